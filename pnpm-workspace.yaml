@@ -1,0 +1,5 @@
+packages:
+  - packages/*
+allowBuilds:
+  cbor-extract: false
+  esbuild: false
