@@ -1,0 +1,65 @@
+import { detached } from '../codec/bytes.js';
+import { codecs } from '../codec/messages.js';
+import { messageOf } from '../errors.js';
+import type { FrameOf } from '../frames.js';
+import { describeIssues } from '../issues.js';
+import { resultSchema, type ToolResult } from '../results.js';
+import { isRecord } from '../values.js';
+
+/** The buffer is never more than this many times what has arrived, whatever length was declared. */
+const GROWTH = 8;
+
+/** Steps down from the declared length, so that the last growth lands exactly on it and copies little. */
+function capacityFor(needed: number, declared: number | undefined): number {
+  if (declared === undefined) return needed * 2;
+  let capacity = declared;
+  while (capacity >= needed * GROWTH) capacity = Math.ceil(capacity / GROWTH);
+  return capacity;
+}
+
+/** Gathers chunks, already checked against their `Transfer`, back into a result. */
+export class Assembly {
+  readonly #start: FrameOf<'result_start'>;
+  #buffer = new Uint8Array(0);
+  #length = 0;
+
+  constructor(start: FrameOf<'result_start'>) {
+    this.#start = start;
+  }
+
+  add(data: Uint8Array): void {
+    const needed = this.#length + data.length;
+    if (needed > this.#buffer.length) {
+      const grown = new Uint8Array(capacityFor(needed, this.#start.byteLength));
+      grown.set(this.#buffer.subarray(0, this.#length));
+      this.#buffer = grown;
+    }
+    this.#buffer.set(data, this.#length);
+    this.#length = needed;
+  }
+
+  /** The result, or a string that says why the bytes are not one. */
+  finish(maxDepth: number): ToolResult | string {
+    const { format, attachments = [] } = this.#start;
+    const bytes = this.#buffer.subarray(0, this.#length);
+    if (format === 'stream') return { content: [{ type: 'blob', data: bytes }] };
+
+    const attached = attachments.reduce((sum, { byteLength }) => sum + byteLength, 0);
+    let result: unknown;
+    try {
+      result = codecs[format].decode(bytes.subarray(attached), maxDepth);
+    } catch (error) {
+      return messageOf(error);
+    }
+    const blocks: unknown[] = isRecord(result) && Array.isArray(result.content) ? result.content : [];
+    let at = 0;
+    for (const { block, byteLength } of attachments) {
+      const owner = blocks[block];
+      if (!isRecord(owner) || 'data' in owner) return `content block ${block} cannot take an attachment`;
+      owner.data = detached(bytes.subarray(at, at + byteLength));
+      at += byteLength;
+    }
+    const checked = resultSchema.safeParse(result);
+    return checked.success ? checked.data : describeIssues(checked.error.issues);
+  }
+}

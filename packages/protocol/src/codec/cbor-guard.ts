@@ -1,0 +1,156 @@
+import { decodeText } from './bytes.js';
+import { malformed, tooDeep } from './codec.js';
+
+/** What a scan found that needs attention after decoding. */
+export interface CborScan {
+  readonly hasBytes: boolean;
+  /** Text values that begin with U+FEFF, which cbor-x would drop: where each item and its content start. */
+  readonly markedTexts: readonly { head: number; content: number }[];
+}
+
+const BREAK = 0xff;
+const INDEFINITE = -1;
+/** Up to here, comparing each key with those before it is cheaper than building a set. */
+const FEW_KEYS = 12;
+const PROTO = new TextEncoder().encode('__proto__');
+
+class Scanner implements CborScan {
+  hasBytes = false;
+  readonly markedTexts: { head: number; content: number }[] = [];
+  at = 0;
+  /** Start and length of each key of the maps now open. */
+  readonly #keys: number[] = [];
+  #keyCount = 0;
+
+  constructor(readonly bytes: Uint8Array) {}
+
+  item(room: number): void {
+    const head = this.at;
+    const first = this.#byte();
+    const major = first >> 5;
+    if (major === 7) {
+      this.#simple(first);
+      return;
+    }
+    if (major === 6) throw malformed('CBOR tags are not allowed');
+    const argument = this.#argument(first);
+    if (major === 4 || major === 5) {
+      if (room === 0) throw tooDeep();
+      if (major === 5) this.#map(argument, room - 1);
+      else for (let done = 0; this.#hasMore(done, argument); done++) this.item(room - 1);
+    } else if (argument === INDEFINITE) {
+      throw malformed('only CBOR arrays and maps may have an indefinite length');
+    } else if (major === 2) {
+      this.hasBytes = true;
+      this.#skip(argument);
+    } else if (major === 3) {
+      const content = this.at;
+      if (this.#text(argument)?.startsWith('\ufeff')) this.markedTexts.push({ head, content });
+    }
+  }
+
+  #byte(): number {
+    const byte = this.bytes[this.at++];
+    if (byte === undefined) throw malformed('the CBOR ends early');
+    return byte;
+  }
+
+  #skip(length: number): void {
+    if (length > this.bytes.length - this.at) throw malformed('the CBOR ends early');
+    this.at += length;
+  }
+
+  #argument(first: number): number {
+    const info = first & 0x1f;
+    if (info < 24) return info;
+    if (info === 31) return INDEFINITE;
+    if (info > 27) throw malformed('the CBOR has a reserved length code');
+    let value = 0;
+    for (let left = 1 << (info - 24); left > 0; left--) value = value * 256 + this.#byte();
+    return value;
+  }
+
+  #hasMore(done: number, length: number): boolean {
+    if (length !== INDEFINITE) return done < length;
+    if (this.bytes[this.at] !== BREAK) return true;
+    this.at++;
+    return false;
+  }
+
+  #simple(first: number): void {
+    if (first >= 0xf4 && first <= 0xf6) return;
+    if (first < 0xf9 || first > 0xfb) throw malformed('the only CBOR simple values are false, true and null');
+    const exponentMask = first === 0xf9 ? 0x7c00 : first === 0xfa ? 0x7f80 : 0x7ff0;
+    const leading = (this.#byte() << 8) | this.#byte();
+    if ((leading & exponentMask) === exponentMask) throw malformed('numbers must be finite');
+    this.#skip((2 << (first - 0xf9)) - 2);
+  }
+
+  /** Steps over valid UTF-8. Short ASCII is checked in place; other text is decoded, and returned. */
+  #text(length: number): string | undefined {
+    const { bytes, at: start } = this;
+    this.#skip(length);
+    if (length <= 256) {
+      let bits = 0;
+      for (let at = start; at < start + length; at++) bits |= bytes[at] ?? 0;
+      if (bits < 0x80) return undefined;
+    }
+    const text = decodeText(bytes.subarray(start, this.at));
+    if (text === undefined) throw malformed('text must be UTF-8');
+    return text;
+  }
+
+  #map(length: number, room: number): void {
+    const base = this.#keyCount;
+    for (let done = 0; this.#hasMore(done, length); done++) {
+      const first = this.#byte();
+      const size = first >> 5 === 3 ? this.#argument(first) : INDEFINITE;
+      if (size === INDEFINITE) throw malformed('map keys must be text');
+      const start = this.at;
+      this.#text(size);
+      if (size === PROTO.length && this.#matches(start, PROTO, 0, size)) {
+        throw malformed('"__proto__" is not allowed as a key');
+      }
+      this.#keys[this.#keyCount++] = start;
+      this.#keys[this.#keyCount++] = size;
+      this.item(room);
+    }
+    if (this.#repeatsKey(base)) throw malformed('a map repeats a key');
+    this.#keyCount = base;
+  }
+
+  #matches(start: number, other: Uint8Array, otherStart: number, size: number): boolean {
+    for (let at = 0; at < size; at++) if (this.bytes[start + at] !== other[otherStart + at]) return false;
+    return true;
+  }
+
+  #repeatsKey(base: number): boolean {
+    const keys = this.#keys;
+    const seen = this.#keyCount - base > 2 * FEW_KEYS ? new Set<string | undefined>() : undefined;
+    for (let key = base; key < this.#keyCount; key += 2) {
+      const start = keys[key] ?? 0;
+      const size = keys[key + 1] ?? 0;
+      if (seen) {
+        if (seen.size === seen.add(decodeText(this.bytes.subarray(start, start + size))).size) return true;
+        continue;
+      }
+      for (let earlier = base; earlier < key; earlier += 2) {
+        if (keys[earlier + 1] === size && this.#matches(start, this.bytes, keys[earlier] ?? 0, size))
+          return true;
+      }
+    }
+    return false;
+  }
+}
+
+/**
+ * Checks that untrusted bytes are one CBOR item in the wire's data model, in time linear in their length.
+ * cbor-x must see nothing else: it honours tags (which build cycles, RegExps and slow bignums), recurses
+ * without bound, and silently repairs bad UTF-8, repeated keys and `__proto__`.
+ */
+export function guardCbor(bytes: Uint8Array, maxDepth: number): CborScan {
+  const scanner = new Scanner(bytes);
+  scanner.item(maxDepth);
+  if (scanner.at !== bytes.length) throw malformed('bytes follow the CBOR item');
+  return scanner;
+}

@@ -1,0 +1,67 @@
+import { Decoder, Encoder } from 'cbor-x';
+import { isRecord } from '../values.js';
+import { allocate, decodeText, detached } from './bytes.js';
+import { guardCbor } from './cbor-guard.js';
+import type { Codec } from './codec.js';
+
+// These options make cbor-x speak plain RFC 8949, and read 8-byte integers as JSON would.
+const plain = { useRecords: false, tagUint8Array: false, variableMapSize: true, int64AsNumber: true };
+const encoder = new Encoder(plain);
+const decoder = new Decoder(plain);
+
+/** cbor-x writes into one shared buffer that only grows. Past this size it is swapped for a small one. */
+const LARGEST_KEPT_BUFFER = 1024 * 1024;
+const FRESH_BUFFER = 64 * 1024;
+const TEXT_TO_BYTES = 0x20;
+
+/** Replaces every byte string in a freshly decoded value. */
+function mapBytes(value: unknown, replace: (bytes: Uint8Array) => unknown): unknown {
+  if (value instanceof Uint8Array) return replace(value);
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length; at++) value[at] = mapBytes(value[at], replace);
+  } else if (isRecord(value)) {
+    for (const key of Object.keys(value)) value[key] = mapBytes(value[key], replace);
+  }
+  return value;
+}
+
+export const cborCodec: Codec = {
+  encode(value) {
+    const bytes: Uint8Array = encoder.encode(value);
+    if (bytes.buffer.byteLength <= LARGEST_KEPT_BUFFER) return bytes;
+    // cbor-x has this method but leaves it out of its types.
+    if ('useBuffer' in encoder && typeof encoder.useBuffer === 'function')
+      encoder.useBuffer(allocate(FRESH_BUFFER));
+    return detached(bytes);
+  },
+
+  decode(message, maxDepth) {
+    // A plain view, so that byte strings come out as Uint8Array whatever kind of buffer came in.
+    const bytes = new Uint8Array(message.buffer, message.byteOffset, message.length);
+    const { hasBytes, markedTexts } = guardCbor(bytes, maxDepth);
+    if (markedTexts.length === 0) {
+      const value: unknown = decoder.decode(bytes);
+      return hasBytes ? mapBytes(value, detached) : value;
+    }
+    // Text that begins with a byte order mark passes through cbor-x dressed as bytes, and so keeps it.
+    const copy = bytes.slice();
+    for (const { head } of markedTexts) copy[head] = (copy[head] ?? 0) - TEXT_TO_BYTES;
+    const texts = new Set(markedTexts.map(({ content }) => content));
+    return mapBytes(decoder.decode(copy), (part) =>
+      texts.has(part.byteOffset) ? decodeText(part) : detached(part),
+    );
+  },
+
+  join(items) {
+    const count = items.length;
+    const head = count < 24 ? [0x80 + count] : [0x9a, count >>> 24, count >>> 16, count >>> 8, count];
+    const list = allocate(items.reduce((length, item) => length + item.length, head.length));
+    list.set(head);
+    let at = head.length;
+    for (const item of items) {
+      list.set(item, at);
+      at += item.length;
+    }
+    return list;
+  },
+};

@@ -1,0 +1,113 @@
+import * as z from 'zod';
+import { answerSchema } from './answers.js';
+import { formRequestSchema } from './forms.js';
+import { idSchema, offerSchema, refusedToolSchema, serviceDescriptorSchema } from './offers.js';
+import { bytesSchema, resultSchema } from './results.js';
+
+const count = z.int().nonnegative();
+const record = z.record(z.string(), z.unknown());
+
+/** A frame about one call. */
+const about = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) =>
+  z.object({ kind: z.literal(`client.capability.${name}` as const), invocationId: idSchema, ...shape });
+
+/** Everything a host sends over an established link. */
+export const hostFrameSchema = z.discriminatedUnion('kind', [
+  about('call', {
+    registrationId: idSchema,
+    offerId: idSchema,
+    tool: z.string(),
+    args: z.unknown(),
+    /** Run it now: no `accepted` is wanted and no `admitted` will follow. */
+    admitted: z.boolean().optional(),
+    sessionId: z.string().optional(),
+    turnId: z.string().optional(),
+    toolCallId: z.string().optional(),
+    cwd: z.string().optional(),
+    meta: record.optional(),
+  }),
+  about('service_call', {
+    registrationId: idSchema,
+    serviceId: z.string(),
+    version: z.string(),
+    method: z.string(),
+    input: z.unknown().optional(),
+  }),
+  about('admitted', {}),
+  about('interaction_result', { interactionId: idSchema, result: answerSchema }),
+  about('credit', { chunks: count }),
+  about('cancel', {}),
+  about('release', {}),
+  z.object({
+    kind: z.literal('client.capability.registered'),
+    registrationId: idSchema,
+    refused: z.array(refusedToolSchema),
+  }),
+  z.object({ kind: z.literal('client.capability.registration_release'), registrationId: idSchema }),
+]);
+
+// Progress is advice. A part of it that makes no sense is dropped, and never fails the call.
+const progressShape = {
+  current: z.number().optional().catch(undefined),
+  total: z.number().optional().catch(undefined),
+  message: z.string().optional().catch(undefined),
+};
+
+/** Everything a provider says about a call. */
+export const providerFrameSchema = z.discriminatedUnion('kind', [
+  about('accepted', {}),
+  about('rejected', { code: z.string().optional(), message: z.string() }),
+  about('failed', { message: z.string() }),
+  about('progress', progressShape),
+  about('interaction_request', { interactionId: idSchema, request: formRequestSchema }),
+  about('interaction_withdrawn', { interactionId: idSchema }),
+  about('result', { result: resultSchema }),
+  about('result_start', {
+    /** What the chunks add up to: an encoded result, or (`stream`) raw bytes of unknown length. */
+    format: z.enum(['cbor', 'json', 'stream']),
+    byteLength: count.optional(),
+    /** The `data` of these content blocks comes first, raw and in this order; the encoded result follows. */
+    attachments: z.array(z.object({ block: count, byteLength: count })).optional(),
+  }).refine((start) => start.format === 'stream' || start.byteLength !== undefined, {
+    path: ['byteLength'],
+    error: 'is required unless the format is "stream"',
+  }),
+  about('result_chunk', { index: count, data: bytesSchema }),
+  about('result_end', { chunkCount: count, byteLength: count }),
+]);
+
+/** Publishes everything a provider offers, in place of whatever it registered before. */
+export const registerFrameSchema = z.object({
+  kind: z.literal('client.capability.register'),
+  registrationId: idSchema,
+  offers: z.array(offerSchema).default([]),
+  services: z.array(serviceDescriptorSchema).default([]),
+});
+
+export type HostFrame = z.output<typeof hostFrameSchema>;
+export type ProviderFrame = z.output<typeof providerFrameSchema>;
+export type RegisterFrame = z.output<typeof registerFrameSchema>;
+
+/** The frame of one kind, such as `FrameOf<'call'>`. */
+export type FrameOf<Name extends string> = Extract<
+  HostFrame | ProviderFrame | RegisterFrame,
+  { kind: `client.capability.${Name}` }
+>;
+
+/** How far a tool has come. Every part is optional, and `current` may repeat or go back. */
+export type Progress = Omit<FrameOf<'progress'>, 'kind' | 'invocationId'>;
+
+/** A frame as it was decoded: nothing but its `kind` has been checked. */
+export interface RawFrame {
+  readonly kind: string;
+  readonly [field: string]: unknown;
+}
+
+const kinds = new Set<string>(
+  [...hostFrameSchema.options, ...providerFrameSchema.options].map(({ shape }) => shape.kind.value),
+);
+
+/** Frames of other kinds come from a newer peer, and are skipped. */
+export function isKnownKind(kind: string): boolean {
+  return kinds.has(kind);
+}

@@ -1,0 +1,89 @@
+export { Abortable, onAbort } from './abortable.js';
+export { type Answer, type AnswerInput, answerSchema, checkAnswer, type FieldValue } from './answers.js';
+export type { Budget } from './budget.js';
+export { Assembly } from './chunks/assembly.js';
+export { chunkSize, slices, splitResult } from './chunks/split.js';
+export { addChunk, checkEnd, startTransfer, type Transfer } from './chunks/transfer.js';
+export {
+  backoffMs,
+  type CancelTimer,
+  type Clock,
+  type ScheduleTimeout,
+  schedulePeerTimeout,
+  systemClock,
+  type TimerPurpose,
+  waitAtMost,
+} from './clock.js';
+export type { Encoding } from './codec/codec.js';
+export { decodeMessage, encodeFrame } from './codec/messages.js';
+export {
+  CapabilityError,
+  ConnectionError,
+  clip,
+  type ErrorCode,
+  errorFor,
+  type Failure,
+  messageOf,
+  OutcomeUnknownError,
+  type Ran,
+  ranOf,
+  type UnknownReason,
+  UnsendableError,
+} from './errors.js';
+export { checkValue } from './field-values.js';
+export {
+  type Field,
+  type FieldInput,
+  type Form,
+  type FormRequest,
+  formRequestSchema,
+  type Requester,
+} from './forms.js';
+export {
+  type FrameOf,
+  type HostFrame,
+  hostFrameSchema,
+  isKnownKind,
+  type Progress,
+  type ProviderFrame,
+  providerFrameSchema,
+  type RawFrame,
+  type RegisterFrame,
+  registerFrameSchema,
+} from './frames.js';
+export { createIdSource, randomId } from './ids.js';
+export { describeIssues, type Issue } from './issues.js';
+export {
+  DEFAULT_TIMEOUT_MS,
+  defaultLimits,
+  describeLimit,
+  isLimitName,
+  type Limits,
+  resolveLimits,
+} from './limits.js';
+export type { Channel, ChannelListener } from './link/channel.js';
+export { goodbyeOf, Handshake } from './link/handshake.js';
+export { Link, oversized } from './link/link.js';
+export {
+  controlFrameSchema,
+  type Hello,
+  helloSchema,
+  PROTOCOL_VERSION,
+  type Welcome,
+  welcomeSchema,
+} from './link/link-frames.js';
+export { Queue } from './link/queue.js';
+export { inert, type Log, type Logger, logTo } from './logger.js';
+export {
+  type Affinity,
+  checkTool,
+  type HostPathAccess,
+  type JsonSchema,
+  providerNameSchema,
+  type RefusedTool,
+  type ToolDescriptor,
+} from './offers.js';
+export { ReleaseCoordinator } from './release.js';
+export { type ContentBlock, resultSchema, type ToolResult } from './results.js';
+export { fieldsFromJsonSchema } from './schema-fields.js';
+export { bytesOf, isRecord, toWireValue, weigh } from './values.js';

@@ -1,0 +1,28 @@
+import type { Encoding } from '../codec/codec.js';
+import type { ConnectionError } from '../errors.js';
+
+export interface ChannelListener {
+  /** One whole message. The listener may keep the bytes. */
+  message(bytes: Uint8Array): void;
+  /**
+   * Called once, last, however the channel ends. With no `fault` it merely dropped, and a link may resume
+   * on another. A `fault`, such as an oversized message, ends the link for good.
+   */
+  closed(fault?: ConnectionError): void;
+}
+
+/** A transport: something that carries messages both ways, whole and in order, until it closes. */
+export interface Channel {
+  /** How messages are encoded. A byte stream may not know until the first one has come. */
+  readonly encoding: Encoding;
+  /** Whether it can go silent without closing. Only such channels get heartbeats. */
+  readonly networked: boolean;
+  /** Starts delivery; called once. Nothing that came earlier is lost, and no call is made from within this one. */
+  listen(listener: ChannelListener): void;
+  /** Never throws. `written` is called on a later turn of the event loop, once the bytes have left. */
+  send(message: Uint8Array, written?: () => void): void;
+  /** Closes after what was sent has gone out, or soon regardless. */
+  close(): void;
+  /** Closes now, without waiting for a peer that may be gone. */
+  destroy(): void;
+}

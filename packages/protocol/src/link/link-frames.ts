@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import { idSchema, providerNameSchema } from '../offers.js';
+
+export const PROTOCOL_VERSION = 1;
+
+const count = z.int().nonnegative();
+/** Optional abilities. The welcome lists those that both ends have. */
+const features = z.array(z.string()).default([]);
+
+/** The first message of every channel, from the provider. */
+export const helloSchema = z.object({
+  kind: z.literal('link.hello'),
+  version: z.literal(PROTOCOL_VERSION),
+  token: z.string().optional(),
+  name: providerNameSchema,
+  /** Tells apart the processes of one provider. A new link with the same instance replaces the old. */
+  instance: idSchema.optional(),
+  features,
+  /** `attempt` grows with each try, so that a hello delayed in the network cannot displace a newer one. */
+  resume: z.object({ linkId: idSchema, received: count, attempt: count }).optional(),
+});
+
+/** The host's answer. `resumed` is present only if the old link goes on. */
+export const welcomeSchema = z.object({
+  kind: z.literal('link.welcome'),
+  version: z.literal(PROTOCOL_VERSION),
+  linkId: idSchema,
+  /** The name the host knows this provider by, which may not be the one it asked for. */
+  name: z.string(),
+  features,
+  limits: z.record(z.string(), z.number()),
+  resumed: z.object({ received: count }).optional(),
+});
+
+/** Frames about the link itself. They are not numbered and never replayed. */
+export const controlFrameSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('link.ack'), received: count }),
+  z.object({ kind: z.literal('link.ping') }),
+  z.object({ kind: z.literal('link.pong') }),
+  z.object({
+    kind: z.literal('link.close'),
+    code: z.string().default('closed'),
+    message: z.string().default(''),
+  }),
+]);
+
+export type Hello = z.output<typeof helloSchema>;
+export type Welcome = z.output<typeof welcomeSchema>;
+export type ControlFrame = z.output<typeof controlFrameSchema>;

@@ -1,0 +1,43 @@
+import * as z from 'zod';
+
+export const bytesSchema = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'must be bytes');
+
+// Blocks keep fields we do not know, such as MCP's `annotations` and `_meta`.
+const contentBlockSchema = z.discriminatedUnion('type', [
+  z.looseObject({ type: z.literal('text'), text: z.string() }),
+  z.looseObject({ type: z.literal('image'), data: bytesSchema, mimeType: z.string() }),
+  z.looseObject({ type: z.literal('audio'), data: bytesSchema, mimeType: z.string() }),
+  z.looseObject({
+    type: z.literal('blob'),
+    data: bytesSchema,
+    mimeType: z.string().optional(),
+    name: z.string().optional(),
+  }),
+  z.looseObject({
+    type: z.literal('resource_link'),
+    uri: z.string(),
+    name: z.string(),
+    description: z.string().optional(),
+    mimeType: z.string().optional(),
+  }),
+  z.looseObject({
+    type: z.literal('resource'),
+    resource: z.looseObject({
+      uri: z.string(),
+      mimeType: z.string().optional(),
+      text: z.string().optional(),
+      blob: bytesSchema.optional(),
+    }),
+  }),
+]);
+
+export const resultSchema = z.object({
+  content: z.array(contentBlockSchema),
+  structuredContent: z.unknown().optional(),
+  isError: z.boolean().optional(),
+});
+
+/** One piece of a result: MCP's content blocks, with binary data as bytes, plus `blob` for any other bytes. */
+export type ContentBlock = z.output<typeof contentBlockSchema>;
+/** What a call resolves with. `isError` marks the tool's own report of a failure. */
+export type ToolResult = z.output<typeof resultSchema>;
