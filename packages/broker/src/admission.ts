@@ -1,0 +1,43 @@
+import { CapabilityError, type Failure, type FrameOf, messageOf } from 'capbroker/protocol';
+import { fail, finish } from './ending.js';
+import { START_EXECUTION_TIMER, STOP_TIMER, say, type Transition } from './events.js';
+import type { Admitting, Dispatched, Terms } from './state.js';
+
+/** The first transition of every call. */
+export function dispatch(terms: Terms, frame: FrameOf<'call' | 'service_call'>): Transition {
+  const admitted = frame.kind === 'client.capability.call' && frame.admitted === true;
+  return {
+    state: { phase: 'dispatched', terms, admitted },
+    effects: [START_EXECUTION_TIMER, { type: 'send', frame }],
+  };
+}
+
+export function onAccepted(state: Dispatched): Transition {
+  if (!state.terms.hasAdmitHook) return admit(state);
+  return { state: { phase: 'admitting', terms: state.terms }, effects: [STOP_TIMER, { type: 'run_admit' }] };
+}
+
+/** The commit point. From here the tool may run, even if this frame's write fails: a replay can deliver it. */
+export function admit(state: Dispatched | Admitting): Transition {
+  return {
+    state: { phase: 'accepted', terms: state.terms, forms: 0, incoming: undefined },
+    effects: [START_EXECUTION_TIMER, say(state, 'client.capability.admitted')],
+  };
+}
+
+function refusalOf(cause: unknown): Failure {
+  const detail = messageOf(cause);
+  if (cause instanceof CapabilityError && cause.code === 'store_failed') {
+    return { code: cause.code, ran: 'no', detail, cause };
+  }
+  return { code: 'denied', detail, cause };
+}
+
+export function onRefused(state: Admitting, error: unknown): Transition {
+  return finish(state, { type: 'reject', failure: refusalOf(error) });
+}
+
+export function onRejected(state: Dispatched, { code, message }: FrameOf<'rejected'>): Transition {
+  const known = code === 'invalid_arguments' || code === 'provider_overloaded' || code === 'unknown_tool';
+  return fail(state, { code: known ? code : 'provider_rejected', detail: messageOf(message) }, 'finished');
+}

@@ -1,0 +1,191 @@
+import {
+  createIdSource,
+  describeIssues,
+  describeLimit,
+  errorFor,
+  type Failure,
+  type FrameOf,
+  isKnownKind,
+  logTo,
+  type ProviderFrame,
+  providerFrameSchema,
+  type RawFrame,
+  resolveLimits,
+  systemClock,
+  type ToolResult,
+} from 'capbroker/protocol';
+import { callFrame, serviceCallFrame } from './call-frames.js';
+import { Invocation, type Surroundings } from './invocation.js';
+import type {
+  BrokerOptions,
+  InvocationOptions,
+  InvokeOptions,
+  InvokeServiceOptions,
+  RegistrationRef,
+} from './options.js';
+import { checkTimeouts } from './timeouts.js';
+
+/** The calls that still need one connection. */
+interface Connection {
+  readonly calls: Set<Invocation>;
+  readonly callsByRegistration: Map<string, number>;
+  release?: { readonly done: Promise<void>; finish(): void };
+}
+
+/** Keeps the account of every call in flight. It does no I/O: frames leave by `senderFor` and enter by `accept`. */
+export class InvocationBroker {
+  readonly #options: BrokerOptions;
+  readonly #around: Surroundings;
+  readonly #nextId = createIdSource();
+  readonly #calls = new Map<string, Invocation>();
+  readonly #connections = new Map<string, Connection>();
+  #closing: Promise<void> | undefined;
+
+  constructor(options: BrokerOptions) {
+    this.#options = options;
+    this.#around = {
+      limits: resolveLimits(options.limits),
+      budget: options.budget ?? { bufferedBytes: 0 },
+      log: logTo(options.logger),
+      scheduleTimeout: options.scheduleTimeout ?? systemClock.scheduleTimeout,
+      senderFor: (connectionId) => options.senderFor(connectionId),
+      letGo: (call) => this.#letGo(call),
+      forget: (call) => this.#calls.delete(call.id),
+    };
+  }
+
+  /** How many calls have not settled. */
+  get size(): number {
+    return this.#calls.size;
+  }
+
+  /** Calls a tool. Settles exactly once, and rejects only with a `CapabilityError`. */
+  invoke(options: InvokeOptions): Promise<ToolResult> {
+    const frame = callFrame(options.invocationId ?? this.#nextId(), options);
+    return this.#start(frame.tool, frame, options);
+  }
+
+  /** Calls a method of a service, under the same rules as a tool. */
+  invokeService(options: InvokeServiceOptions): Promise<ToolResult> {
+    const frame = serviceCallFrame(options.invocationId ?? this.#nextId(), options);
+    return this.#start(`${frame.serviceId}.${frame.method}`, frame, options);
+  }
+
+  /** Takes a frame from a provider. It need not have been checked: a bad one fails only the call it names. */
+  accept(connectionId: string, frame: ProviderFrame | RawFrame): void {
+    const call = typeof frame?.invocationId === 'string' ? this.#calls.get(frame.invocationId) : undefined;
+    if (call?.options.registration.connectionId !== connectionId) return;
+    const checked = providerFrameSchema.safeParse(frame);
+    if (checked.success) {
+      const { limits, budget } = this.#around;
+      call.handle({
+        type: 'frame',
+        frame: checked.data,
+        spareBytes: limits.maxBufferedBytes - budget.bufferedBytes,
+      });
+    } else if (isKnownKind(frame.kind)) {
+      call.handle({
+        type: 'malformed_frame',
+        problem: `${frame.kind} is not valid: ${describeIssues(checked.error.issues)}`,
+      });
+    }
+  }
+
+  /** Ends the calls of a connection that is gone. Resolves once their forms and prompts have closed. */
+  releaseConnection(connectionId: string, why = 'the connection to the provider was lost'): Promise<void> {
+    const connection = this.#connections.get(connectionId);
+    if (!connection) return Promise.resolve();
+    if (connection.release) return connection.release.done;
+    let finish = () => {};
+    const done = new Promise<void>((resolve) => {
+      finish = resolve;
+    });
+    connection.release = { done, finish };
+    for (const call of [...connection.calls]) call.handle({ type: 'connection_lost', detail: why });
+    return done;
+  }
+
+  holdsRegistration({ connectionId, registrationId }: RegistrationRef): boolean {
+    return this.#connections.get(connectionId)?.callsByRegistration.has(registrationId) ?? false;
+  }
+
+  /** Cancels every call and refuses new ones. Resolves once all have settled. */
+  close(why = 'the broker was closed'): Promise<void> {
+    if (this.#closing) return this.#closing;
+    const calls = [...this.#calls.values()];
+    this.#closing = Promise.allSettled(calls.map((call) => call.outcome)).then(() => {});
+    for (const call of calls) call.handle({ type: 'cancel', detail: why });
+    return this.#closing;
+  }
+
+  #refusal(invocationId: string, options: InvocationOptions): Failure | undefined {
+    const { limits, budget } = this.#around;
+    const { connectionId } = options.registration;
+    const connection = this.#connections.get(connectionId);
+    const misuse = this.#calls.has(invocationId)
+      ? `invocationId ${invocationId} is in use`
+      : checkTimeouts(options);
+    if (misuse) return { code: 'invalid_arguments', detail: misuse };
+    if (options.signal?.aborted)
+      return { code: 'cancelled', detail: 'the call was cancelled', cause: options.signal.reason };
+    if (this.#closing) return { code: 'capability_lost', detail: 'the broker is closed' };
+    if (connection?.release || !this.#options.senderFor(connectionId)) {
+      return { code: 'capability_lost', detail: 'its provider is no longer connected' };
+    }
+    if ((connection?.calls.size ?? 0) >= limits.maxCallsPerConnection) {
+      const detail = `its provider is at ${describeLimit(limits, 'maxCallsPerConnection')}; wait for calls to end`;
+      return { code: 'provider_overloaded', detail };
+    }
+    if (budget.bufferedBytes >= limits.maxBufferedBytes) {
+      const detail = `the host is holding ${describeLimit(limits, 'maxBufferedBytes')}; wait for calls to end`;
+      return { code: 'limit_exceeded', ran: 'no', detail };
+    }
+    return undefined;
+  }
+
+  #start(
+    label: string,
+    frame: FrameOf<'call' | 'service_call'>,
+    options: InvocationOptions,
+  ): Promise<ToolResult> {
+    const refusal = this.#refusal(frame.invocationId, options);
+    if (refusal) {
+      const error = errorFor(label, refusal);
+      options.onEnd?.({ error });
+      return Promise.reject(error);
+    }
+    const { connectionId, registrationId } = options.registration;
+    const call = new Invocation(frame.invocationId, label, options, this.#around);
+    const connection: Connection = this.#connections.get(connectionId) ?? {
+      calls: new Set(),
+      callsByRegistration: new Map(),
+    };
+    this.#calls.set(call.id, call);
+    this.#connections.set(connectionId, connection);
+    connection.calls.add(call);
+    connection.callsByRegistration.set(
+      registrationId,
+      (connection.callsByRegistration.get(registrationId) ?? 0) + 1,
+    );
+    call.start(frame);
+    return call.outcome;
+  }
+
+  #letGo(call: Invocation): void {
+    const { registration } = call.options;
+    const connection = this.#connections.get(registration.connectionId);
+    if (!connection?.calls.delete(call)) return;
+    const left = (connection.callsByRegistration.get(registration.registrationId) ?? 1) - 1;
+    if (left > 0) {
+      connection.callsByRegistration.set(registration.registrationId, left);
+      return;
+    }
+    connection.callsByRegistration.delete(registration.registrationId);
+    if (connection.calls.size === 0) {
+      this.#connections.delete(registration.connectionId);
+      // Deferred, so that the last call has settled by the time the release is seen to be done.
+      if (connection.release) queueMicrotask(connection.release.finish);
+    }
+    this.#options.onRegistrationIdle?.(registration);
+  }
+}

@@ -1,0 +1,330 @@
+import {
+  Abortable,
+  type Budget,
+  type CancelTimer,
+  DEFAULT_TIMEOUT_MS,
+  errorFor,
+  type Failure,
+  type FormRequest,
+  type FrameOf,
+  type HostFrame,
+  type Limits,
+  type Log,
+  messageOf,
+  onAbort,
+  type ScheduleTimeout,
+  type ToolResult,
+} from 'capbroker/protocol';
+import { dispatch } from './admission.js';
+import type { CallTimer, Effect, Event, Transition } from './events.js';
+import type { FrameSender, InvocationOptions, Outcome } from './options.js';
+import { Feeder, Gatherer } from './result-sink.js';
+import type { State } from './state.js';
+import { executionTimerRuns, step } from './step.js';
+
+/** What every invocation of one broker shares. */
+export interface Surroundings {
+  readonly limits: Limits;
+  readonly budget: Budget;
+  readonly log: Log;
+  readonly scheduleTimeout: ScheduleTimeout;
+  senderFor(connectionId: string): FrameSender | undefined;
+  letGo(invocation: Invocation): void;
+  forget(invocation: Invocation): void;
+}
+
+class FormContext extends Abortable {
+  constructor(readonly interactionId: string) {
+    super();
+  }
+}
+
+const ignore = () => {};
+
+/** Drives one call: feeds events to `step`, and carries out the effects. It decides nothing. */
+export class Invocation {
+  readonly id: string;
+  readonly options: InvocationOptions;
+  readonly outcome: Promise<ToolResult>;
+  readonly #label: string;
+  readonly #around: Surroundings;
+  #state: State;
+  #resolve: (result: ToolResult) => void = ignore;
+  #reject: (error: unknown) => void = ignore;
+  #busy = false;
+  #deferred: Event[] | undefined;
+  #prompt: Abortable | undefined;
+  #sink: Gatherer | Feeder | undefined;
+  #cancelTimer: CancelTimer | undefined;
+  #cancelDeadline: CancelTimer | undefined;
+  #unwatchSignal: (() => void) | undefined;
+
+  constructor(id: string, label: string, options: InvocationOptions, around: Surroundings) {
+    this.id = id;
+    this.options = options;
+    this.#label = label;
+    this.#around = around;
+    const terms = {
+      invocationId: id,
+      hasAdmitHook: options.admit !== undefined,
+      hasFormHandler: options.requestInteraction !== undefined,
+      hasChunkConsumer: options.onChunk !== undefined,
+      resetTimeoutOnProgress: options.resetTimeoutOnProgress === true,
+      limits: around.limits,
+    };
+    // Until `start`, no event may do anything.
+    this.#state = { phase: 'ended', terms };
+    this.outcome = new Promise((resolve, reject) => {
+      this.#resolve = resolve;
+      this.#reject = reject;
+    });
+  }
+
+  start(frame: FrameOf<'call' | 'service_call'>): void {
+    this.#watchCaller();
+    this.#run(dispatch(this.#state.terms, frame));
+  }
+
+  /** An event raised by one of this call's own effects waits until the rest of them are done. */
+  handle(event: Event): void {
+    if (!this.#busy) {
+      this.#run(step(this.#state, event));
+      return;
+    }
+    this.#deferred ??= [];
+    this.#deferred.push(event);
+  }
+
+  #watchCaller(): void {
+    const { signal, deadlineMs } = this.options;
+    if (signal) {
+      this.#unwatchSignal = onAbort(signal, () =>
+        this.handle({ type: 'cancel', detail: 'the call was cancelled', cause: signal.reason }),
+      );
+    }
+    if (deadlineMs !== undefined && deadlineMs !== Infinity) {
+      const expire = () => this.handle({ type: 'deadline' });
+      this.#cancelDeadline = this.#around.scheduleTimeout(expire, deadlineMs, { purpose: 'deadline' });
+    }
+  }
+
+  #run(first: Transition): void {
+    this.#busy = true;
+    try {
+      this.#apply(first);
+      for (let event = this.#deferred?.shift(); event; event = this.#deferred?.shift()) {
+        this.#apply(step(this.#state, event));
+      }
+    } finally {
+      this.#busy = false;
+    }
+  }
+
+  #apply({ state, effects }: Transition): void {
+    const before = this.#state;
+    this.#state = state;
+    this.#observe(before, { state, effects });
+    for (const effect of effects) {
+      try {
+        this.#perform(effect);
+      } catch (error) {
+        this.#report(effect.type, error);
+      }
+    }
+  }
+
+  #observe(before: State, { state, effects }: Transition): void {
+    const { options } = this;
+    if (options.onFormClosed && before.phase === 'awaiting_interaction' && state.phase !== before.phase) {
+      const answer = effects.find((effect) => effect.type === 'deliver_answer')?.frame.result;
+      this.#contain('onFormClosed', () => options.onFormClosed?.(answer));
+    }
+    if (!options.onPhase || state.phase === 'ended') return;
+    const runs = executionTimerRuns(state);
+    if (state.phase === before.phase && runs === executionTimerRuns(before)) return;
+    const phase = state.phase === 'draining' ? 'chunked' : state.phase;
+    this.#contain('onPhase', () => options.onPhase?.(phase, runs ? 'running' : 'off'));
+  }
+
+  #perform(effect: Effect): void {
+    switch (effect.type) {
+      case 'send':
+        this.#send(effect.frame);
+        break;
+      case 'deliver_answer':
+        this.#deliverAnswer(effect.form, effect.frame);
+        break;
+      case 'start_timer':
+        this.#startTimer(effect.timer);
+        break;
+      case 'stop_timer':
+        this.#stopTimer();
+        break;
+      case 'run_admit':
+        this.#runAdmit();
+        break;
+      case 'open_form':
+        this.#openForm(effect.form, effect.request);
+        break;
+      case 'abort_prompt':
+        if (this.#prompt)
+          Abortable.abort(this.#prompt, new DOMException(`${this.#label}: ${effect.why}`, 'AbortError'));
+        break;
+      case 'report_progress': {
+        const { kind: _kind, invocationId: _id, ...progress } = effect.frame;
+        this.#contain('onProgress', () => this.options.onProgress?.(progress));
+        break;
+      }
+      case 'start_gathering':
+        this.#sink = new Gatherer(this.#around.budget, effect.start);
+        break;
+      case 'gather':
+        this.#gather(effect.data);
+        break;
+      case 'feed_consumer':
+        this.#sink ??= this.#createFeeder();
+        this.#sink.add(effect.data);
+        break;
+      case 'let_go':
+        this.#around.letGo(this);
+        break;
+      case 'resolve':
+        this.#settle({ result: effect.result });
+        break;
+      case 'resolve_gathered':
+        this.#resolveGathered();
+        break;
+      case 'reject':
+        this.#fail(effect.failure);
+        break;
+    }
+  }
+
+  #write(frame: HostFrame): Promise<void> {
+    return attempt(() => {
+      const sender = this.#around.senderFor(this.options.registration.connectionId);
+      if (!sender) throw new Error('the connection is gone');
+      return sender.send(frame);
+    });
+  }
+
+  #send(frame: HostFrame): void {
+    const { kind } = frame;
+    this.#write(frame).catch((error) => this.handle({ type: 'write_failed', kind, error }));
+  }
+
+  #deliverAnswer(form: number, frame: HostFrame): void {
+    this.#write(frame).then(
+      () => this.handle({ type: 'answer_written', form }),
+      (error) => this.handle({ type: 'answer_write_failed', form, error }),
+    );
+  }
+
+  #startTimer(timer: CallTimer): void {
+    this.#stopTimer();
+    const { timeoutMs = DEFAULT_TIMEOUT_MS, interactionTimeoutMs = Infinity } = this.options;
+    const ms =
+      timer === 'execution'
+        ? timeoutMs
+        : timer === 'interaction'
+          ? interactionTimeoutMs
+          : this.#around.limits.withdrawalMs;
+    if (ms === Infinity) return;
+    // A scheduler may still fire a timer that it was told to cancel; only the current one counts.
+    const fire = () => {
+      if (this.#cancelTimer === cancel) this.handle({ type: 'timer', timer });
+    };
+    const cancel = this.#around.scheduleTimeout(fire, ms, { purpose: timer });
+    this.#cancelTimer = cancel;
+  }
+
+  #stopTimer(): void {
+    const cancel = this.#cancelTimer;
+    this.#cancelTimer = undefined;
+    cancel?.();
+  }
+
+  #runAdmit(): void {
+    const context = new Abortable();
+    this.#prompt = context;
+    attempt(() => this.options.admit?.(context)).then(
+      () => this.handle({ type: 'admit_allowed' }),
+      (error) => this.handle({ type: 'admit_refused', error }),
+    );
+  }
+
+  #openForm(form: number, request: FormRequest): void {
+    const context = new FormContext(`${this.id}-${form}`);
+    const failed = (error: unknown) => this.handle({ type: 'handler_failed', form, error });
+    this.#prompt = context;
+    attempt(() => this.options.requestInteraction?.(request, context)).then((answer) => {
+      try {
+        this.handle({ type: 'answered', form, answer });
+      } catch (error) {
+        // Reading the answer ran a getter of the handler's that threw.
+        failed(error);
+      }
+    }, failed);
+  }
+
+  #gather(data: Uint8Array): void {
+    try {
+      this.#sink?.add(data);
+    } catch (error) {
+      this.handle({ type: 'consumer_failed', error });
+    }
+  }
+
+  #createFeeder(): Feeder {
+    return new Feeder(this.#around.budget, {
+      take: (chunk) => this.options.onChunk?.(chunk),
+      taken: () => this.handle({ type: 'chunk_consumed' }),
+      failed: (error) => this.handle({ type: 'consumer_failed', error }),
+    });
+  }
+
+  #resolveGathered(): void {
+    const result =
+      this.#sink instanceof Gatherer ? this.#sink.finish(this.#around.limits.maxDepth) : 'it is missing';
+    if (typeof result !== 'string') this.#settle({ result });
+    else
+      this.#fail({
+        code: 'protocol_violation',
+        ran: 'maybe',
+        detail: `the chunked result is not valid: ${result}`,
+      });
+  }
+
+  #fail(failure: Failure): void {
+    this.#settle({ error: errorFor(this.#label, failure) });
+  }
+
+  #settle(outcome: Outcome): void {
+    if ('result' in outcome) this.#resolve(outcome.result);
+    else this.#reject(outcome.error);
+    this.#sink?.discard();
+    this.#sink = undefined;
+    this.#around.forget(this);
+    this.#unwatchSignal?.();
+    this.#cancelDeadline?.();
+    this.options.onEnd?.(outcome);
+  }
+
+  /** Runs an observer, which may throw or be async and reject, without letting it touch the call. */
+  #contain(name: string, observer: () => unknown): void {
+    attempt(observer).catch((error) => this.#report(name, error));
+  }
+
+  #report(what: string, error: unknown): void {
+    this.#around.log('error', `${this.#label}: ${what} threw: ${messageOf(error)}`);
+  }
+}
+
+/** Calls code we do not own, which may return a value, return a promise or throw. */
+function attempt<Value>(work: () => Value | Promise<Value>): Promise<Value> {
+  try {
+    return Promise.resolve(work());
+  } catch (error) {
+    return Promise.reject(error);
+  }
+}

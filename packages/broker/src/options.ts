@@ -1,0 +1,107 @@
+import type {
+  Answer,
+  AnswerInput,
+  Budget,
+  CapabilityError,
+  FormRequest,
+  HostFrame,
+  HostPathAccess,
+  Limits,
+  Logger,
+  Progress,
+  ScheduleTimeout,
+  ToolDescriptor,
+  ToolResult,
+} from 'capbroker/protocol';
+import type { State } from './state.js';
+
+export interface RegistrationRef {
+  readonly connectionId: string;
+  readonly registrationId: string;
+}
+
+export interface FrameSender {
+  /** Rejecting with an `UnsendableError` promises that the frame did not leave. */
+  send(frame: HostFrame): Promise<void>;
+}
+
+export interface BrokerOptions {
+  /** The way to a provider, or undefined if that connection is gone. */
+  senderFor(connectionId: string): FrameSender | undefined;
+  /** The last call on this registration has let go of it. */
+  onRegistrationIdle?(registration: RegistrationRef): void;
+  scheduleTimeout?: ScheduleTimeout;
+  limits?: Partial<Limits>;
+  /** Hears of callbacks that threw. */
+  logger?: Logger;
+  /** Counts unfinished results toward `maxBufferedBytes` together with whatever else shares it. */
+  budget?: Budget;
+}
+
+/** Where a call stands. To an observer, a stream that waits only for its consumer is still `chunked`. */
+export type CallPhase = Exclude<State['phase'], 'draining' | 'ended'>;
+
+export type Outcome = { readonly result: ToolResult } | { readonly error: CapabilityError };
+
+/** Bounds on a call, in milliseconds. `Infinity` turns one off. */
+export interface Timeouts {
+  /** The provider's time. It never counts a person's, and starts afresh after each form. Default: 150 s. */
+  timeoutMs?: number;
+  /** Start `timeoutMs` afresh whenever the tool reports progress. */
+  resetTimeoutOnProgress?: boolean;
+  /** How long a form stays open before the tool is told `{ action: 'cancel', reason: 'timed_out' }`. Default: off. */
+  interactionTimeoutMs?: number;
+  /** The whole call, people's time included. Default: off. */
+  deadlineMs?: number;
+}
+
+export interface InvocationOptions extends Timeouts {
+  registration: RegistrationRef;
+  /** Must never have been used before. By default the broker makes one. */
+  invocationId?: string;
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+  /** Takes a stream's bytes. The next chunk waits until a returned promise resolves. */
+  onChunk?(chunk: Uint8Array): unknown;
+  /** Runs after the provider accepts. The tool is admitted only if it resolves. */
+  admit?(context: { readonly signal: AbortSignal }): Promise<void>;
+  /** Shows a form. It must close the form and settle when `signal` aborts. */
+  requestInteraction?(
+    form: FormRequest,
+    context: { readonly signal: AbortSignal; readonly interactionId: string },
+  ): AnswerInput | Promise<AnswerInput>;
+  /** The call has changed phase, or its execution timer has stopped or started. */
+  onPhase?(phase: CallPhase, timer: 'running' | 'off'): void;
+  /** The open form is over. `answer` is what the tool is told; there is none if the form was withdrawn. */
+  onFormClosed?(answer: Answer | undefined): void;
+  /** Called just before the call's promise settles. */
+  onEnd?(outcome: Outcome): void;
+}
+
+export interface CallContext {
+  readonly sessionId?: string;
+  readonly turnId?: string;
+  readonly toolCallId?: string;
+  /** Sent only to an offer whose `hostPathAccess` is `'cwd'`. */
+  readonly cwd?: string;
+  readonly meta?: Record<string, unknown>;
+}
+
+export interface Binding {
+  readonly offerId: string;
+  readonly hostPathAccess: HostPathAccess;
+  readonly descriptor: ToolDescriptor;
+}
+
+export interface InvokeOptions extends InvocationOptions {
+  binding: Binding;
+  args: unknown;
+  context?: CallContext;
+}
+
+export interface InvokeServiceOptions extends InvocationOptions {
+  serviceId: string;
+  version: string;
+  method: string;
+  input?: unknown;
+}

@@ -1,0 +1,87 @@
+import type { Failure, Field, Limits, Transfer } from 'capbroker/protocol';
+
+/** What is fixed for the whole life of a call. */
+export interface Terms {
+  readonly invocationId: string;
+  readonly hasAdmitHook: boolean;
+  readonly hasFormHandler: boolean;
+  readonly hasChunkConsumer: boolean;
+  readonly resetTimeoutOnProgress: boolean;
+  readonly limits: Limits;
+}
+
+/** Flow control of a stream, in chunks. `credit`, `backlog` and the chunks not yet credited make one window. */
+export interface Flow {
+  /** How many more the provider may send. */
+  readonly credit: number;
+  /** How many have arrived that the consumer has not finished with. */
+  readonly backlog: number;
+}
+
+/** A result that has begun to arrive. Only a stream has `flow`. */
+export interface Incoming {
+  readonly transfer: Transfer;
+  readonly flow: Flow | undefined;
+}
+
+interface Phase<Name extends string> {
+  readonly phase: Name;
+  readonly terms: Terms;
+}
+
+interface Admitted<Name extends string> extends Phase<Name> {
+  /** How many forms the call has raised. The latest is known by this number, never by the provider's id. */
+  readonly forms: number;
+  readonly incoming: Incoming | undefined;
+}
+
+export interface Dispatched extends Phase<'dispatched'> {
+  /** Whether the `call` frame itself admitted the tool. */
+  readonly admitted: boolean;
+}
+
+export type Admitting = Phase<'admitting'>;
+
+export interface Accepted extends Admitted<'accepted'> {
+  readonly incoming: undefined;
+}
+
+export interface AwaitingInteraction extends Admitted<'awaiting_interaction'> {
+  readonly interactionId: string;
+  readonly fields: readonly Field[];
+}
+
+export type DeliveringInteractionResult = Admitted<'delivering_interaction_result'>;
+
+export interface Chunked extends Admitted<'chunked'> {
+  readonly incoming: Incoming;
+}
+
+/** The whole stream has arrived and the provider is released; only the consumer is still working. */
+export interface Draining extends Phase<'draining'> {
+  readonly backlog: number;
+}
+
+/** The ending is decided, and waits for a form or a permission prompt to close. */
+export interface Withdrawing extends Phase<'withdrawing'> {
+  /** The form's number, or `PERMISSION_PROMPT`. */
+  readonly prompt: number;
+  readonly failure: Failure;
+  readonly connected: boolean;
+}
+
+export type Ended = Phase<'ended'>;
+
+/** The tool is admitted and the provider has not finished. */
+export type Running = Accepted | AwaitingInteraction | DeliveringInteractionResult | Chunked;
+/** The provider still has a part to play. */
+export type Live = Dispatched | Admitting | Running;
+export type State = Live | Draining | Withdrawing | Ended;
+
+/** Forms count from 1, which leaves this number for the `admit` hook. */
+export const PERMISSION_PROMPT = 0;
+
+/** Whether the tool may have started. Until this is true it certainly has not. */
+export function isCommitted(state: Live | Draining): boolean {
+  return state.phase === 'dispatched' ? state.admitted : state.phase !== 'admitting';
+}
