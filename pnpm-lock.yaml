@@ -59,6 +59,8 @@ importers:
 
   packages/provider: {}
 
+  packages/testkit: {}
+
   packages/transport: {}
 
 packages:
