@@ -17,7 +17,7 @@ export const hostFrameSchema = z.discriminatedUnion('kind', [
     registrationId: idSchema,
     offerId: idSchema,
     tool: z.string(),
-    args: z.unknown(),
+    args: z.unknown().optional(),
     /** Run it now: no `accepted` is wanted and no `admitted` will follow. */
     admitted: z.boolean().optional(),
     sessionId: z.string().optional(),

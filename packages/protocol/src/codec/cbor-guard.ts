@@ -1,11 +1,12 @@
 import { decodeText } from './bytes.js';
+import { type MarkedText, needsShield } from './cbor-shield.js';
 import { malformed, tooDeep } from './codec.js';
 
 /** What a scan found that needs attention after decoding. */
 export interface CborScan {
   readonly hasBytes: boolean;
-  /** Text values that begin with U+FEFF, which cbor-x would drop: where each item and its content start. */
-  readonly markedTexts: readonly { head: number; content: number }[];
+  /** The keys and text values that must be shielded from cbor-x, in the order they come. */
+  readonly markedTexts: readonly MarkedText[];
 }
 
 const BREAK = 0xff;
@@ -16,7 +17,7 @@ const PROTO = new TextEncoder().encode('__proto__');
 
 class Scanner implements CborScan {
   hasBytes = false;
-  readonly markedTexts: { head: number; content: number }[] = [];
+  readonly markedTexts: MarkedText[] = [];
   at = 0;
   /** Start and length of each key of the maps now open. */
   readonly #keys: number[] = [];
@@ -44,8 +45,7 @@ class Scanner implements CborScan {
       this.hasBytes = true;
       this.#skip(argument);
     } else if (major === 3) {
-      const content = this.at;
-      if (this.#text(argument)?.startsWith('\ufeff')) this.markedTexts.push({ head, content });
+      this.#text(head, argument);
     }
   }
 
@@ -86,28 +86,29 @@ class Scanner implements CborScan {
     this.#skip((2 << (first - 0xf9)) - 2);
   }
 
-  /** Steps over valid UTF-8. Short ASCII is checked in place; other text is decoded, and returned. */
-  #text(length: number): string | undefined {
+  /** Steps over valid UTF-8. Short ASCII is checked in place; other text is decoded. */
+  #text(head: number, length: number): void {
     const { bytes, at: start } = this;
     this.#skip(length);
     if (length <= 256) {
       let bits = 0;
       for (let at = start; at < start + length; at++) bits |= bytes[at] ?? 0;
-      if (bits < 0x80) return undefined;
+      if (bits < 0x80) return;
     }
     const text = decodeText(bytes.subarray(start, this.at));
     if (text === undefined) throw malformed('text must be UTF-8');
-    return text;
+    if (needsShield(text)) this.markedTexts.push({ head, content: start, length });
   }
 
   #map(length: number, room: number): void {
     const base = this.#keyCount;
     for (let done = 0; this.#hasMore(done, length); done++) {
+      const head = this.at;
       const first = this.#byte();
       const size = first >> 5 === 3 ? this.#argument(first) : INDEFINITE;
       if (size === INDEFINITE) throw malformed('map keys must be text');
       const start = this.at;
-      this.#text(size);
+      this.#text(head, size);
       if (size === PROTO.length && this.#matches(start, PROTO, 0, size)) {
         throw malformed('"__proto__" is not allowed as a key');
       }

@@ -1,7 +1,8 @@
 import { Decoder, Encoder } from 'cbor-x';
 import { isRecord } from '../values.js';
-import { allocate, decodeText, detached } from './bytes.js';
+import { allocate, detached } from './bytes.js';
 import { guardCbor } from './cbor-guard.js';
+import { shield, unshield } from './cbor-shield.js';
 import type { Codec } from './codec.js';
 
 // These options make cbor-x speak plain RFC 8949, and read 8-byte integers as JSON would.
@@ -12,7 +13,7 @@ const decoder = new Decoder(plain);
 /** cbor-x writes into one shared buffer that only grows. Past this size it is swapped for a small one. */
 const LARGEST_KEPT_BUFFER = 1024 * 1024;
 const FRESH_BUFFER = 64 * 1024;
-const TEXT_TO_BYTES = 0x20;
+const MAJOR_LIST = 4;
 
 /** Replaces every byte string in a freshly decoded value. */
 function mapBytes(value: unknown, replace: (bytes: Uint8Array) => unknown): unknown {
@@ -39,18 +40,12 @@ export const cborCodec: Codec = {
     // A plain view, so that byte strings come out as Uint8Array whatever kind of buffer came in.
     const bytes = new Uint8Array(message.buffer, message.byteOffset, message.length);
     const { hasBytes, markedTexts } = guardCbor(bytes, maxDepth);
-    if (markedTexts.length === 0) {
-      const value: unknown = decoder.decode(bytes);
-      return hasBytes ? mapBytes(value, detached) : value;
-    }
-    // Text that begins with a byte order mark passes through cbor-x dressed as bytes, and so keeps it.
-    const copy = bytes.slice();
-    for (const { head } of markedTexts) copy[head] = (copy[head] ?? 0) - TEXT_TO_BYTES;
-    const texts = new Set(markedTexts.map(({ content }) => content));
-    return mapBytes(decoder.decode(copy), (part) =>
-      texts.has(part.byteOffset) ? decodeText(part) : detached(part),
-    );
+    if (markedTexts.length > 0) return unshield(decoder.decode(shield(bytes, markedTexts)));
+    const value: unknown = decoder.decode(bytes);
+    return hasBytes ? mapBytes(value, detached) : value;
   },
+
+  isList: (bytes) => (bytes[0] ?? 0) >> 5 === MAJOR_LIST,
 
   join(items) {
     const count = items.length;

@@ -7,6 +7,8 @@ export interface Codec {
   encode(value: unknown): Uint8Array;
   /** Safe on untrusted bytes. Throws a `ConnectionError` that says what is wrong with them. */
   decode(bytes: Uint8Array, maxDepth: number): unknown;
+  /** Whether these bytes, if they are valid at all, hold a list. */
+  isList(bytes: Uint8Array): boolean;
   /** Makes one encoded list out of items that are encoded already. */
   join(items: readonly Uint8Array[]): Uint8Array;
 }

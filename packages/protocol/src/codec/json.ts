@@ -57,7 +57,7 @@ function parse(text: string): unknown {
   }
 }
 
-const [OPEN, COMMA, CLOSE] = [0x5b, 0x2c, 0x5d];
+const [SPACE, OPEN, COMMA, CLOSE] = [0x20, 0x5b, 0x2c, 0x5d];
 
 export const jsonCodec: Codec = {
   encode: (value) => encodeText(JSON.stringify(toJson(value))),
@@ -67,6 +67,8 @@ export const jsonCodec: Codec = {
     if (text === undefined) throw malformed('text must be UTF-8');
     return fromJson(parse(text), maxDepth);
   },
+
+  isList: (bytes) => bytes.find((byte) => byte > SPACE) === OPEN,
 
   join(items) {
     const list = allocate(

@@ -20,7 +20,8 @@ export function decodeMessage(
   maxDepth: number,
 ): readonly RawFrame[] {
   // One level more is allowed for the list that may hold the frames.
-  const value = codecs[encoding].decode(message, maxDepth + 1);
+  const codec = codecs[encoding];
+  const value = codec.decode(message, codec.isList(message) ? maxDepth + 1 : maxDepth);
   const frames: unknown[] = Array.isArray(value) ? value : [value];
   if (frames.every(isFrame)) return frames;
   throw malformed('a message is a frame or a list of frames, and every frame has a "kind"');
