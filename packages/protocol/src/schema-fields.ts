@@ -6,53 +6,87 @@ type Schema = Record<string, unknown>;
 
 const FORMATS = new Set<unknown>(['email', 'uri', 'date', 'date-time']);
 
-const branchesOf = (schema: Schema): Schema[] => {
-  const branches = schema.oneOf ?? schema.anyOf;
-  return Array.isArray(branches) ? branches.filter(isRecord) : [];
-};
-
-/** A form has no null: a nullable field is one that may be left empty. */
-function withoutNull(schema: Schema): { schema: Schema; nullable: boolean } {
-  if (Array.isArray(schema.type)) {
-    const types = schema.type.filter((type) => type !== 'null');
-    const type = types.length === 1 ? types[0] : types;
-    return { schema: { ...schema, type }, nullable: types.length < schema.type.length };
-  }
-  const branches = branchesOf(schema);
-  const rest = branches.filter(({ type }) => type !== 'null');
-  if (rest.length === branches.length) return { schema, nullable: false };
-  const inner = rest.length === 1 ? { anyOf: undefined, ...rest[0] } : { anyOf: rest };
-  return { schema: { ...schema, oneOf: undefined, ...inner }, nullable: true };
+/** Follows one `$ref` into the root's definitions, where zod and pydantic put named enums. */
+function resolved(schema: unknown, root: Schema): Schema {
+  if (!isRecord(schema)) return {};
+  const [, section = '', name = ''] = /^#\/(\$defs|definitions)\/(.+)$/.exec(String(schema.$ref)) ?? [];
+  const definitions = root[section];
+  const target = isRecord(definitions) ? definitions[name] : undefined;
+  return isRecord(target) ? { ...target, ...schema } : schema;
 }
 
-/** Reads `enum` (with or without `enumNames`), `const`, and `oneOf` or `anyOf` of titled constants. */
-function optionsOf(schema: Schema): unknown[] | undefined {
+function branchesOf(schema: Schema, root: Schema): Schema[] {
+  const branches = schema.oneOf ?? schema.anyOf;
+  return Array.isArray(branches) ? branches.map((branch) => resolved(branch, root)) : [];
+}
+
+/** A form has no null: a nullable field is one that may be left empty. */
+function withoutNull(given: Schema, root: Schema): { schema: Schema; nullable: boolean } {
+  const types = [given.type].flat();
+  const others = types.filter((type) => type !== 'null');
+  const branches = branchesOf(given, root);
+  const rest = branches.filter((branch) => branch.type !== 'null' && branch.const !== null);
+  // A sole branch is the field itself, unless it is a constant: then its title belongs to the choice.
+  const [first] = rest;
+  const sole = first && rest.length === 1 && !('const' in first) ? first : undefined;
+  const type = sole?.type ?? (others.length === 1 ? others[0] : others);
+  const schema: Schema = {
+    ...sole,
+    ...given,
+    type,
+    oneOf: undefined,
+    anyOf: sole ? (sole.oneOf ?? sole.anyOf) : rest,
+  };
+  const listsNull = Array.isArray(schema.enum) && schema.enum.includes(null);
+  return { schema, nullable: listsNull || others.length < types.length || rest.length < branches.length };
+}
+
+/** Reads `enum` (with or without `enumNames`) and `const`. */
+function choicesOf(schema: Schema): unknown[] | undefined {
   if (Array.isArray(schema.enum)) {
     const names = Array.isArray(schema.enumNames) ? schema.enumNames : [];
     return schema.enum.flatMap((value, at) => (value === null ? [] : [{ value, label: names[at] ?? value }]));
   }
-  const constants = typeof schema.const === 'string' ? [schema] : branchesOf(schema);
-  if (constants.length === 0 || !constants.every((branch) => 'const' in branch)) return undefined;
-  return constants.map((branch) => ({ value: branch.const, label: branch.title ?? branch.const }));
+  return typeof schema.const === 'string'
+    ? [{ value: schema.const, label: schema.title ?? schema.const }]
+    : undefined;
+}
+
+/** The schema's own choices, or those of its `oneOf` or `anyOf` if every branch has some. */
+function optionsOf(schema: Schema, root: Schema): unknown[] | undefined {
+  const own = choicesOf(schema);
+  if (own) return own;
+  const choices = branchesOf(schema, root).map(choicesOf);
+  return choices.length > 0 && choices.every(Boolean) ? choices.flat() : undefined;
+}
+
+function tighter(pick: (one: number, other: number) => number, bound: number, other: unknown): number {
+  return typeof other === 'number' ? pick(bound, other) : bound;
 }
 
 function boundsOf(schema: Schema): Schema {
   // A form's bounds are inclusive. For a fraction, the bound itself is the nearest thing it can say.
   const inward = schema.type === 'integer' ? 1 : 0;
   const { exclusiveMinimum: above, exclusiveMaximum: below } = schema;
-  const minimum = typeof above === 'number' ? (inward ? Math.floor(above) + 1 : above) : schema.minimum;
-  const maximum = typeof below === 'number' ? (inward ? Math.ceil(below) - 1 : below) : schema.maximum;
+  const minimum =
+    typeof above === 'number'
+      ? tighter(Math.max, inward ? Math.floor(above) + 1 : above, schema.minimum)
+      : schema.minimum;
+  const maximum =
+    typeof below === 'number'
+      ? tighter(Math.min, inward ? Math.ceil(below) - 1 : below, schema.maximum)
+      : schema.maximum;
   return {
     minimum: minimum === Number.MIN_SAFE_INTEGER ? undefined : minimum,
     maximum: maximum === Number.MAX_SAFE_INTEGER ? undefined : maximum,
   };
 }
 
-function kindOf(schema: Schema): Schema | undefined {
+function kindOf(schema: Schema, root: Schema): Schema | undefined {
   const { type, minLength, maxLength, minItems, maxItems, format, items } = schema;
   if (type === 'number' || type === 'integer') return { kind: type, ...boundsOf(schema) };
   if (type === 'boolean') return { kind: type };
-  const options = optionsOf(type === 'array' && isRecord(items) ? items : schema);
+  const options = optionsOf(type === 'array' ? resolved(items, root) : schema, root);
   if (options)
     return { kind: type === 'array' ? 'multi_select' : 'single_select', options, minItems, maxItems };
   if (type === 'string')
@@ -66,8 +100,8 @@ export function fieldsFromJsonSchema(root: Schema): Field[] {
     throw new TypeError("A form's schema must be an object.");
   const required = Array.isArray(root.required) ? root.required : [];
   const fields = Object.entries(isRecord(root.properties) ? root.properties : {}).map(([name, property]) => {
-    const { schema, nullable } = withoutNull(isRecord(property) ? property : {});
-    const kind = kindOf(schema);
+    const { schema, nullable } = withoutNull(resolved(property, root), root);
+    const kind = kindOf(schema, root);
     if (!kind) {
       throw new TypeError(
         `A form cannot show "${name}". Use a string, a number, a boolean, an enum of strings or a list of such an enum.`,
