@@ -47,9 +47,17 @@ export class ReleaseCoordinator {
         const waiting = step();
         if (waiting instanceof Promise) await waiting;
       } catch (error) {
-        this.#onError(error);
+        this.#report(error);
       }
     }
     this.#complete();
+  }
+
+  #report(error: unknown): void {
+    try {
+      this.#onError(error);
+    } catch {
+      // There is nobody left to tell, and everyone who waits for the release must still see it end.
+    }
   }
 }

@@ -18,7 +18,7 @@ export interface LinkOptions {
   readonly budget?: Budget;
   /** Whether both ends keep frames for replay. Otherwise the link ends with its first channel. */
   readonly resumable: boolean;
-  /** Each frame of the peer, once and in order, whatever happened to the channels. */
+  /** Each frame of the peer, once and in order, whatever happened to the channels. A throw ends the link. */
   onFrame(frame: RawFrame): void;
   /** The channel is lost, and the link waits for another. */
   onDown(): void;
@@ -81,6 +81,10 @@ export class Link {
 
   /** Carries on over the handshake's channel, in place of any other, and replays what the peer lacks. */
   attach(handshake: Handshake, peerReceived: number): void {
+    if (this.#ended) {
+      handshake.refuse(this.#ended);
+      return;
+    }
     const { channel } = handshake;
     const { clock, limits } = this.#options;
     this.#detach()?.destroy();
@@ -245,12 +249,8 @@ export class Link {
     }
     const before = this.#received;
     for (const frame of frames) {
-      if (frame.kind.startsWith('link.')) {
-        this.#control(channel, frame);
-      } else {
-        this.#received++;
-        this.#options.onFrame(frame);
-      }
+      if (frame.kind.startsWith('link.')) this.#control(channel, frame);
+      else this.#deliver(frame);
       if (this.#channel !== channel) return;
     }
     if (!resumable || this.#received === before) return;
@@ -258,6 +258,18 @@ export class Link {
     this.#unackedBytes += bytes.length;
     if (this.#ackIsUrgent()) this.#flushSoon();
     else this.#flushLazily();
+  }
+
+  #deliver(frame: RawFrame): void {
+    this.#received++;
+    try {
+      this.#options.onFrame(frame);
+    } catch (cause) {
+      // The frame is counted and will never be replayed, so going on would hide its loss.
+      this.close(
+        new ConnectionError('internal_error', `a frame could not be handled: ${messageOf(cause)}`, { cause }),
+      );
+    }
   }
 
   #control(channel: Channel, frame: RawFrame): void {
