@@ -7,6 +7,7 @@ import {
   type FrameOf,
   isKnownKind,
   logTo,
+  messageOf,
   type ProviderFrame,
   providerFrameSchema,
   type RawFrame,
@@ -15,9 +16,11 @@ import {
   type ToolResult,
 } from 'capbroker/protocol';
 import { callFrame, serviceCallFrame } from './call-frames.js';
+import { contain } from './callbacks.js';
 import { Invocation, type Surroundings } from './invocation.js';
 import type {
   BrokerOptions,
+  FrameSender,
   InvocationOptions,
   InvokeOptions,
   InvokeServiceOptions,
@@ -30,6 +33,11 @@ interface Connection {
   readonly calls: Set<Invocation>;
   readonly callsByRegistration: Map<string, number>;
   release?: { readonly done: Promise<void>; finish(): void };
+}
+
+function checkSignal(signal: AbortSignal | undefined): string | undefined {
+  if (!signal || typeof signal.addEventListener === 'function') return undefined;
+  return "signal must be an AbortSignal, such as a controller's .signal";
 }
 
 /** Keeps the account of every call in flight. It does no I/O: frames leave by `senderFor` and enter by `accept`. */
@@ -48,7 +56,7 @@ export class InvocationBroker {
       budget: options.budget ?? { bufferedBytes: 0 },
       log: logTo(options.logger),
       scheduleTimeout: options.scheduleTimeout ?? systemClock.scheduleTimeout,
-      senderFor: (connectionId) => options.senderFor(connectionId),
+      senderFor: (connectionId) => this.#senderFor(connectionId),
       letGo: (call) => this.#letGo(call),
       forget: (call) => this.#calls.delete(call.id),
     };
@@ -118,18 +126,29 @@ export class InvocationBroker {
     return this.#closing;
   }
 
+  /** A connection counts as gone from the start of its release, even to calls that have not yet been told. */
+  #senderFor(connectionId: string): FrameSender | undefined {
+    if (this.#connections.get(connectionId)?.release) return undefined;
+    try {
+      return this.#options.senderFor(connectionId);
+    } catch (error) {
+      this.#around.log('error', `senderFor threw: ${messageOf(error)}`);
+      return undefined;
+    }
+  }
+
   #refusal(invocationId: string, options: InvocationOptions): Failure | undefined {
     const { limits, budget } = this.#around;
     const { connectionId } = options.registration;
     const connection = this.#connections.get(connectionId);
     const misuse = this.#calls.has(invocationId)
       ? `invocationId ${invocationId} is in use`
-      : checkTimeouts(options);
+      : (checkTimeouts(options) ?? checkSignal(options.signal));
     if (misuse) return { code: 'invalid_arguments', detail: misuse };
     if (options.signal?.aborted)
       return { code: 'cancelled', detail: 'the call was cancelled', cause: options.signal.reason };
     if (this.#closing) return { code: 'capability_lost', detail: 'the broker is closed' };
-    if (connection?.release || !this.#options.senderFor(connectionId)) {
+    if (!this.#senderFor(connectionId)) {
       return { code: 'capability_lost', detail: 'its provider is no longer connected' };
     }
     if ((connection?.calls.size ?? 0) >= limits.maxCallsPerConnection) {
@@ -151,7 +170,7 @@ export class InvocationBroker {
     const refusal = this.#refusal(frame.invocationId, options);
     if (refusal) {
       const error = errorFor(label, refusal);
-      options.onEnd?.({ error });
+      contain(this.#around.log, label, 'onEnd', () => options.onEnd?.({ error }));
       return Promise.reject(error);
     }
     const { connectionId, registrationId } = options.registration;
@@ -186,6 +205,8 @@ export class InvocationBroker {
       // Deferred, so that the last call has settled by the time the release is seen to be done.
       if (connection.release) queueMicrotask(connection.release.finish);
     }
-    this.#options.onRegistrationIdle?.(registration);
+    contain(this.#around.log, call.label, 'onRegistrationIdle', () =>
+      this.#options.onRegistrationIdle?.(registration),
+    );
   }
 }

@@ -16,6 +16,7 @@ import {
   type ToolResult,
 } from 'capbroker/protocol';
 import { dispatch } from './admission.js';
+import { attempt, contain } from './callbacks.js';
 import type { CallTimer, Effect, Event, Transition } from './events.js';
 import type { FrameSender, InvocationOptions, Outcome } from './options.js';
 import { Feeder, Gatherer } from './result-sink.js';
@@ -46,7 +47,8 @@ export class Invocation {
   readonly id: string;
   readonly options: InvocationOptions;
   readonly outcome: Promise<ToolResult>;
-  readonly #label: string;
+  /** The tool or service method, as messages name it. */
+  readonly label: string;
   readonly #around: Surroundings;
   #state: State;
   #resolve: (result: ToolResult) => void = ignore;
@@ -56,13 +58,14 @@ export class Invocation {
   #prompt: Abortable | undefined;
   #sink: Gatherer | Feeder | undefined;
   #cancelTimer: CancelTimer | undefined;
+  #timersStopped = 0;
   #cancelDeadline: CancelTimer | undefined;
   #unwatchSignal: (() => void) | undefined;
 
   constructor(id: string, label: string, options: InvocationOptions, around: Surroundings) {
     this.id = id;
     this.options = options;
-    this.#label = label;
+    this.label = label;
     this.#around = around;
     const terms = {
       invocationId: id,
@@ -128,7 +131,7 @@ export class Invocation {
       try {
         this.#perform(effect);
       } catch (error) {
-        this.#report(effect.type, error);
+        this.#around.log('error', `${this.label}: ${effect.type} threw: ${messageOf(error)}`);
       }
     }
   }
@@ -168,7 +171,7 @@ export class Invocation {
         break;
       case 'abort_prompt':
         if (this.#prompt)
-          Abortable.abort(this.#prompt, new DOMException(`${this.#label}: ${effect.why}`, 'AbortError'));
+          Abortable.abort(this.#prompt, new DOMException(`${this.label}: ${effect.why}`, 'AbortError'));
         break;
       case 'report_progress': {
         const { kind: _kind, invocationId: _id, ...progress } = effect.frame;
@@ -231,16 +234,17 @@ export class Invocation {
           : this.#around.limits.withdrawalMs;
     if (ms === Infinity) return;
     // A scheduler may still fire a timer that it was told to cancel; only the current one counts.
+    const stopped = this.#timersStopped;
     const fire = () => {
-      if (this.#cancelTimer === cancel) this.handle({ type: 'timer', timer });
+      if (this.#timersStopped === stopped) this.handle({ type: 'timer', timer });
     };
-    const cancel = this.#around.scheduleTimeout(fire, ms, { purpose: timer });
-    this.#cancelTimer = cancel;
+    this.#cancelTimer = this.#around.scheduleTimeout(fire, ms, { purpose: timer });
   }
 
   #stopTimer(): void {
     const cancel = this.#cancelTimer;
     this.#cancelTimer = undefined;
+    this.#timersStopped++;
     cancel?.();
   }
 
@@ -296,7 +300,7 @@ export class Invocation {
   }
 
   #fail(failure: Failure): void {
-    this.#settle({ error: errorFor(this.#label, failure) });
+    this.#settle({ error: errorFor(this.label, failure) });
   }
 
   #settle(outcome: Outcome): void {
@@ -307,24 +311,10 @@ export class Invocation {
     this.#around.forget(this);
     this.#unwatchSignal?.();
     this.#cancelDeadline?.();
-    this.options.onEnd?.(outcome);
+    if (this.options.onEnd) this.#contain('onEnd', () => this.options.onEnd?.(outcome));
   }
 
-  /** Runs an observer, which may throw or be async and reject, without letting it touch the call. */
   #contain(name: string, observer: () => unknown): void {
-    attempt(observer).catch((error) => this.#report(name, error));
-  }
-
-  #report(what: string, error: unknown): void {
-    this.#around.log('error', `${this.#label}: ${what} threw: ${messageOf(error)}`);
-  }
-}
-
-/** Calls code we do not own, which may return a value, return a promise or throw. */
-function attempt<Value>(work: () => Value | Promise<Value>): Promise<Value> {
-  try {
-    return Promise.resolve(work());
-  } catch (error) {
-    return Promise.reject(error);
+    contain(this.#around.log, this.label, name, observer);
   }
 }
