@@ -21,8 +21,8 @@ export interface Channel {
   listen(listener: ChannelListener): void;
   /** Never throws. `written` is called on a later turn of the event loop, once the bytes have left. */
   send(message: Uint8Array, written?: () => void): void;
-  /** Closes after what was sent has gone out, or soon regardless. */
-  close(): void;
+  /** Closes after what was sent has gone out, or soon regardless. `reason` is for transports that can pass one on. */
+  close(reason?: ConnectionError): void;
   /** Closes now, without waiting for a peer that may be gone. */
   destroy(): void;
 }

@@ -6,10 +6,11 @@ import { defaultLimits, describeLimit, type Limits, MAX_HANDSHAKE_BYTES } from '
 import type { Channel, ChannelListener } from './channel.js';
 import type { Hello, Welcome } from './link-frames.js';
 
-export function sayGoodbye(channel: Channel, { code, message }: ConnectionError): void {
+export function sayGoodbye(channel: Channel, reason: ConnectionError): void {
+  const { code, message } = reason;
   const frame = { kind: 'link.close', code, message: message.slice(0, 250) };
   channel.send(encodeFrame(channel.encoding, frame, defaultLimits.maxDepth));
-  channel.close();
+  channel.close(reason);
 }
 
 /**
@@ -29,6 +30,7 @@ export class Handshake {
   #end = () => {};
   #held: Uint8Array[] = [];
   #heldBytes = 0;
+  #spoken = false;
   #closed: { fault: ConnectionError | undefined } | undefined;
   #owner: ChannelListener | undefined;
   #failure: ConnectionError | undefined;
@@ -70,17 +72,18 @@ export class Handshake {
   }
 
   send(frame: Hello | Welcome): void {
+    this.#spoken = true;
     this.channel.send(encodeFrame(this.channel.encoding, frame, defaultLimits.maxDepth));
   }
 
-  /** Tells the peer why, and closes the channel. */
+  /**
+   * Closes the channel, and tells the peer why if we have not greeted it yet. Once we have, it may have
+   * moved its link to this channel, and would take a goodbye for the end of that link.
+   */
   refuse(error: ConnectionError): void {
-    if (this.#fail(error)) sayGoodbye(this.channel, error);
-  }
-
-  /** Drops the channel without a word, which the peer must not take for the end of its link. */
-  abandon(error: ConnectionError): void {
-    if (this.#fail(error)) this.channel.destroy();
+    if (!this.#fail(error)) return;
+    if (this.#spoken) this.channel.destroy();
+    else sayGoodbye(this.channel, error);
   }
 
   /** Gives the channel to a link, starting with everything that was held. */
