@@ -1,0 +1,16 @@
+import type { Encoding } from 'capbroker/protocol';
+
+/** Certificates for `wss:`, as PEM. Node only: a browser uses its own store. */
+export interface TlsOptions {
+  readonly ca?: string | string[];
+  readonly cert?: string;
+  readonly key?: string;
+}
+
+export interface DialOptions {
+  /** Default: CBOR. */
+  readonly encoding?: Encoding;
+  readonly tls?: TlsOptions;
+  /** Gives up the attempt. It has no effect on a channel that is already open. */
+  readonly signal?: AbortSignal;
+}

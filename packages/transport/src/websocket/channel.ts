@@ -1,0 +1,58 @@
+import {
+  type Channel,
+  type ChannelListener,
+  ConnectionError,
+  type Encoding,
+  oversized,
+} from 'capbroker/protocol';
+import type { WebSocket } from 'ws';
+import { Inbox, LINGER_MS } from '../inbox.js';
+import { closeFrameFor, faultOfClose } from './conventions.js';
+
+/** A channel over a socket of the `ws` package. */
+export class WebSocketChannel implements Channel {
+  readonly networked = true;
+  readonly encoding: Encoding;
+  readonly #socket: WebSocket;
+  readonly #inbox = new Inbox();
+  readonly #sendOptions: { binary: boolean };
+
+  constructor(socket: WebSocket, encoding: Encoding, maxMessageBytes: number) {
+    this.encoding = encoding;
+    this.#socket = socket;
+    this.#sendOptions = { binary: encoding === 'cbor' };
+    socket.on('message', (data) => {
+      if (data instanceof Uint8Array) this.#inbox.message(data);
+    });
+    socket.on('close', (code) => this.#inbox.closed(faultOfClose(code)));
+    socket.on('error', (error) => {
+      const code = 'code' in error ? String(error.code) : '';
+      if (!code.startsWith('WS_ERR_')) return;
+      const tooBig = code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH';
+      this.#inbox.closed(
+        tooBig ? oversized(maxMessageBytes) : new ConnectionError('protocol_violation', error.message),
+      );
+      this.close();
+    });
+  }
+
+  listen(listener: ChannelListener): void {
+    this.#inbox.listen(listener);
+  }
+
+  send(message: Uint8Array, written?: () => void): void {
+    if (this.#socket.readyState !== this.#socket.OPEN) return;
+    this.#socket.send(message, this.#sendOptions, written && (() => setImmediate(written)));
+  }
+
+  close(reason?: ConnectionError): void {
+    if (this.#socket.readyState === this.#socket.CLOSED) return;
+    this.#socket.close(...closeFrameFor(reason));
+    const linger = setTimeout(() => this.destroy(), LINGER_MS);
+    this.#socket.once('close', () => clearTimeout(linger));
+  }
+
+  destroy(): void {
+    this.#socket.terminate();
+  }
+}

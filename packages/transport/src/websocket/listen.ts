@@ -1,0 +1,81 @@
+import { once } from 'node:events';
+import type { Server } from 'node:http';
+import { ConnectionError, messageOf } from 'capbroker/protocol';
+import type { Listener, ListenerHooks } from '../listener.js';
+import type { RequestRules } from '../request-guard.js';
+import { isLoopback } from './conventions.js';
+import { handleUpgrades } from './upgrade.js';
+
+export interface PortOptions extends RequestRules {
+  /** Default: 0, any free port. */
+  readonly port?: number;
+  /** Default: 127.0.0.1. */
+  readonly hostname?: string;
+}
+
+export interface ServerOptions extends RequestRules {
+  /** The app's own `http` or `https` server, already told to listen. Its other routes are left alone. */
+  readonly server: Server;
+  /** Default: `/capbroker`. */
+  readonly path?: string;
+}
+
+const LONGEST_SOCKET_TIMEOUT_MS = 2 ** 31 - 1;
+
+function urlOf(server: Server, scheme: string, path: string): string {
+  const bound = server.address();
+  if (!bound || typeof bound === 'string') throw new TypeError('The server must listen on a TCP port.');
+  const address = bound.address === '0.0.0.0' || bound.address === '::' ? 'localhost' : bound.address;
+  return `${scheme}://${address.includes(':') ? `[${address}]` : address}:${bound.port}${path}`;
+}
+
+/** Listens for providers on a port of its own. */
+export async function listenOnPort(options: PortOptions, hooks: ListenerHooks): Promise<Listener> {
+  const { port = 0, hostname = '127.0.0.1', allowedOrigins } = options;
+  const { allowedHosts = isLoopback(hostname) ? [] : undefined } = options;
+  const { createServer } = await import('node:http');
+  const patience = Math.min(hooks.limits.handshakeMs, LONGEST_SOCKET_TIMEOUT_MS);
+  const timeouts = {
+    headersTimeout: patience,
+    requestTimeout: patience,
+    connectionsCheckingInterval: patience,
+  };
+  const server = createServer(timeouts, (_request, response) => {
+    response.writeHead(426, { connection: 'close', 'content-type': 'text/plain' });
+    response.end('This is a capbroker host. Providers connect by WebSocket.\n');
+  });
+  // Ends a socket that never says anything. An upgrade lifts it.
+  server.timeout = patience;
+  const stopUpgrades = await handleUpgrades(server, '/', { allowedOrigins, allowedHosts }, hooks);
+  try {
+    await once(server.listen(port, hostname), 'listening');
+  } catch (cause) {
+    const message = `Cannot listen on ${hostname}:${port}: ${messageOf(cause)}. Port 0 picks a free one.`;
+    throw new ConnectionError('cannot_listen', message, { cause });
+  }
+  server.on('error', (error) => hooks.onTrouble(messageOf(error)));
+  return {
+    url: urlOf(server, 'ws', ''),
+    async close() {
+      const closed = new Promise((resolve) => server.close(resolve));
+      server.closeAllConnections();
+      await Promise.all([stopUpgrades(), closed]);
+    },
+  };
+}
+
+/** Listens for providers at one path of the app's server. */
+export async function listenOnServer(options: ServerOptions, hooks: ListenerHooks): Promise<Listener> {
+  const { server, path = '/capbroker' } = options;
+  if (!path.startsWith('/')) throw new TypeError(`path must begin with "/", not "${path}".`);
+  if (!server.listening) {
+    await once(server, 'listening', {
+      signal: AbortSignal.timeout(Math.min(hooks.limits.handshakeMs, 60_000)),
+    }).catch((cause) => {
+      const message = `The server is not listening (${messageOf(cause)}). Call server.listen() before host.listen().`;
+      throw new ConnectionError('cannot_listen', message, { cause });
+    });
+  }
+  const url = urlOf(server, 'setSecureContext' in server ? 'wss' : 'ws', path);
+  return { url, close: await handleUpgrades(server, path, options, hooks) };
+}

@@ -1,0 +1,71 @@
+import type { IncomingMessage, Server } from 'node:http';
+import type { Duplex } from 'node:stream';
+import type { ListenerHooks } from '../listener.js';
+import { OpenSockets } from '../open-sockets.js';
+import { type RequestRules, refusalOfRequest } from '../request-guard.js';
+import { WebSocketChannel } from './channel.js';
+import { encodingOf, SUBPROTOCOLS } from './conventions.js';
+
+/** `ws` keeps its limit in 32 bits. */
+const LARGEST_PAYLOAD = 2 ** 31 - 1;
+
+function turnAway(socket: Duplex, status: string, reason: string): void {
+  const head = `HTTP/1.1 ${status}\r\nConnection: close\r\nContent-Type: text/plain\r\nContent-Length: ${reason.length}`;
+  socket.on('error', () => socket.destroy());
+  socket.end(`${head}\r\n\r\n${reason}`, () => socket.destroy());
+}
+
+/** Turns a server's upgrade requests for `path` into channels. Returns the function that stops it. */
+export async function handleUpgrades(
+  server: Server,
+  path: string,
+  rules: RequestRules,
+  { limits, onChannel, onTrouble }: ListenerHooks,
+): Promise<() => Promise<void>> {
+  const { WebSocketServer } = await import('ws');
+  const sockets = new OpenSockets();
+  const webSockets = new WebSocketServer({
+    noServer: true,
+    clientTracking: false,
+    perMessageDeflate: false,
+    skipUTF8Validation: true,
+    maxPayload: Math.min(limits.maxMessageBytes, LARGEST_PAYLOAD),
+    handleProtocols: (offered) => [...offered].find(encodingOf) ?? false,
+  });
+
+  const onUpgrade = (request: IncomingMessage, socket: Duplex, head: Buffer) => {
+    const { headers } = request;
+    const { remoteAddress } = request.socket;
+    const refuse = (status: string, reason: string) => {
+      onTrouble(`refused a connection from ${remoteAddress}: ${reason}`);
+      turnAway(socket, status, reason);
+    };
+    if (request.url?.split('?')[0] !== path) {
+      // Other paths are the app's own, if it has a listener for them.
+      if (server.listenerCount('upgrade') === 1) refuse('404 Not Found', 'Nothing listens at this path.');
+      return;
+    }
+    const refusal = refusalOfRequest(headers, rules);
+    const offered = headers['sec-websocket-protocol']?.split(',') ?? [];
+    const encoding = offered.map((name) => encodingOf(name.trim())).find(Boolean);
+    if (refusal) {
+      refuse('403 Forbidden', refusal);
+    } else if (!encoding) {
+      refuse('400 Bad Request', `Ask for the subprotocol ${SUBPROTOCOLS.cbor} or ${SUBPROTOCOLS.json}.`);
+    } else {
+      webSockets.handleUpgrade(request, socket, head, (webSocket) => {
+        sockets.add(socket);
+        onChannel(new WebSocketChannel(webSocket, encoding, limits.maxMessageBytes), {
+          headers,
+          remoteAddress,
+        });
+      });
+    }
+  };
+
+  server.on('upgrade', onUpgrade);
+  return () => {
+    server.off('upgrade', onUpgrade);
+    return sockets.closeAll();
+  };
+}
