@@ -82,6 +82,8 @@ export const registerFrameSchema = z.object({
   registrationId: idSchema,
   offers: z.array(offerSchema).default([]),
   services: z.array(serviceDescriptorSchema).default([]),
+  /** Tools that the provider itself set aside, so that the host can say why they are missing. */
+  refused: z.array(refusedToolSchema).default([]),
 });
 
 export type HostFrame = z.output<typeof hostFrameSchema>;

@@ -1,0 +1,197 @@
+import {
+  backoffMs,
+  type CancelTimer,
+  type Clock,
+  ConnectionError,
+  defaultLimits,
+  describeLimit,
+  Handshake,
+  type Hello,
+  type Log,
+  messageOf,
+  PROTOCOL_VERSION,
+  schedulePeerTimeout,
+} from 'capbroker/protocol';
+import { readWelcome } from './greeting.js';
+import { HostConnection, type HostConnectionOptions } from './host-connection.js';
+import type { Route } from './route.js';
+
+export interface ConnectorOptions {
+  readonly route: Route;
+  readonly identity: Pick<Hello, 'name' | 'instance' | 'token'>;
+  readonly clock: Clock;
+  readonly log: Log;
+  /** A new link is up, and the host knows nothing of this provider's tools. */
+  onFreshLink(connection: HostConnection, name: string): void;
+  onRegistered: HostConnectionOptions['onRegistered'];
+  /** No further attempt will be made. */
+  onStopped(reason: ConnectionError): void;
+}
+
+/** Trying again would only be refused again. */
+const FINAL = new Set([
+  'unauthorized',
+  'forbidden',
+  'unsupported_version',
+  'name_taken',
+  'replaced',
+  'bad_address',
+]);
+const FIRST_RETRY_MS = 20;
+const SLOWEST_RETRY_MS = 2_000;
+
+/** Keeps a provider linked to its host: resumes the link when it can, and starts a fresh one when it cannot. */
+export class Connector {
+  readonly #options: ConnectorOptions;
+  readonly #releasing = new Set<Promise<void>>();
+  #connection: HostConnection | undefined;
+  #attempt: AbortController | undefined;
+  #cancelRetry: CancelTimer | undefined;
+  #limits = defaultLimits;
+  #attempts = 0;
+  #failures = 0;
+  #established = false;
+  #stopped = false;
+
+  constructor(options: ConnectorOptions) {
+    this.#options = options;
+  }
+
+  /** The current link, whether or not it has a channel at this moment. */
+  get connection(): HostConnection | undefined {
+    return this.#connection;
+  }
+
+  connect(): void {
+    const attempt = new AbortController();
+    this.#cancelRetry = undefined;
+    this.#attempt = attempt;
+    this.#try(attempt).catch((error) => {
+      if (this.#attempt === attempt) this.#attempt = undefined;
+      this.#retryAfter(
+        error instanceof ConnectionError
+          ? error
+          : new ConnectionError('unreachable', messageOf(error), { cause: error }),
+      );
+    });
+  }
+
+  /** Resolves once every link this provider had is released. */
+  async stop(reason: ConnectionError): Promise<void> {
+    if (!this.#stopped) {
+      this.#stopped = true;
+      this.#cancelRetry?.();
+      this.#attempt?.abort(reason);
+      this.#connection?.link.close(reason);
+      this.#options.onStopped(reason);
+    }
+    await Promise.all(this.#releasing);
+  }
+
+  #retryAfter(reason: ConnectionError): void {
+    const { route, clock, log } = this.#options;
+    if (this.#stopped) return;
+    // Until it has worked once, a failure is more likely a mistake than an outage, and the caller should hear of it.
+    if (!this.#established || !route.reopens || FINAL.has(reason.code)) {
+      if (this.#established) log(reason.code === 'closed' ? 'info' : 'error', `stopped: ${reason.message}`);
+      void this.stop(reason);
+    } else if (!this.#attempt && !this.#cancelRetry) {
+      log(this.#failures === 0 ? 'warn' : 'debug', `reconnecting: ${reason.message}`);
+      const wait = backoffMs(this.#failures++, FIRST_RETRY_MS, SLOWEST_RETRY_MS, Math.random());
+      this.#cancelRetry = clock.scheduleTimeout(() => this.connect(), wait, { purpose: 'reconnect' });
+    }
+  }
+
+  async #open(attempt: AbortController): Promise<Handshake> {
+    const { route, clock } = this.#options;
+    const late = `the host did not answer within ${describeLimit(this.#limits, 'handshakeMs')}`;
+    const expire = () => attempt.abort(new ConnectionError('handshake_timeout', late));
+    const cancelTimer = schedulePeerTimeout(clock, expire, this.#limits.handshakeMs, 'handshake');
+    try {
+      // A host that handed us the channel itself may be busy starting others, so it gets longer.
+      return new Handshake(
+        await route.open(attempt.signal),
+        clock,
+        this.#limits,
+        route.reopens ? 'handshakeMs' : 'startupMs',
+      );
+    } finally {
+      cancelTimer();
+    }
+  }
+
+  async #try(attempt: AbortController): Promise<void> {
+    const { identity, route } = this.#options;
+    const handshake = await this.#open(attempt);
+    const old = this.#connection;
+    const giveUp = () => handshake.refuse(attempt.signal.reason);
+    handshake.send({
+      kind: 'link.hello',
+      version: PROTOCOL_VERSION,
+      ...identity,
+      features: route.reopens ? ['resume'] : [],
+      resume: old && { linkId: old.linkId, received: old.link.received, attempt: ++this.#attempts },
+    });
+    attempt.signal.addEventListener('abort', giveUp);
+    if (attempt.signal.aborted) giveUp();
+    try {
+      const { welcome, limits } = readWelcome(await handshake.greeting);
+      if (handshake.failure) throw handshake.failure;
+      const { resumed, linkId } = welcome;
+      if (resumed && !old?.link.canResume(handshake.channel, resumed.received)) {
+        old?.link.close(
+          new ConnectionError('connection_lost', 'the host and this provider disagree on what was sent'),
+        );
+        throw new ConnectionError('connection_lost', 'the link ended while it was being resumed');
+      }
+      if (!resumed)
+        old?.link.close(new ConnectionError('connection_lost', 'the host no longer knows this link'));
+      this.#attempt = undefined;
+      this.#limits = limits;
+      if (resumed) {
+        this.#failures = 0;
+        old?.link.attach(handshake, resumed.received);
+      } else {
+        const resumable = welcome.features.includes('resume');
+        const connection = this.#createConnection({
+          linkId,
+          limits,
+          resumable,
+          encoding: handshake.channel.encoding,
+        });
+        this.#options.onFreshLink(connection, welcome.name);
+        connection.link.attach(handshake, 0);
+      }
+    } catch (error) {
+      if (error instanceof ConnectionError) handshake.refuse(error);
+      throw error;
+    }
+  }
+
+  #createConnection(
+    terms: Pick<HostConnectionOptions, 'linkId' | 'limits' | 'resumable' | 'encoding'>,
+  ): HostConnection {
+    const { clock, log, onRegistered } = this.#options;
+    const connection = new HostConnection({
+      ...terms,
+      clock,
+      log,
+      onRegistered: (catalog, refused) => {
+        this.#established = true;
+        this.#failures = 0;
+        onRegistered(catalog, refused);
+      },
+      onDown: () =>
+        this.#retryAfter(new ConnectionError('connection_lost', 'the connection to the host was lost')),
+      onEnd: (reason) => {
+        const { released } = connection;
+        this.#connection = undefined;
+        this.#releasing.add(released);
+        void released.then(() => this.#releasing.delete(released));
+        this.#retryAfter(reason);
+      },
+    });
+    this.#connection = connection;
+    return connection;
+  }
+}

@@ -1,0 +1,187 @@
+import {
+  type Clock,
+  ConnectionError,
+  describeIssues,
+  type Encoding,
+  type FrameOf,
+  type HostFrame,
+  hostFrameSchema,
+  isKnownKind,
+  type Limits,
+  Link,
+  type Log,
+  messageOf,
+  type RawFrame,
+  type RefusedTool,
+  ReleaseCoordinator,
+  waitAtMost,
+} from 'capbroker/protocol';
+import { type Catalog, registerFrame } from './catalog.js';
+import { Execution, type Target } from './execution.js';
+import type { Uplink } from './result-sender.js';
+import { isStream, toolResult } from './tool-result.js';
+
+export interface HostConnectionOptions {
+  readonly linkId: string;
+  readonly encoding: Encoding;
+  readonly limits: Limits;
+  readonly resumable: boolean;
+  readonly clock: Clock;
+  readonly log: Log;
+  onRegistered(catalog: Catalog, refused: readonly RefusedTool[]): void;
+  onDown(): void;
+  onEnd(reason: ConnectionError): void;
+}
+
+function findTarget(
+  catalog: Catalog | undefined,
+  frame: FrameOf<'call' | 'service_call'>,
+): Target | undefined {
+  if (frame.kind === 'client.capability.call') return catalog?.tools.get(frame.tool);
+  const { methods = {} } =
+    catalog?.services.find((one) => one.serviceId === frame.serviceId && one.version === frame.version) ?? {};
+  if (!Object.hasOwn(methods, frame.method)) return undefined;
+  const run: Target['tool']['run'] = async (input, ctx) => {
+    const output = await methods[frame.method]?.(input, ctx);
+    if (isStream(output)) throw new TypeError('a service returns one value; only tools stream');
+    return toolResult({ structuredContent: output });
+  };
+  return { tool: { run } };
+}
+
+/** One link to a host, with the registrations and calls that live and die with it. */
+export class HostConnection implements Uplink {
+  readonly linkId: string;
+  readonly link: Link;
+  readonly limits: Limits;
+  readonly encoding: Encoding;
+  readonly #options: HostConnectionOptions;
+  readonly #release: ReleaseCoordinator;
+  readonly #catalogs = new Map<string, Catalog>();
+  readonly #calls = new Map<string, Execution>();
+  /** Tools that were stopped and have not yet returned. */
+  readonly #stragglers = new Set<Promise<void>>();
+  #registrations = 0;
+  #endedBecause = '';
+
+  constructor(options: HostConnectionOptions) {
+    const { encoding, limits, clock, resumable } = options;
+    this.linkId = options.linkId;
+    this.limits = limits;
+    this.encoding = encoding;
+    this.#options = options;
+    this.#release = new ReleaseCoordinator(
+      {
+        // The link has ended, so no call can arrive.
+        stopCalls: () => {},
+        withdrawForms: () => {
+          for (const id of [...this.#calls.keys()])
+            this.#drop(id, `The link to the host ended: ${this.#endedBecause}`);
+        },
+        settleCalls: () =>
+          this.#stragglers.size > 0 &&
+          waitAtMost(clock, Promise.all(this.#stragglers), limits.withdrawalMs, 'withdrawal'),
+        dropRegistrations: () => this.#catalogs.clear(),
+      },
+      (error) => options.log('error', `releasing the link failed: ${messageOf(error)}`),
+    );
+    this.link = new Link({
+      encoding,
+      limits,
+      clock,
+      resumable,
+      onFrame: (frame) => this.#receive(frame),
+      onDown: options.onDown,
+      onEnd: (reason) => {
+        this.#endedBecause = reason.message;
+        void this.#release.release();
+        options.onEnd(reason);
+      },
+    });
+  }
+
+  /** Resolves once the link has ended and its tools have returned, or have had `withdrawalMs` to. */
+  get released(): Promise<void> {
+    return this.#release.released;
+  }
+
+  /** Publishes a catalog in place of the last. The old one is kept for its calls until the host releases it. */
+  async register(catalog: Catalog): Promise<void> {
+    const registrationId = String(++this.#registrations);
+    this.#catalogs.set(registrationId, catalog);
+    try {
+      await this.link.send(registerFrame(catalog, registrationId, this.limits.maxDepth));
+    } catch (error) {
+      this.#catalogs.delete(registrationId);
+      throw error;
+    }
+  }
+
+  #receive(raw: RawFrame): void {
+    const checked = hostFrameSchema.safeParse(raw);
+    if (checked.success) {
+      this.#route(checked.data);
+    } else if (isKnownKind(raw.kind)) {
+      const problem = `the host's ${raw.kind} is not valid: ${describeIssues(checked.error.issues)}`;
+      this.link.close(new ConnectionError('protocol_violation', problem));
+    }
+  }
+
+  #route(frame: HostFrame): void {
+    switch (frame.kind) {
+      case 'client.capability.call':
+      case 'client.capability.service_call':
+        this.#startCall(frame);
+        break;
+      case 'client.capability.admitted':
+        this.#calls.get(frame.invocationId)?.admit();
+        break;
+      case 'client.capability.interaction_result':
+        this.#calls.get(frame.invocationId)?.answer(frame.interactionId, frame.result);
+        break;
+      case 'client.capability.credit':
+        this.#calls.get(frame.invocationId)?.addCredit(frame.chunks);
+        break;
+      case 'client.capability.cancel':
+        this.#calls.get(frame.invocationId)?.stop('The host cancelled the call.');
+        break;
+      case 'client.capability.release':
+        this.#drop(frame.invocationId, 'The host ended the call.');
+        break;
+      case 'client.capability.registered': {
+        const catalog = this.#catalogs.get(frame.registrationId);
+        if (catalog) this.#options.onRegistered(catalog, frame.refused);
+        break;
+      }
+      case 'client.capability.registration_release':
+        this.#catalogs.delete(frame.registrationId);
+        break;
+    }
+  }
+
+  #startCall(frame: FrameOf<'call' | 'service_call'>): void {
+    const { invocationId } = frame;
+    if (this.#calls.has(invocationId)) return;
+    const target = findTarget(this.#catalogs.get(frame.registrationId), frame);
+    if (!target) {
+      const message = `the provider has no such ${frame.kind === 'client.capability.call' ? 'tool' : 'method'}`;
+      this.link
+        .send({ kind: 'client.capability.rejected', invocationId, code: 'unknown_tool', message })
+        .catch(() => {});
+      return;
+    }
+    const execution = new Execution(frame, target, this);
+    this.#calls.set(invocationId, execution);
+    execution.start();
+  }
+
+  #drop(invocationId: string, why: string): void {
+    const execution = this.#calls.get(invocationId);
+    this.#calls.delete(invocationId);
+    execution?.stop(why);
+    const running = execution?.running;
+    if (!running) return;
+    this.#stragglers.add(running);
+    void running.then(() => this.#stragglers.delete(running));
+  }
+}

@@ -1,0 +1,145 @@
+import {
+  bytesOf,
+  chunkSize,
+  type Encoding,
+  type Limits,
+  type Link,
+  slices,
+  splitResult,
+  type ToolResult,
+  weigh,
+} from 'capbroker/protocol';
+
+/** The link to a host, and the terms agreed on it. */
+export interface Uplink {
+  readonly link: Link;
+  readonly limits: Limits;
+  readonly encoding: Encoding;
+}
+
+/** The call whose result is being sent. */
+export interface Producer {
+  readonly invocationId: string;
+  readonly stopped: boolean;
+  /** A wait for the open form to close, if there is one: result data may not cross it. */
+  formClosed(): Promise<void> | undefined;
+  withdrawForms(): void;
+}
+
+/** JSON may spend six bytes on a character, so a result must be this far under the limit to be sure to fit. */
+const WORST_EXPANSION = 8;
+
+export function fitsInOneFrame(result: ToolResult, limits: Limits): boolean {
+  const most = Math.min(limits.chunkBytes, limits.maxMessageBytes / WORST_EXPANSION);
+  return weigh(result, most) <= most;
+}
+
+/** Sends one result in chunks, no faster than the link and the host's consumer take them. */
+export class ResultSender {
+  readonly #uplink: Uplink;
+  readonly #producer: Producer;
+  #credit = 0;
+  #chunkCount = 0;
+  #byteLength = 0;
+  #wake: (() => void) | undefined;
+  #closeSource: (() => void) | undefined;
+
+  constructor(uplink: Uplink, producer: Producer) {
+    this.#uplink = uplink;
+    this.#producer = producer;
+  }
+
+  async sendResult(result: ToolResult): Promise<void> {
+    const { link, limits, encoding } = this.#uplink;
+    const { start, parts } = splitResult(this.#producer.invocationId, result, encoding, limits.maxDepth);
+    this.#credit = Infinity;
+    await link.send(start);
+    for (const part of parts) await this.#sendBytes(part);
+    await this.#sendEnd();
+  }
+
+  async sendStream(source: AsyncIterable<unknown>): Promise<void> {
+    const { invocationId } = this.#producer;
+    const iterator = source[Symbol.asyncIterator]();
+    let closing: Promise<unknown> | undefined;
+    const close = () => {
+      closing ??= closeSource(source, iterator);
+    };
+    this.#closeSource = close;
+    try {
+      for (let wait = this.#producer.formClosed(); wait; wait = this.#producer.formClosed()) await wait;
+      if (this.#producer.stopped) return;
+      await this.#uplink.link.send({
+        kind: 'client.capability.result_start',
+        invocationId,
+        format: 'stream',
+      });
+      while (!this.#producer.stopped) {
+        const { done, value } = await iterator.next();
+        if (done) break;
+        const bytes = typeof value === 'string' ? new TextEncoder().encode(value) : bytesOf(value);
+        if (!bytes) throw new TypeError(`a stream must yield bytes or strings, not ${typeof value}`);
+        await this.#sendBytes(bytes);
+      }
+      this.#producer.withdrawForms();
+      await this.#sendEnd();
+    } finally {
+      close();
+      if (this.#producer.stopped) await closing;
+    }
+  }
+
+  addCredit(chunks: number): void {
+    this.#credit += chunks;
+    this.#wake?.();
+  }
+
+  /** Call once the producer has stopped. */
+  stop(): void {
+    this.#wake?.();
+    this.#closeSource?.();
+  }
+
+  #creditArrives(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#wake = resolve;
+    });
+  }
+
+  async #sendBytes(bytes: Uint8Array): Promise<void> {
+    const { link, limits } = this.#uplink;
+    const producer = this.#producer;
+    const { invocationId } = producer;
+    for (const data of slices(bytes, chunkSize(limits))) {
+      while (this.#credit === 0 && !producer.stopped) await this.#creditArrives();
+      if (!producer.stopped) await link.roomForBulk();
+      for (let wait = producer.formClosed(); wait; wait = producer.formClosed()) await wait;
+      if (producer.stopped) return;
+      this.#credit--;
+      this.#byteLength += data.length;
+      await link.send({
+        kind: 'client.capability.result_chunk',
+        invocationId,
+        index: this.#chunkCount++,
+        data,
+      });
+    }
+  }
+
+  async #sendEnd(): Promise<void> {
+    const { invocationId, stopped } = this.#producer;
+    if (stopped) return;
+    const totals = { chunkCount: this.#chunkCount, byteLength: this.#byteLength };
+    await this.#uplink.link.send({ kind: 'client.capability.result_end', invocationId, ...totals });
+  }
+}
+
+async function closeSource(source: AsyncIterable<unknown>, iterator: AsyncIterator<unknown>): Promise<void> {
+  try {
+    // A Node stream's iterator hears `return` only once data arrives, and not at all before its first read.
+    if ('destroy' in source && typeof source.destroy === 'function') source.destroy();
+    await iterator.return?.();
+  } catch {
+    // The call's outcome is decided, so a failure while tidying up has nobody to go to.
+  }
+}

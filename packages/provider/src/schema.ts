@@ -1,0 +1,67 @@
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
+import { type Issue, isRecord, type JsonSchema } from 'capbroker/protocol';
+
+/** A schema from zod, or any other Standard Schema library that can give JSON Schema. */
+export type TypedSchema<Output = unknown> = StandardSchemaV1<unknown, Output> &
+  StandardJSONSchemaV1<unknown, Output>;
+
+export type Schema = TypedSchema | JsonSchema;
+
+export type Checked =
+  { readonly value: unknown; readonly issues?: undefined } | { readonly issues: readonly Issue[] };
+
+export interface CompiledSchema {
+  readonly json: JsonSchema;
+  check(value: unknown): Checked | Promise<Checked>;
+}
+
+function isTyped(schema: Schema): schema is TypedSchema {
+  // zod also hangs this property on the JSON Schema it emits, which the author may have edited since.
+  return '~standard' in schema && !('$schema' in schema);
+}
+
+export function jsonSchemaOf(schema: TypedSchema, side: 'input' | 'output'): JsonSchema {
+  const { jsonSchema, vendor } = schema['~standard'];
+  if (!jsonSchema)
+    throw new TypeError(
+      `this ${vendor} schema cannot give JSON Schema; use zod 4.2 or later, or plain JSON Schema`,
+    );
+  // Parts that JSON Schema cannot describe, such as bytes, are published as "anything" and still checked.
+  return jsonSchema[side]({ target: 'draft-2020-12', libraryOptions: { unrepresentable: 'any' } });
+}
+
+function draftOf({ $schema }: JsonSchema) {
+  if (/draft-0[67]/.test(String($schema))) return '7';
+  if (String($schema).includes('draft-04')) return '4';
+  return String($schema).includes('2019-09') ? '2019-09' : '2020-12';
+}
+
+async function compileJsonSchema(json: JsonSchema): Promise<CompiledSchema> {
+  const { Validator } = await import('@cfworker/json-schema');
+  // A copy, since the validator writes notes into the schema it is given.
+  const validator = new Validator(structuredClone(json), draftOf(json), false);
+  return {
+    json,
+    check(value) {
+      const { valid, errors } = validator.validate(value);
+      if (valid) return { value };
+      // Each fault is reported again by every schema around it; the innermost says the most.
+      const innermost = errors.filter(({ keyword }) => !WRAPPERS.has(keyword));
+      const issues = (innermost.length > 0 ? innermost : errors).map(({ instanceLocation, error }) => ({
+        path: instanceLocation.split('/').slice(1),
+        message: error,
+      }));
+      return { issues };
+    },
+  };
+}
+
+const WRAPPERS = new Set(['properties', 'items', 'prefixItems', '$ref', 'allOf', 'false']);
+
+/** Prepares a schema once, for every call that follows. Throws if it is not a schema. */
+export async function compileSchema(schema: Schema, side: 'input' | 'output'): Promise<CompiledSchema> {
+  if (!isRecord(schema) && typeof schema !== 'function') throw new TypeError('it is not a schema');
+  if (!isTyped(schema)) return compileJsonSchema(schema);
+  const standard = schema['~standard'];
+  return { json: jsonSchemaOf(schema, side), check: (value) => standard.validate(value) };
+}
