@@ -1,0 +1,160 @@
+import { checkDuration, checkTimeouts, type InvocationBroker } from 'capbroker/broker';
+import {
+  createIdSource,
+  describeLimit,
+  errorFor,
+  type Failure,
+  isRecord,
+  type ToolResult,
+} from 'capbroker/protocol';
+import type { Connection } from './connection.js';
+import type { Directory } from './directory.js';
+import { type CallSurroundings, HostCall } from './host-call.js';
+import { awaitRuling, consult, type Ruling } from './policy.js';
+import { serviceKey, type ToolRoute } from './registration.js';
+import { nextInstance, PROVIDER_GONE, Router } from './routing.js';
+import type { Runtime } from './runtime.js';
+import type { CallOptions, HostOptions, HostTimeouts, ServiceCall, Sink } from './types.js';
+
+export const HOST_CLOSED: Failure = { code: 'capability_lost', detail: 'the host is closed' };
+
+/** One provider that has stopped reading may hold this share of `maxBufferedBytes`, and no more. */
+const SHARE_OF_BUFFER = 1 / 4;
+
+export function checkHostTimeouts(timeouts: HostTimeouts): string | undefined {
+  return checkTimeouts(timeouts) ?? checkDuration('permissionTimeoutMs', timeouts.permissionTimeoutMs);
+}
+
+const checkText = (name: string, value: unknown) =>
+  value === undefined || typeof value === 'string' ? undefined : `${name} must be a string`;
+
+/** A provider would take any of these mistakes for a broken host, and leave. */
+function checkOptions(options: CallOptions): string | undefined {
+  const { sessionId, turnId, toolCallId, cwd, meta, signal } = options;
+  const isPlain =
+    meta === undefined ||
+    (isRecord(meta) && !ArrayBuffer.isView(meta) && !(meta instanceof ArrayBuffer) && !('toJSON' in meta));
+  if (!isPlain) return 'meta must be a plain object';
+  if (signal !== undefined && typeof signal?.addEventListener !== 'function')
+    return 'signal must be an AbortSignal';
+  return (
+    checkText('sessionId', sessionId) ??
+    checkText('turnId', turnId) ??
+    checkText('toolCallId', toolCallId) ??
+    checkText('cwd', cwd) ??
+    checkHostTimeouts(options)
+  );
+}
+
+/** The way of a call from the app to the broker: find the tool, choose an instance, consult the policy. */
+export class Calls implements CallSurroundings {
+  readonly runtime: Runtime;
+  readonly defaults: HostOptions;
+  readonly sinks = new Map<string, Sink>();
+  readonly #broker: InvocationBroker;
+  readonly #router: Router;
+  readonly #nextId = createIdSource();
+  #active = 0;
+  #onIdle: (() => void) | undefined;
+
+  constructor(runtime: Runtime, defaults: HostOptions, broker: InvocationBroker) {
+    this.runtime = runtime;
+    this.defaults = defaults;
+    this.#broker = broker;
+    this.#router = new Router(runtime.limits.maxAffinities);
+  }
+
+  get active(): number {
+    return this.#active;
+  }
+
+  call(directory: Directory, name: string, args: unknown, options: CallOptions): Promise<ToolResult> {
+    const route = this.#route(directory, name, options);
+    if ('code' in route) return Promise.reject(errorFor(String(name), route));
+    const call = new HostCall(this.#nextId(), route, args, options, this);
+    const { policy } = this.defaults;
+    // Pinned, because listeners and the policy may replace the tool before the broker holds it.
+    const unpin = route.registration.pin();
+    this.#active++;
+    this.runtime.events.emit('call_started', { call: call.context });
+    const ruling = policy ? consult(policy, call) : 'allow';
+    const outcome =
+      ruling instanceof Promise
+        ? new Promise<ToolResult>((resolve) =>
+            awaitRuling(call, ruling, this.runtime.clock, (later) => resolve(this.#obey(call, later))),
+          )
+        : this.#obey(call, ruling);
+    unpin();
+    return outcome;
+  }
+
+  async callService(directory: Directory, call: ServiceCall): Promise<unknown> {
+    const { serviceId, version, method, input, signal, onProgress } = call;
+    const { timeoutMs = this.defaults.timeoutMs, deadlineMs = this.defaults.deadlineMs } = call;
+    const refuse = (failure: Failure) => errorFor(`${serviceId}.${method}`, failure);
+    const misuse = typeof method === 'string' ? checkOptions(call) : 'method must be a string';
+    if (misuse) throw refuse({ code: 'invalid_arguments', detail: misuse });
+    if (this.#onIdle) throw refuse(HOST_CLOSED);
+
+    const [instances, ...rivals] = directory.findService(serviceKey(call), call.sessionId);
+    if (!instances)
+      throw refuse({ code: 'unknown_tool', detail: `no provider has version ${version} of this service` });
+    if (rivals.length > 0) {
+      const names = [instances, ...rivals].map(({ routes }) => routes[0]?.connection.name).join(', ');
+      throw refuse({
+        code: 'capability_ambiguous',
+        detail: `more than one provider has this service: ${names}`,
+      });
+    }
+    const chosen = nextInstance(instances);
+    const failure = chosen && this.#checkRoom(chosen.connection);
+    if (!chosen || failure) throw refuse(failure ?? PROVIDER_GONE);
+
+    this.#active++;
+    const request = { serviceId, version, method, input, signal, onProgress, timeoutMs, deadlineMs };
+    const result = await this.#broker.invokeService({
+      ...request,
+      registration: chosen.ref,
+      onEnd: () => this.onCallEnded(),
+    });
+    return result.structuredContent;
+  }
+
+  onCallEnded(): void {
+    if (--this.#active === 0) this.#onIdle?.();
+  }
+
+  /** Refuses new calls from now on, and resolves when the running ones have ended. Call it once. */
+  drain(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#onIdle = resolve;
+      if (this.#active === 0) resolve();
+    });
+  }
+
+  #route(directory: Directory, name: string, options: CallOptions): ToolRoute | Failure {
+    const misuse = typeof name === 'string' ? checkOptions(options) : "a tool's name must be a string";
+    if (misuse) return { code: 'invalid_arguments', detail: misuse };
+    if (this.#onIdle) return HOST_CLOSED;
+    const found = directory.findTool(name, options.sessionId);
+    const [instances] = found;
+    if (!instances || found.length > 1) return directory.explainMiss(name, options.sessionId);
+    const route = this.#router.choose(instances, options);
+    return 'code' in route ? route : (this.#checkRoom(route.connection) ?? route);
+  }
+
+  #checkRoom({ link }: Connection): Failure | undefined {
+    const { limits } = this.runtime;
+    if (link.bufferedBytes < limits.maxBufferedBytes * SHARE_OF_BUFFER) return undefined;
+    const detail = `its provider has yet to read a quarter of ${describeLimit(limits, 'maxBufferedBytes')}; wait for it to catch up`;
+    return { code: 'provider_overloaded', detail };
+  }
+
+  #obey(call: HostCall, ruling: Ruling): Promise<ToolResult> {
+    if (ruling === 'ask') call.requirePermission();
+    if (typeof ruling === 'string') return this.#broker.invoke(call);
+    const error = errorFor(call.context.tool, ruling);
+    call.onEnd({ error });
+    return Promise.reject(error);
+  }
+}

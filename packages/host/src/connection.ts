@@ -1,0 +1,234 @@
+import type { FrameSender, InvocationBroker } from 'capbroker/broker';
+import {
+  ConnectionError,
+  describeIssues,
+  type Encoding,
+  type HostFrame,
+  Link,
+  messageOf,
+  type RawFrame,
+  ReleaseCoordinator,
+  randomId,
+  registerFrameSchema,
+  UnsendableError,
+} from 'capbroker/protocol';
+import type { Directory } from './directory.js';
+import type { Identity } from './names.js';
+import { Registration } from './registration.js';
+import type { Runtime } from './runtime.js';
+import type { ProviderInfo } from './types.js';
+
+export interface ConnectionOptions extends Identity {
+  readonly id: string;
+  readonly instance: string;
+  readonly encoding: Encoding;
+  readonly resumable: boolean;
+  readonly runtime: Runtime;
+  readonly broker: InvocationBroker;
+  readonly directory: Directory;
+  /** Called before its first tools are listed. */
+  onFirstRegistration(): void;
+  /** Its link has ended, and it will take no more calls. */
+  onEnded(): void;
+  /** Nothing of it is left. */
+  onReleased(): void;
+}
+
+/** Replies that may wait for room on the link. A provider that gets further ahead is not reading. */
+const MOST_UNSENT_REPLIES = 64;
+
+/** One provider instance's link, with its registrations. It lasts across sockets, until it is released. */
+export class Connection implements Identity, FrameSender {
+  readonly id: string;
+  /** Secret: whoever has it and the credential can resume the link. */
+  readonly linkId = randomId(16);
+  readonly name: string;
+  readonly credential: string;
+  readonly sessionId: string | undefined;
+  readonly instance: string;
+  readonly link: Link;
+  /** Resolves at its first registration, or with the reason if it ends before one. */
+  readonly ready: Promise<ConnectionError | undefined>;
+  /** Calls routed here that are still waiting on a policy. Each is told if the connection ends. */
+  readonly undecided = new Set<(why: string) => void>();
+  /** The highest attempt at resuming that has been honoured. */
+  lastAttempt = -1;
+  readonly #options: ConnectionOptions;
+  readonly #release: ReleaseCoordinator;
+  readonly #replaced = new Map<string, Registration>();
+  #current: Registration | undefined;
+  #ended: ConnectionError | undefined;
+  #unsentReplies = 0;
+  #onReady = (_failure?: ConnectionError) => {};
+
+  constructor(options: ConnectionOptions) {
+    const { encoding, resumable, runtime } = options;
+    this.id = options.id;
+    this.name = options.name;
+    this.credential = options.credential;
+    this.sessionId = options.sessionId;
+    this.instance = options.instance;
+    this.#options = options;
+    this.ready = new Promise((resolve) => {
+      this.#onReady = resolve;
+    });
+    this.#release = this.#planRelease();
+    this.link = new Link({
+      encoding,
+      resumable,
+      limits: runtime.limits,
+      clock: runtime.clock,
+      budget: runtime.held,
+      onFrame: (frame) => {
+        if (frame.kind === 'client.capability.register') this.#register(frame);
+        else options.broker.accept(this.id, frame);
+      },
+      onDown: () => this.announceLink(),
+      onEnd: (reason) => {
+        this.#ended = reason;
+        void this.#release.release();
+      },
+    });
+  }
+
+  /** Why its link ended, once it has. */
+  get ended(): ConnectionError | undefined {
+    return this.#ended;
+  }
+
+  get released(): Promise<void> {
+    return this.#release.released;
+  }
+
+  /** Undefined until it has registered: before that the app has not heard of it. */
+  get info(): ProviderInfo | undefined {
+    if (!this.#current) return undefined;
+    const { name, instance, sessionId } = this;
+    const tools = this.#ended ? [] : [...this.#current.tools.keys()];
+    return {
+      name,
+      instance,
+      sessionId,
+      link: this.link.up ? 'up' : 'down',
+      tools,
+      refused: [...this.#current.refused],
+    };
+  }
+
+  send(frame: HostFrame): Promise<void> {
+    return this.link.send(frame, frame.kind === 'client.capability.release' ? 'lazy' : 'prompt');
+  }
+
+  close(reason: ConnectionError): Promise<void> {
+    this.link.close(reason);
+    return this.released;
+  }
+
+  announceLink(): void {
+    const { log, events } = this.#options.runtime;
+    const provider = this.info;
+    if (!provider) return;
+    log('info', `${this.name}: the link is ${provider.link}`);
+    events.emit('provider_link_changed', { provider });
+  }
+
+  /** Tells the provider to drop a replaced registration once nothing needs it. */
+  releaseIfUnused(registrationId: string): void {
+    const registration = this.#replaced.get(registrationId);
+    if (!registration || registration.pins > 0 || this.#options.broker.holdsRegistration(registration.ref))
+      return;
+    this.#replaced.delete(registrationId);
+    this.link.send({ kind: 'client.capability.registration_release', registrationId }).catch(() => {});
+  }
+
+  #register(raw: RawFrame): void {
+    const { runtime, directory, onFirstRegistration } = this.#options;
+    const refuse = (problem: string) => this.link.close(new ConnectionError('protocol_violation', problem));
+    const checked = registerFrameSchema.safeParse(raw);
+    if (!checked.success) {
+      refuse(`its registration is not valid: ${describeIssues(checked.error.issues)}`);
+      return;
+    }
+    const { registrationId } = checked.data;
+    const previous = this.#current;
+    if (previous?.ref.registrationId === registrationId || this.#replaced.has(registrationId)) {
+      refuse('it used a registrationId twice');
+      return;
+    }
+    if (!previous) onFirstRegistration();
+    if (this.#ended) return;
+
+    const registration = new Registration(this, checked.data, runtime.limits);
+    if (previous) {
+      directory.remove(previous);
+      this.#replaced.set(previous.ref.registrationId, previous);
+    }
+    this.#current = registration;
+    directory.add(registration);
+    void this.#confirm(registration);
+    if (previous) this.releaseIfUnused(previous.ref.registrationId);
+    for (const { name, reason } of registration.refused)
+      runtime.log('warn', `${this.name}: tool "${name}" was refused: ${reason}`);
+    this.#onReady();
+    if (!previous) this.#emit('provider_connected');
+    if (!this.#ended) this.#emit('tools_changed');
+  }
+
+  async #confirm({ ref: { registrationId }, refused }: Registration): Promise<void> {
+    if (this.link.congested && this.#unsentReplies >= MOST_UNSENT_REPLIES) {
+      this.link.close(
+        new ConnectionError('limit_exceeded', 'it keeps registering and does not read the replies'),
+      );
+    }
+    this.#unsentReplies++;
+    // With a small maxMessageBytes a long list of refusals may not fit, and the reply matters more than the list.
+    for (let count = refused.length; ; count >>= 1) {
+      const frame = {
+        kind: 'client.capability.registered',
+        registrationId,
+        refused: refused.slice(0, count),
+      };
+      const error = await this.link.send(frame).catch((thrown: unknown) => thrown);
+      if (!(error instanceof UnsendableError) || count === 0) break;
+    }
+    this.#unsentReplies--;
+  }
+
+  #emit(event: 'provider_connected' | 'tools_changed'): void {
+    const provider = this.info;
+    if (provider) this.#options.runtime.events.emit(event, { provider });
+  }
+
+  #planRelease(): ReleaseCoordinator {
+    const { runtime, broker, directory, onEnded, onReleased } = this.#options;
+    const why = () => `provider ${this.name} is gone: ${this.#ended?.message}`;
+    return new ReleaseCoordinator(
+      {
+        stopCalls: () => {
+          if (this.#current) directory.remove(this.#current);
+          onEnded();
+          this.#onReady(this.#ended);
+          runtime.log(this.#ended?.code === 'closed' ? 'info' : 'warn', why());
+        },
+        // The broker settles each call as soon as that call's own form has closed.
+        withdrawForms: () => {
+          const withdrawn = broker.releaseConnection(this.id, why());
+          this.#emit('tools_changed');
+          return withdrawn;
+        },
+        settleCalls: () => {
+          for (const end of [...this.undecided]) end(why());
+        },
+        dropRegistrations: () => {
+          const provider = this.info;
+          this.#replaced.clear();
+          this.#current = undefined;
+          onReleased();
+          if (provider)
+            runtime.events.emit('provider_disconnected', { provider, reason: this.#ended?.message ?? '' });
+        },
+      },
+      (error) => runtime.log('error', `${this.name}: releasing the connection failed: ${messageOf(error)}`),
+    );
+  }
+}

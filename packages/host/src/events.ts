@@ -1,0 +1,85 @@
+import type { CallPhase, Outcome } from 'capbroker/broker';
+import { type Answer, type Form, type Log, messageOf, type Progress } from 'capbroker/protocol';
+import type { Call, Permission, ProviderInfo } from './types.js';
+
+/** How a permission prompt ended. Only `answered` can be an allow. */
+export type PermissionEnding = 'answered' | 'unattended' | 'timed_out' | 'failed' | 'withdrawn';
+
+/** What `host.on` can report, by name. Every call that is started ends, and every request is resolved. */
+export interface HostEvents {
+  provider_connected: { readonly provider: ProviderInfo };
+  /** Its link went down, or came back. */
+  provider_link_changed: { readonly provider: ProviderInfo };
+  provider_disconnected: { readonly provider: ProviderInfo; readonly reason: string };
+  tools_changed: { readonly provider: ProviderInfo };
+  call_started: { readonly call: Call };
+  /** Reported for calls that start while there is a listener. */
+  call_phase: { readonly call: Call; readonly phase: CallPhase; readonly timer: 'running' | 'off' };
+  call_progress: { readonly call: Call; readonly progress: Progress };
+  call_ended: { readonly call: Call } & Outcome;
+  interaction_request: { readonly call: Call; readonly interactionId: string; readonly form: Form };
+  /** There is no `answer` if the form was withdrawn. */
+  interaction_resolved: {
+    readonly call: Call;
+    readonly interactionId: string;
+    readonly answer: Answer | undefined;
+  };
+  permission_request: { readonly call: Call };
+  permission_resolved: { readonly call: Call; readonly ending: PermissionEnding } & Permission;
+}
+
+export type HostListener<Name extends keyof HostEvents> = (event: HostEvents[Name]) => unknown;
+
+/** Unlike Node's emitter, it keeps a listener that throws from reaching the code that emits. */
+export class Emitter {
+  readonly #listeners: { [Name in keyof HostEvents]: Set<HostListener<Name>> } = {
+    provider_connected: new Set(),
+    provider_link_changed: new Set(),
+    provider_disconnected: new Set(),
+    tools_changed: new Set(),
+    call_started: new Set(),
+    call_phase: new Set(),
+    call_progress: new Set(),
+    call_ended: new Set(),
+    interaction_request: new Set(),
+    interaction_resolved: new Set(),
+    permission_request: new Set(),
+    permission_resolved: new Set(),
+  };
+  readonly #log: Log;
+
+  constructor(log: Log) {
+    this.#log = log;
+  }
+
+  on<Name extends keyof HostEvents>(name: Name, listener: HostListener<Name>): () => void {
+    if (!Object.hasOwn(this.#listeners, name)) {
+      throw new TypeError(
+        `Unknown event "${name}". The events are: ${Object.keys(this.#listeners).join(', ')}.`,
+      );
+    }
+    const entry: HostListener<Name> = (event) => listener(event);
+    this.#listeners[name].add(entry);
+    return () => {
+      this.#listeners[name].delete(entry);
+    };
+  }
+
+  has(name: keyof HostEvents): boolean {
+    return this.#listeners[name].size > 0;
+  }
+
+  emit<Name extends keyof HostEvents>(name: Name, event: HostEvents[Name]): void {
+    const listeners = this.#listeners[name];
+    if (listeners.size === 0) return;
+    const report = (error: unknown) => this.#log('error', `a ${name} listener threw: ${messageOf(error)}`);
+    for (const listener of [...listeners]) {
+      try {
+        const returned = listener(event);
+        if (returned instanceof Promise) returned.catch(report);
+      } catch (error) {
+        report(error);
+      }
+    }
+  }
+}

@@ -1,0 +1,163 @@
+import { checkDuration, InvocationBroker } from 'capbroker/broker';
+import { ConnectionError, type ToolResult, waitAtMost } from 'capbroker/protocol';
+import { Calls, checkHostTimeouts } from './calls.js';
+import { Connections } from './connections.js';
+import { Directory } from './directory.js';
+import type { HostEvents, HostListener } from './events.js';
+import { type Listening, type ListenOptions, listen } from './listening.js';
+import { Resources } from './resources.js';
+import { createRuntime, type Runtime } from './runtime.js';
+import { takeSnapshot } from './snapshot.js';
+import type {
+  CallOptions,
+  HostOptions,
+  HostStats,
+  ProviderInfo,
+  Scope,
+  ServiceCall,
+  Sink,
+  ToolInfo,
+  ToolSnapshot,
+} from './types.js';
+import { waitForTool } from './wait-for-tool.js';
+
+const NO_OPTIONS = Object.freeze({});
+
+/** Calls the tools that providers publish, and is the one authority on their forms and permissions. */
+export class Host implements AsyncDisposable {
+  readonly #runtime: Runtime;
+  readonly #directory = new Directory();
+  readonly #broker: InvocationBroker;
+  readonly #connections: Connections;
+  readonly #calls: Calls;
+  readonly #resources = new Resources();
+  readonly #closing = new AbortController();
+  #closed: Promise<void> | undefined;
+
+  constructor(options: HostOptions) {
+    const misuse = checkHostTimeouts(options);
+    if (misuse) throw new RangeError(`${misuse}.`);
+    this.#runtime = createRuntime(options);
+    this.#broker = new InvocationBroker({
+      senderFor: (id) => {
+        const connection = this.#connections.get(id);
+        return connection?.ended ? undefined : connection;
+      },
+      onRegistrationIdle: ({ connectionId, registrationId }) =>
+        this.#connections.get(connectionId)?.releaseIfUnused(registrationId),
+      scheduleTimeout: this.#runtime.clock.scheduleTimeout,
+      limits: this.#runtime.limits,
+      budget: this.#runtime.held,
+      logger: options.logger,
+    });
+    this.#connections = new Connections(this.#runtime, this.#broker, this.#directory);
+    this.#calls = new Calls(this.#runtime, { ...options }, this.#broker);
+  }
+
+  /** Lets providers connect: by default on a free port of 127.0.0.1, with a fresh token. */
+  listen(options: ListenOptions = {}): Promise<Listening> {
+    return this.#resources.open(() => listen(options, this.#connections, this.#runtime));
+  }
+
+  /** Calls a tool by its bare name, or by `provider/name`. Settles exactly once; rejects only with a `CapabilityError`. */
+  call(name: string, args: unknown = {}, options?: CallOptions): Promise<ToolResult> {
+    return this.#calls.call(this.#directory, name, args, options ?? NO_OPTIONS);
+  }
+
+  /** Calls a method of a service, and resolves with what it returned. The policy is not consulted. */
+  callService(call: ServiceCall): Promise<unknown> {
+    return this.#calls.callService(this.#directory, call);
+  }
+
+  tools({ sessionId }: Scope = {}): ToolInfo[] {
+    return this.#directory.tools(sessionId);
+  }
+
+  /** Every connected instance, whichever session it belongs to, with the tools of it that were refused. */
+  providers(): ProviderInfo[] {
+    return this.#connections.all().flatMap((connection) => (connection.ended ? [] : (connection.info ?? [])));
+  }
+
+  /** Resolves once some provider has published the tool. */
+  waitForTool(name: string, options: Scope & { readonly signal?: AbortSignal } = {}): Promise<ToolInfo> {
+    return waitForTool(name, options, {
+      directory: this.#directory,
+      events: this.#runtime.events,
+      closing: this.#closing.signal,
+    });
+  }
+
+  /** Freezes the tools for a turn. Release it afterwards, or providers must keep their replaced tools. */
+  snapshot({ sessionId }: Scope = {}): ToolSnapshot {
+    return takeSnapshot(this.#directory, this.#calls, sessionId);
+  }
+
+  /** Sends a session's forms and permission prompts to `sink`, until the returned function is called. */
+  attachSink(sessionId: string, sink: Sink): () => void {
+    const { sinks } = this.#calls;
+    if (sinks.has(sessionId))
+      throw new Error(`Session "${sessionId}" already has a sink. Detach that one first.`);
+    const bound: Sink = {
+      onInteraction: sink.onInteraction?.bind(sink),
+      onPermission: sink.onPermission?.bind(sink),
+    };
+    sinks.set(sessionId, bound);
+    return () => {
+      if (sinks.get(sessionId) === bound) sinks.delete(sessionId);
+    };
+  }
+
+  /** Listens for an event, until the returned function is called. */
+  on<Name extends keyof HostEvents>(name: Name, listener: HostListener<Name>): () => void {
+    return this.#runtime.events.on(name, listener);
+  }
+
+  stats(): HostStats {
+    const { interactions, timers, bufferedBytes } = this.#runtime.held;
+    return {
+      connections: this.#connections.size,
+      invocations: this.#calls.active,
+      interactions,
+      timers,
+      bufferedBytes,
+    };
+  }
+
+  /**
+   * Refuses new calls, gives running ones `drainMs` to finish (default: none), and cancels the rest. Once it
+   * resolves, nothing of the host keeps the process alive.
+   */
+  close({ drainMs = 0 }: { readonly drainMs?: number } = {}): Promise<void> {
+    const misuse = checkDuration('drainMs', drainMs);
+    if (misuse) return Promise.reject(new RangeError(`${misuse}.`));
+    // A later close with less patience cuts an earlier one's drain short.
+    if (this.#closed)
+      return drainMs === 0 ? this.#broker.close('the host closed').then(() => this.#closed) : this.#closed;
+    let start = (_work: Promise<void>) => {};
+    this.#closed = new Promise((resolve) => {
+      start = resolve;
+    });
+    start(this.#shutDown(drainMs));
+    return this.#closed;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #shutDown(drainMs: number): Promise<void> {
+    const reason = new ConnectionError('closed', 'the host closed');
+    const idle = this.#calls.drain();
+    this.#resources.refuseMore();
+    this.#closing.abort(reason);
+    // Listeners stay open meanwhile, so that a draining call's link can still be resumed.
+    if (drainMs > 0) await waitAtMost(this.#runtime.clock, idle, drainMs, 'drain');
+    await this.#broker.close(reason.message);
+    await Promise.all([this.#resources.closeAll(), this.#connections.close(reason)]);
+  }
+}
+
+/** Makes a host. It is silent unless given a `logger`, and installs no global handlers. */
+export function createHost(options: HostOptions = {}): Host {
+  return new Host(options);
+}

@@ -1,0 +1,31 @@
+/** Who may speak as a provider. */
+export interface Identity {
+  readonly name: string;
+  /** Connections with the same credential and name are instances of one provider. */
+  readonly credential: string;
+  readonly sessionId: string | undefined;
+}
+
+/** Keeps each provider name with one credential. Sessions may reuse a name, as long as none sees it twice. */
+export class Names {
+  readonly #owners = new Map<
+    string,
+    Map<string | undefined, { readonly credential: string; claims: number }>
+  >();
+
+  /** Returns the function that gives the claim up, or undefined if the name is another's. */
+  claim({ name, credential, sessionId }: Identity): (() => void) | undefined {
+    const owners =
+      this.#owners.get(name) ?? new Map<string | undefined, { credential: string; claims: number }>();
+    const owner = owners.get(sessionId) ?? { credential, claims: 0 };
+    const overlaps =
+      sessionId === undefined ? owners.size > 0 && !owners.has(undefined) : owners.has(undefined);
+    if (overlaps || owner.credential !== credential) return undefined;
+    owner.claims++;
+    this.#owners.set(name, owners.set(sessionId, owner));
+    return () => {
+      if (--owner.claims === 0) owners.delete(sessionId);
+      if (owners.size === 0) this.#owners.delete(name);
+    };
+  }
+}

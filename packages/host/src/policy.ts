@@ -1,0 +1,71 @@
+import { type CancelTimer, type Clock, type Failure, messageOf, onAbort } from 'capbroker/protocol';
+import type { HostCall } from './host-call.js';
+import type { Policy } from './types.js';
+
+/** What a policy's answer comes to. Anything but `'allow'` and `'ask'` is a refusal. */
+export type Ruling = 'allow' | 'ask' | Failure;
+
+function rulingOf(decision: unknown): Ruling {
+  if (decision === 'allow' || decision === 'ask') return decision;
+  const detail =
+    decision === 'deny' ? "the host's policy denies it" : "the policy must return 'allow', 'ask' or 'deny'";
+  return { code: 'denied', detail };
+}
+
+const thrown = (cause: unknown): Failure => ({
+  code: 'denied',
+  detail: `the policy threw: ${messageOf(cause)}`,
+  cause,
+});
+
+export function consult(policy: Policy, { context }: HostCall): Ruling | Promise<Ruling> {
+  try {
+    const decision = policy(context);
+    return typeof decision === 'object'
+      ? Promise.resolve(decision).then(rulingOf, thrown)
+      : rulingOf(decision);
+  } catch (error) {
+    return thrown(error);
+  }
+}
+
+/**
+ * Waits for a policy that takes its time, and calls `decided` exactly once. Nothing has been sent yet, so
+ * the broker does not know of the call, and whatever would end it there must end it here.
+ */
+export function awaitRuling(
+  call: HostCall,
+  ruling: Promise<Ruling>,
+  clock: Clock,
+  decided: (ruling: Ruling) => void,
+): void {
+  const { signal, deadlineMs = Infinity, permissionTimeoutMs } = call;
+  const { registration, connection } = call.binding;
+  const started = clock.now();
+  const unpin = registration.pin();
+  const cleanups: CancelTimer[] = [];
+  const lost = (detail: string) => decide({ code: 'capability_lost', detail });
+  const decide = (first: Ruling) => {
+    if (!connection.undecided.delete(lost)) return;
+    for (const cleanup of cleanups) cleanup();
+    call.deadlineMs = Math.max(0, deadlineMs - Math.max(0, clock.now() - started));
+    decided(first);
+    unpin();
+  };
+  const after = (ms: number, purpose: 'deadline' | 'permission', failure: Failure) => {
+    if (ms !== Infinity) cleanups.push(clock.scheduleTimeout(() => decide(failure), ms, { purpose }));
+  };
+  const cancelled = () =>
+    decide({ code: 'cancelled', detail: 'the call was cancelled', cause: signal?.reason });
+
+  connection.undecided.add(lost);
+  after(deadlineMs, 'deadline', { code: 'timed_out', detail: 'the call passed its deadlineMs' });
+  after(permissionTimeoutMs, 'permission', {
+    code: 'denied',
+    detail: 'the policy took longer than permissionTimeoutMs',
+  });
+  if (signal) cleanups.push(onAbort(signal, cancelled));
+  if (signal?.aborted) cancelled();
+  if (connection.ended) lost('its provider is no longer connected');
+  void ruling.then(decide);
+}

@@ -1,0 +1,91 @@
+import type { Binding, RegistrationRef } from 'capbroker/broker';
+import {
+  type Affinity,
+  checkTool,
+  describeLimit,
+  type Limits,
+  type RefusedTool,
+  type RegisterFrame,
+} from 'capbroker/protocol';
+import type { Connection } from './connection.js';
+import type { ToolInfo } from './types.js';
+
+/** One instance's copy of a tool. */
+export interface ToolRoute extends Binding {
+  readonly registration: Registration;
+  readonly connection: Connection;
+  readonly affinity: Affinity;
+  readonly info: ToolInfo;
+}
+
+const LONGEST_REASON = 500;
+
+export function serviceKey({ serviceId, version }: { serviceId: string; version: string }): string {
+  return JSON.stringify([serviceId, version]);
+}
+
+/** A definition is shared by every caller, and a permission may rest on it, so nobody may edit it. */
+function freeze<Value>(value: Value): Value {
+  if (typeof value === 'object' && value !== null && !ArrayBuffer.isView(value)) {
+    for (const part of Object.values(Object.freeze(value))) freeze(part);
+  }
+  return value;
+}
+
+/** What one `register` frame published. It never changes; a later frame makes a new one. */
+export class Registration {
+  readonly connection: Connection;
+  readonly ref: RegistrationRef;
+  readonly tools = new Map<string, ToolRoute>();
+  readonly services: ReadonlySet<string>;
+  readonly refused: RefusedTool[] = [];
+  /** Snapshots, and calls waiting on a policy, that need it although the broker does not know of them. */
+  pins = 0;
+
+  constructor(connection: Connection, frame: RegisterFrame, limits: Limits) {
+    const most = limits.maxToolsPerProvider;
+    const refuse = (name: string, reason: string) => {
+      if (this.refused.length < most)
+        this.refused.push({ name: name.slice(0, 128), reason: reason.slice(0, LONGEST_REASON) });
+    };
+    const tooMany = `the provider is over ${describeLimit(limits, 'maxToolsPerProvider')}`;
+    this.connection = connection;
+    this.ref = { connectionId: connection.id, registrationId: frame.registrationId };
+    this.services = new Set(frame.services.slice(0, most).map(serviceKey));
+    for (const { serviceId } of frame.services.slice(most)) refuse(serviceId, tooMany);
+    for (const { name, reason } of frame.refused) refuse(name, reason);
+
+    for (const { offerId, version, hostPathAccess, affinity, tools } of frame.offers) {
+      for (const tool of tools) {
+        // Past this, neither list can grow, and checking more would only spend the host's time.
+        if (this.refused.length >= most) return;
+        const descriptor = checkTool(tool);
+        const { name } = descriptor;
+        if ('reason' in descriptor) refuse(name, descriptor.reason);
+        else if (this.tools.has(name)) refuse(name, 'an earlier tool of this provider has the same name');
+        else if (this.tools.size >= most) refuse(name, tooMany);
+        else {
+          const info = freeze({ ...descriptor, provider: connection.name, offerId, version });
+          this.tools.set(name, {
+            registration: this,
+            connection,
+            offerId,
+            hostPathAccess,
+            affinity,
+            descriptor: info,
+            info,
+          });
+        }
+      }
+    }
+  }
+
+  /** Keeps the provider from being told to drop this registration, until the returned function is called. */
+  pin(): () => void {
+    this.pins++;
+    return () => {
+      this.pins--;
+      this.connection.releaseIfUnused(this.ref.registrationId);
+    };
+  }
+}

@@ -1,0 +1,27 @@
+import { errorFor } from 'capbroker/protocol';
+import type { Calls } from './calls.js';
+import { Directory } from './directory.js';
+import type { ToolSnapshot } from './types.js';
+
+export function takeSnapshot(live: Directory, calls: Calls, sessionId: string | undefined): ToolSnapshot {
+  const frozen = new Directory();
+  const registrations = live.registrations(sessionId);
+  for (const registration of registrations) frozen.add(registration);
+  let unpins: (() => void)[] | undefined = registrations.map((registration) => registration.pin());
+  const release = () => {
+    const pins = unpins ?? [];
+    unpins = undefined;
+    for (const unpin of pins) unpin();
+  };
+  return {
+    tools: Object.freeze(frozen.tools(sessionId)),
+    call: (name, args = {}, options = {}) =>
+      unpins
+        ? calls.call(frozen, name, args, { ...options, sessionId })
+        : Promise.reject(
+            errorFor(name, { code: 'capability_lost', detail: 'this snapshot was released; take a new one' }),
+          ),
+    release,
+    [Symbol.dispose]: release,
+  };
+}

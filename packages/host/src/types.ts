@@ -1,0 +1,128 @@
+import type { CallContext, Timeouts } from 'capbroker/broker';
+import type {
+  AnswerInput,
+  Form,
+  Limits,
+  Logger,
+  Progress,
+  RefusedTool,
+  ScheduleTimeout,
+  ToolDescriptor,
+  ToolResult,
+} from 'capbroker/protocol';
+
+/** A tool that can be called. */
+export interface ToolInfo extends Readonly<ToolDescriptor> {
+  readonly provider: string;
+  readonly offerId: string;
+  /** The version of its offer. */
+  readonly version: string;
+}
+
+/** One connected instance of a provider. */
+export interface ProviderInfo {
+  readonly name: string;
+  readonly instance: string;
+  /** Set if the provider is visible to one session alone. */
+  readonly sessionId: string | undefined;
+  /** `down` while the link waits to be resumed. */
+  readonly link: 'up' | 'down';
+  readonly tools: readonly string[];
+  readonly refused: readonly RefusedTool[];
+}
+
+/** A call, as policies, prompts and events see it. */
+export interface Call extends CallContext {
+  readonly invocationId: string;
+  /** The tool's bare name. */
+  readonly tool: string;
+  readonly provider: string;
+  readonly args: unknown;
+  readonly definition: ToolInfo;
+}
+
+export interface InteractionContext {
+  /** Aborts when the form must close unanswered. The handler should then settle, either way. */
+  readonly signal: AbortSignal;
+  readonly interactionId: string;
+  readonly invocationId: string;
+  readonly sessionId: string | undefined;
+  readonly tool: string;
+}
+
+export type InteractionHandler = (
+  form: Form,
+  context: InteractionContext,
+) => AnswerInput | Promise<AnswerInput>;
+
+export type PolicyDecision = 'allow' | 'ask' | 'deny';
+export type Policy = (call: Call) => PolicyDecision | Promise<PolicyDecision>;
+
+export interface Permission {
+  readonly decision: 'allow' | 'deny';
+  /** Who decided. */
+  readonly approver?: string;
+}
+
+export type PermissionHandler = (
+  call: Call,
+  context: { readonly signal: AbortSignal },
+) => Permission | Promise<Permission>;
+
+/** Somewhere a person can be asked. */
+export interface Sink {
+  onInteraction?: InteractionHandler;
+  onPermission?: PermissionHandler;
+}
+
+export interface HostTimeouts extends Timeouts {
+  /** How long a permission prompt, or a policy's promise, may take before the call is denied. Default: off. */
+  permissionTimeoutMs?: number;
+}
+
+export interface HostOptions extends Sink, HostTimeouts {
+  /** Decides before anything is sent to the provider. Default: allow. */
+  policy?: Policy;
+  limits?: Partial<Limits>;
+  /** Without one the host is silent. */
+  logger?: Logger;
+  scheduleTimeout?: ScheduleTimeout;
+  now?: () => number;
+}
+
+export interface CallOptions extends CallContext, Sink, HostTimeouts {
+  signal?: AbortSignal;
+  onProgress?: (progress: Progress) => void;
+  /** Takes a streamed result. Return a promise to slow the tool down. Without it, a stream is gathered into one blob. */
+  onChunk?: (chunk: Uint8Array) => unknown;
+}
+
+export interface ServiceCall
+  extends Pick<CallOptions, 'sessionId' | 'signal' | 'timeoutMs' | 'deadlineMs' | 'onProgress'> {
+  serviceId: string;
+  version: string;
+  method: string;
+  input?: unknown;
+}
+
+/** Whose view of the tools is meant. Without a session, only the providers that everyone sees. */
+export interface Scope {
+  readonly sessionId?: string;
+}
+
+/** The tools as they were at one moment. They stay callable, even if replaced, until it is released. */
+export interface ToolSnapshot extends Disposable {
+  readonly tools: readonly ToolInfo[];
+  call(name: string, args?: unknown, options?: Omit<CallOptions, 'sessionId'>): Promise<ToolResult>;
+  release(): void;
+}
+
+/** What the host is holding. All are 0 when it is idle and alone. */
+export interface HostStats {
+  readonly connections: number;
+  readonly invocations: number;
+  /** Open forms and permission prompts. */
+  readonly interactions: number;
+  readonly timers: number;
+  readonly bufferedBytes: number;
+}

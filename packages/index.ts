@@ -1,0 +1,20 @@
+export * from 'capbroker/host';
+export {
+  type Answer,
+  type AnswerInput,
+  CapabilityError,
+  ConnectionError,
+  type ContentBlock,
+  type ErrorCode,
+  type Field,
+  type FieldInput,
+  type Form,
+  type Limits,
+  type Logger,
+  OutcomeUnknownError,
+  type Progress,
+  type Ran,
+  type ScheduleTimeout,
+  type ToolResult,
+} from 'capbroker/protocol';
+export * from 'capbroker/provider';
