@@ -1,3 +1,4 @@
+/// <reference types="node" preserve="true" />
 export type { Channel, ChannelListener } from 'capbroker/protocol';
 export type { DialOptions, TlsOptions } from './dial-options.js';
 export type { Listener, ListenerHooks, Peer } from './listener.js';

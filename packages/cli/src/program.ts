@@ -1,0 +1,21 @@
+import { inert, messageOf } from 'capbroker/protocol';
+import { Command, CommanderError } from 'commander';
+import { addDemo } from './demo/command.js';
+import { UsageError } from './usage-error.js';
+
+/** Runs the `capbroker` command with these arguments. Resolves with its exit code: 0 done, 1 failed, 2 wrong use. */
+export async function runCli(args: readonly string[]): Promise<number> {
+  const program = new Command('capbroker')
+    .description('Call tools that live in other processes.')
+    .showHelpAfterError('Run with --help to see what it takes.')
+    .exitOverride();
+  addDemo(program);
+  try {
+    await program.parseAsync(args, { from: 'user' });
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    process.stderr.write(`capbroker: ${inert(messageOf(error))}\n`);
+    return error instanceof UsageError ? 2 : 1;
+  }
+}

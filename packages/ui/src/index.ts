@@ -1,0 +1,2 @@
+/// <reference types="node" preserve="true" />
+export { type TerminalOptions, terminalForms } from './terminal/forms.js';

@@ -1,0 +1,61 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative, resolve } from 'node:path';
+import { test } from 'node:test';
+
+const mayImport = {
+  protocol: [],
+  broker: ['protocol'],
+  transport: ['protocol'],
+  provider: ['protocol', 'transport'],
+  host: ['protocol', 'broker', 'transport'],
+  ui: ['protocol', 'client'],
+  testkit: ['protocol', 'broker', 'transport', 'provider', 'host'],
+};
+const packages = readdirSync('packages', { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map(({ name }) => name);
+
+function importsOf(name) {
+  const root = join('packages', name, 'src');
+  return readdirSync(root, { recursive: true })
+    .filter((file) => file.endsWith('.ts'))
+    .flatMap((file) => {
+      const source = readFileSync(join(root, file), 'utf8');
+      const found = source.matchAll(/(?:\bfrom |\bimport ?\(?)'([^']+)'/g);
+      return [...found].map(([, specifier]) => ({ root, file: join(root, file), specifier }));
+    });
+}
+
+for (const name of packages) {
+  test(`${name} imports only the packages below it, and only by their public names`, () => {
+    const allowed = name === 'cli' ? packages : mayImport[name];
+    assert.ok(allowed, `say what ${name} may import`);
+    assert.ok(importsOf(name).length > 0);
+    for (const { root, file, specifier } of importsOf(name)) {
+      const [scope, other] = specifier.split('/');
+      if (scope === 'capbroker') assert.ok(allowed.includes(other), `${file} imports ${specifier}`);
+      if (scope.startsWith('.')) {
+        assert.ok(
+          !relative(root, resolve(dirname(file), specifier)).startsWith('..'),
+          `${file} reaches ${specifier}`,
+        );
+      }
+    }
+  });
+}
+
+test('protocol, broker and provider use no module of Node', () => {
+  const fromNode = ['protocol', 'broker', 'provider']
+    .flatMap(importsOf)
+    .filter(({ specifier }) => /^(node:|ws$)/.test(specifier));
+  assert.deepEqual(fromNode, []);
+});
+
+test('every package is a subpath of the one that ships', () => {
+  const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+  assert.deepEqual(
+    packages.filter((name) => !(`./${name}` in exports)),
+    [],
+  );
+});
