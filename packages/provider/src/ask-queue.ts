@@ -3,6 +3,7 @@ import { type Answer, type FormRequest, onAbort, type ProviderFrame } from 'capb
 interface Pending {
   readonly interactionId: string;
   readonly request: FormRequest;
+  readonly signal: AbortSignal | undefined;
   resolve(answer: Answer): void;
   reject(error: unknown): void;
   unwatch?: () => void;
@@ -35,7 +36,7 @@ export class AskQueue {
   ask(request: FormRequest, signal: AbortSignal | undefined): Promise<Answer> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted();
-      const ask: Pending = { interactionId: String(++this.#count), request, resolve, reject };
+      const ask: Pending = { interactionId: String(++this.#count), request, signal, resolve, reject };
       if (signal) {
         ask.unwatch = onAbort(signal, () => {
           if (this.#pending[0] === ask) this.#withdraw(ask);
@@ -102,6 +103,12 @@ export class AskQueue {
     if (at < 0) return;
     ask.unwatch?.();
     this.#pending.splice(at, 1);
+    // Asks may share a signal. Those whose listener has yet to run must not be shown in the meantime.
+    for (let [doomed] = this.#pending; at === 0 && doomed?.signal?.aborted; [doomed] = this.#pending) {
+      this.#pending.shift();
+      doomed.unwatch?.();
+      doomed.reject(doomed.signal.reason);
+    }
     const [next] = this.#pending;
     if (!next) this.#onIdle?.();
     else if (at === 0) this.#open(next);

@@ -1,15 +1,18 @@
 import {
   checkTool,
   describeIssues,
+  describeLimit,
   isRecord,
+  type Limits,
   messageOf,
   type RefusedTool,
   type RegisterFrame,
   registerFrameSchema,
   type ToolDescriptor,
   toWireValue,
+  weigh,
 } from 'capbroker/protocol';
-import { type CompiledSchema, compileSchema, type Schema } from './schema.js';
+import { ANY_DEPTH, type CompiledSchema, compileSchema, type Schema } from './schema.js';
 import type { Offer, Service, Tool } from './tool.js';
 
 export interface PreparedTool {
@@ -35,8 +38,6 @@ const anyObject: CompiledSchema = {
 
 /** A descriptor sits under the frame, `offers`, its offer and `tools`. */
 const DESCRIPTOR_DEPTH = 4;
-/** Only to stop a cycle; the host's own limit is applied when the frame is made. */
-const ANY_DEPTH = 500;
 
 async function compile(schema: Schema | undefined, side: 'input' | 'output') {
   try {
@@ -102,20 +103,24 @@ export async function buildCatalog(offers: readonly Offer[], services: readonly 
   return { offers: prepared, tools, services: [...services], refused };
 }
 
-/** The frame that publishes a catalog to a host that allows `maxDepth`. */
-export function registerFrame(catalog: Catalog, registrationId: string, maxDepth: number): RegisterFrame {
+/** Why a host with these limits could not take the tool even by itself, if it could not. */
+function excessOf(descriptor: ToolDescriptor, limits: Limits): string | undefined {
+  try {
+    toWireValue(descriptor, limits.maxDepth - DESCRIPTOR_DEPTH);
+  } catch {
+    return `its schema is nested deeper than ${describeLimit(limits, 'maxDepth')} allows`;
+  }
+  if (weigh(descriptor, limits.maxMessageBytes) <= limits.maxMessageBytes) return undefined;
+  return `its description and schemas are over ${describeLimit(limits, 'maxMessageBytes')}`;
+}
+
+/** The frame that publishes a catalog to a host with these limits. */
+export function registerFrame(catalog: Catalog, registrationId: string, limits: Limits): RegisterFrame {
   const refused = [...catalog.refused];
   const fits = ({ descriptor }: PreparedTool) => {
-    try {
-      toWireValue(descriptor, maxDepth - DESCRIPTOR_DEPTH);
-      return true;
-    } catch {
-      refused.push({
-        name: descriptor.name,
-        reason: `its schema is nested deeper than limits.maxDepth (${maxDepth}) allows`,
-      });
-      return false;
-    }
+    const reason = excessOf(descriptor, limits);
+    if (reason) refused.push({ name: descriptor.name, reason });
+    return !reason;
   };
   const offers = catalog.offers.map(
     ({ offerId, version = '0', hostPathAccess = 'none', affinity = 'call', tools }) => ({

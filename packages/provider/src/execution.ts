@@ -172,8 +172,8 @@ export class Execution implements Producer {
         await this.#sender.sendStream(value);
       } else {
         this.withdrawForms();
-        const result = resultOf(value);
-        if (this.#target.output) await checkOutput(this.#target.output, result);
+        let result = resultOf(value);
+        if (this.#target.output) result = await applyOutput(this.#target.output, result);
         const sending = this.#sendResult(result);
         // The host may release a small result before `send` reports; by then the tool must count as finished.
         if (!this.#sender) this.running = undefined;
@@ -243,10 +243,12 @@ export class Execution implements Producer {
   }
 }
 
-async function checkOutput(
-  schema: CompiledSchema,
-  { structuredContent, isError }: ToolResult,
-): Promise<void> {
-  const { issues } = isError ? { issues: undefined } : await schema.check(structuredContent ?? null);
-  if (issues) throw new TypeError(`its result does not fit its output schema: ${describeIssues(issues)}`);
+/** The published schema describes the value after parsing, with defaults filled and unknown members dropped. */
+async function applyOutput(schema: CompiledSchema, result: ToolResult): Promise<ToolResult> {
+  if (result.isError) return result;
+  const { structuredContent = null } = result;
+  const checked = await schema.check(structuredContent);
+  if (checked.issues)
+    throw new TypeError(`its result does not fit its output schema: ${describeIssues(checked.issues)}`);
+  return checked.value === structuredContent ? result : { ...result, structuredContent: checked.value };
 }

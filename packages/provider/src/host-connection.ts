@@ -110,7 +110,7 @@ export class HostConnection implements Uplink {
     const registrationId = String(++this.#registrations);
     this.#catalogs.set(registrationId, catalog);
     try {
-      await this.link.send(registerFrame(catalog, registrationId, this.limits.maxDepth));
+      await this.link.send(registerFrame(catalog, registrationId, this.limits));
     } catch (error) {
       this.#catalogs.delete(registrationId);
       throw error;

@@ -7,8 +7,10 @@ import {
   slices,
   splitResult,
   type ToolResult,
+  toWireValue,
   weigh,
 } from 'capbroker/protocol';
+import { openSource } from './stream-source.js';
 
 /** The link to a host, and the terms agreed on it. */
 export interface Uplink {
@@ -29,9 +31,11 @@ export interface Producer {
 /** JSON may spend six bytes on a character, so a result must be this far under the limit to be sure to fit. */
 const WORST_EXPANSION = 8;
 
+/** Throws an `UnsendableError` for a result that cannot be sent at all. */
 export function fitsInOneFrame(result: ToolResult, limits: Limits): boolean {
   const most = Math.min(limits.chunkBytes, limits.maxMessageBytes / WORST_EXPANSION);
-  return weigh(result, most) <= most;
+  // Only the wire form can be weighed: the value itself may hold a cycle, a `toJSON` or an ArrayBuffer.
+  return weigh(toWireValue(result, limits.maxDepth), most) <= most;
 }
 
 /** Sends one result in chunks, no faster than the link and the host's consumer take them. */
@@ -58,12 +62,13 @@ export class ResultSender {
     await this.#sendEnd();
   }
 
-  async sendStream(source: AsyncIterable<unknown>): Promise<void> {
+  async sendStream(stream: AsyncIterable<unknown>): Promise<void> {
     const { invocationId } = this.#producer;
-    const iterator = source[Symbol.asyncIterator]();
+    const source = openSource(stream);
     let closing: Promise<unknown> | undefined;
     const close = () => {
-      closing ??= closeSource(source, iterator);
+      // The call's outcome is decided, so a failure while tidying up has nobody to go to.
+      closing ??= source.close().catch(() => {});
     };
     this.#closeSource = close;
     try {
@@ -75,7 +80,7 @@ export class ResultSender {
         format: 'stream',
       });
       while (!this.#producer.stopped) {
-        const { done, value } = await iterator.next();
+        const { done, value } = await source.next();
         if (done) break;
         const bytes = typeof value === 'string' ? new TextEncoder().encode(value) : bytesOf(value);
         if (!bytes) throw new TypeError(`a stream must yield bytes or strings, not ${typeof value}`);
@@ -131,15 +136,5 @@ export class ResultSender {
     if (stopped) return;
     const totals = { chunkCount: this.#chunkCount, byteLength: this.#byteLength };
     await this.#uplink.link.send({ kind: 'client.capability.result_end', invocationId, ...totals });
-  }
-}
-
-async function closeSource(source: AsyncIterable<unknown>, iterator: AsyncIterator<unknown>): Promise<void> {
-  try {
-    // A Node stream's iterator hears `return` only once data arrives, and not at all before its first read.
-    if ('destroy' in source && typeof source.destroy === 'function') source.destroy();
-    await iterator.return?.();
-  } catch {
-    // The call's outcome is decided, so a failure while tidying up has nobody to go to.
   }
 }

@@ -1,5 +1,5 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
-import { type Issue, isRecord, type JsonSchema } from 'capbroker/protocol';
+import { type Issue, isRecord, type JsonSchema, toWireValue } from 'capbroker/protocol';
 
 /** A schema from zod, or any other Standard Schema library that can give JSON Schema. */
 export type TypedSchema<Output = unknown> = StandardSchemaV1<unknown, Output> &
@@ -14,6 +14,9 @@ export interface CompiledSchema {
   readonly json: JsonSchema;
   check(value: unknown): Checked | Promise<Checked>;
 }
+
+/** Only to stop a cycle; the host's own limit is applied when a frame is made. */
+export const ANY_DEPTH = 1_000;
 
 function isTyped(schema: Schema): schema is TypedSchema {
   // zod also hangs this property on the JSON Schema it emits, which the author may have edited since.
@@ -36,19 +39,28 @@ function draftOf({ $schema }: JsonSchema) {
   return String($schema).includes('2019-09') ? '2019-09' : '2020-12';
 }
 
+/** The keys in a JSON Pointer that is written as a URI fragment. */
+function pathOf(pointer: string): string[] {
+  const [, ...steps] = pointer.split('/');
+  return steps.map((step) => decodeURI(step).replaceAll('~1', '/').replaceAll('~0', '~'));
+}
+
 async function compileJsonSchema(json: JsonSchema): Promise<CompiledSchema> {
   const { Validator } = await import('@cfworker/json-schema');
+  // The validator would meet a cycle with a stack overflow; this says where it is.
+  toWireValue(json, ANY_DEPTH);
   // A copy, since the validator writes notes into the schema it is given.
   const validator = new Validator(structuredClone(json), draftOf(json), false);
   return {
     json,
     check(value) {
-      const { valid, errors } = validator.validate(value);
+      // As it travels: the validator throws on an `undefined` member, and knows nothing of `toJSON`.
+      const { valid, errors } = validator.validate(toWireValue(value, ANY_DEPTH));
       if (valid) return { value };
       // Each fault is reported again by every schema around it; the innermost says the most.
       const innermost = errors.filter(({ keyword }) => !WRAPPERS.has(keyword));
       const issues = (innermost.length > 0 ? innermost : errors).map(({ instanceLocation, error }) => ({
-        path: instanceLocation.split('/').slice(1),
+        path: pathOf(instanceLocation),
         message: error,
       }));
       return { issues };
