@@ -95,8 +95,10 @@ export class Connections {
     this.#handshakes.add(handshake);
     if (door.signal?.aborted) shut();
     if (this.#closed) handshake.refuse(this.#closed);
+    let token: string | undefined;
     try {
       const hello = readHello(await handshake.greeting);
+      token = hello.token;
       const identity = await Promise.race([door.identify(hello), handshake.ended]);
       if (handshake.failure) throw handshake.failure;
       if (!identity)
@@ -108,7 +110,10 @@ export class Connections {
         error instanceof ConnectionError
           ? error
           : new ConnectionError('host_error', 'the host could not check the token', { cause: error });
-      log(reason.code === 'closed' ? 'debug' : 'warn', `a provider was not let in: ${messageOf(error)}`);
+      // That code was given the token, and may quote it.
+      const why =
+        token && reason !== error ? messageOf(error).replaceAll(token, '[token]') : messageOf(error);
+      log(reason.code === 'closed' ? 'debug' : 'warn', `a provider was not let in: ${why}`);
       handshake.refuse(reason);
       throw reason;
     } finally {

@@ -4,7 +4,7 @@ export const SUBPROTOCOLS = { cbor: 'capbroker.v1.cbor', json: 'capbroker.v1.jso
 
 const NORMAL = 1000;
 const POLICY = 1008;
-const TOO_BIG = 1009;
+export const TOO_BIG = 1009;
 /** "This socket only": browsers cannot drop a socket without sending some code. */
 export const DROPPED = 4000;
 

@@ -1,10 +1,11 @@
 import type { IncomingMessage, Server } from 'node:http';
 import type { Duplex } from 'node:stream';
+import { oversized } from 'capbroker/protocol';
 import type { ListenerHooks } from '../listener.js';
 import { OpenSockets } from '../open-sockets.js';
 import { type RequestRules, refusalOfRequest } from '../request-guard.js';
 import { WebSocketChannel } from './channel.js';
-import { encodingOf, SUBPROTOCOLS } from './conventions.js';
+import { closeFrameFor, encodingOf, SUBPROTOCOLS, TOO_BIG } from './conventions.js';
 
 /** `ws` keeps its limit in 32 bits. */
 const LARGEST_PAYLOAD = 2 ** 31 - 1;
@@ -22,9 +23,17 @@ export async function handleUpgrades(
   rules: RequestRules,
   { limits, onChannel, onTrouble }: ListenerHooks,
 ): Promise<() => Promise<void>> {
-  const { WebSocketServer } = await import('ws');
+  const { WebSocket, WebSocketServer } = await import('ws');
+  const [, tooBig] = closeFrameFor(oversized(limits.maxMessageBytes));
+  // `ws` closes on an oversized message before it tells us, and gives the peer a code with no reason.
+  class ExplainingSocket extends WebSocket {
+    override close(code?: number, reason?: string | Buffer): void {
+      super.close(code, reason ?? (code === TOO_BIG ? tooBig : undefined));
+    }
+  }
   const sockets = new OpenSockets();
   const webSockets = new WebSocketServer({
+    WebSocket: ExplainingSocket,
     noServer: true,
     clientTracking: false,
     perMessageDeflate: false,
