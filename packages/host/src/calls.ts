@@ -1,4 +1,4 @@
-import { checkDuration, checkTimeouts, type InvocationBroker } from 'capbroker/broker';
+import type { InvocationBroker } from 'capbroker/broker';
 import {
   createIdSource,
   describeLimit,
@@ -10,41 +10,17 @@ import {
 import type { Connection } from './connection.js';
 import type { Directory } from './directory.js';
 import { type CallSurroundings, HostCall } from './host-call.js';
+import { checkCallOptions } from './options.js';
 import { awaitRuling, consult, type Ruling } from './policy.js';
 import { serviceKey, type ToolRoute } from './registration.js';
 import { nextInstance, PROVIDER_GONE, Router } from './routing.js';
 import type { Runtime } from './runtime.js';
-import type { CallOptions, HostOptions, HostTimeouts, ServiceCall, Sink } from './types.js';
+import type { CallOptions, HostOptions, ServiceCall, Sink } from './types.js';
 
 export const HOST_CLOSED: Failure = { code: 'capability_lost', detail: 'the host is closed' };
 
 /** One provider that has stopped reading may hold this share of `maxBufferedBytes`, and no more. */
 const SHARE_OF_BUFFER = 1 / 4;
-
-export function checkHostTimeouts(timeouts: HostTimeouts): string | undefined {
-  return checkTimeouts(timeouts) ?? checkDuration('permissionTimeoutMs', timeouts.permissionTimeoutMs);
-}
-
-const checkText = (name: string, value: unknown) =>
-  value === undefined || typeof value === 'string' ? undefined : `${name} must be a string`;
-
-/** A provider would take any of these mistakes for a broken host, and leave. */
-function checkOptions(options: CallOptions): string | undefined {
-  const { sessionId, turnId, toolCallId, cwd, meta, signal } = options;
-  const isPlain =
-    meta === undefined ||
-    (isRecord(meta) && !ArrayBuffer.isView(meta) && !(meta instanceof ArrayBuffer) && !('toJSON' in meta));
-  if (!isPlain) return 'meta must be a plain object';
-  if (signal !== undefined && typeof signal?.addEventListener !== 'function')
-    return 'signal must be an AbortSignal';
-  return (
-    checkText('sessionId', sessionId) ??
-    checkText('turnId', turnId) ??
-    checkText('toolCallId', toolCallId) ??
-    checkText('cwd', cwd) ??
-    checkHostTimeouts(options)
-  );
-}
 
 /** The way of a call from the app to the broker: find the tool, choose an instance, consult the policy. */
 export class Calls implements CallSurroundings {
@@ -54,6 +30,7 @@ export class Calls implements CallSurroundings {
   readonly #broker: InvocationBroker;
   readonly #router: Router;
   readonly #nextId = createIdSource();
+  readonly #cutOff = new AbortController();
   #active = 0;
   #onIdle: (() => void) | undefined;
 
@@ -81,7 +58,9 @@ export class Calls implements CallSurroundings {
     const outcome =
       ruling instanceof Promise
         ? new Promise<ToolResult>((resolve) =>
-            awaitRuling(call, ruling, this.runtime.clock, (later) => resolve(this.#obey(call, later))),
+            awaitRuling(call, ruling, this.runtime.clock, this.#cutOff.signal, (later) =>
+              resolve(this.#obey(call, later)),
+            ),
           )
         : this.#obey(call, ruling);
     unpin();
@@ -89,10 +68,15 @@ export class Calls implements CallSurroundings {
   }
 
   async callService(directory: Directory, call: ServiceCall): Promise<unknown> {
+    if (!isRecord(call))
+      throw errorFor('callService', {
+        code: 'invalid_arguments',
+        detail: 'it takes { serviceId, version, method, input }',
+      });
     const { serviceId, version, method, input, signal, onProgress } = call;
     const { timeoutMs = this.defaults.timeoutMs, deadlineMs = this.defaults.deadlineMs } = call;
     const refuse = (failure: Failure) => errorFor(`${serviceId}.${method}`, failure);
-    const misuse = typeof method === 'string' ? checkOptions(call) : 'method must be a string';
+    const misuse = typeof method === 'string' ? checkCallOptions(call) : 'method must be a string';
     if (misuse) throw refuse({ code: 'invalid_arguments', detail: misuse });
     if (this.#onIdle) throw refuse(HOST_CLOSED);
 
@@ -114,6 +98,7 @@ export class Calls implements CallSurroundings {
     const request = { serviceId, version, method, input, signal, onProgress, timeoutMs, deadlineMs };
     const result = await this.#broker.invokeService({
       ...request,
+      resetTimeoutOnProgress: this.defaults.resetTimeoutOnProgress,
       registration: chosen.ref,
       onEnd: () => this.onCallEnded(),
     });
@@ -132,8 +117,14 @@ export class Calls implements CallSurroundings {
     });
   }
 
+  /** Cancels every call, those that still wait on a policy included. Resolves once all have settled. */
+  cancelAll(why: string): Promise<void> {
+    this.#cutOff.abort(new Error(why));
+    return this.#broker.close(why);
+  }
+
   #route(directory: Directory, name: string, options: CallOptions): ToolRoute | Failure {
-    const misuse = typeof name === 'string' ? checkOptions(options) : "a tool's name must be a string";
+    const misuse = typeof name === 'string' ? checkCallOptions(options) : "a tool's name must be a string";
     if (misuse) return { code: 'invalid_arguments', detail: misuse };
     if (this.#onIdle) return HOST_CLOSED;
     const found = directory.findTool(name, options.sessionId);

@@ -12,9 +12,11 @@ export interface Instances<Route> {
 class Index<Route> {
   readonly byName = new Map<string, Map<string, Instances<Route>>>();
 
+  constructor(readonly firstTurn: number) {}
+
   add(name: string, provider: string, route: Route): void {
     const providers = this.byName.get(name) ?? new Map<string, Instances<Route>>();
-    const instances = providers.get(provider) ?? { routes: [], turn: 0 };
+    const instances = providers.get(provider) ?? { routes: [], turn: this.firstTurn };
     instances.routes.push(route);
     this.byName.set(name, providers.set(provider, instances));
   }
@@ -44,13 +46,18 @@ const listSome = (names: readonly string[]) =>
 /** Which registrations answer to which names. One shelf is for everyone; each session may have its own. */
 export class Directory {
   readonly #shelves = new Map<string | undefined, Shelf>();
+  readonly #firstTurn: number;
+
+  constructor(firstTurn = 0) {
+    this.#firstTurn = firstTurn;
+  }
 
   add(registration: Registration): void {
     const { name: provider, sessionId } = registration.connection;
     const shelf: Shelf = this.#shelves.get(sessionId) ?? {
       registrations: new Set(),
-      tools: new Index(),
-      services: new Index(),
+      tools: new Index(this.#firstTurn),
+      services: new Index(this.#firstTurn),
     };
     this.#shelves.set(sessionId, shelf);
     shelf.registrations.add(registration);

@@ -58,6 +58,7 @@ export class Emitter {
         `Unknown event "${name}". The events are: ${Object.keys(this.#listeners).join(', ')}.`,
       );
     }
+    if (typeof listener !== 'function') throw new TypeError(`A ${name} listener must be a function.`);
     const entry: HostListener<Name> = (event) => listener(event);
     this.#listeners[name].add(entry);
     return () => {

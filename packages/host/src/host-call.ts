@@ -1,5 +1,13 @@
 import type { CallPhase, InvokeOptions, Outcome, RegistrationRef } from 'capbroker/broker';
-import type { Answer, AnswerInput, Form, FormRequest, Progress } from 'capbroker/protocol';
+import {
+  type Answer,
+  type AnswerInput,
+  type Form,
+  type FormRequest,
+  isRecord,
+  type Progress,
+} from 'capbroker/protocol';
+import { copyForWire } from './copy.js';
 import { askPermission } from './permission.js';
 import type { ToolRoute } from './registration.js';
 import type { Runtime } from './runtime.js';
@@ -63,12 +71,16 @@ export class HostCall implements InvokeOptions {
   constructor(
     invocationId: string,
     route: ToolRoute,
-    args: unknown,
+    givenArgs: unknown,
     options: CallOptions,
     around: CallSurroundings,
   ) {
     const { defaults, runtime } = around;
-    const { sessionId, turnId, toolCallId, cwd, meta } = options;
+    const { sessionId, turnId, toolCallId, cwd } = options;
+    // A policy or a person may look later, and must judge what will run even if the caller reuses its objects.
+    const args = defaults.policy ? copyForWire(givenArgs, runtime.limits.maxDepth) : givenArgs;
+    const copiedMeta = defaults.policy && options.meta && copyForWire(options.meta, runtime.limits.maxDepth);
+    const meta = isRecord(copiedMeta) ? copiedMeta : options.meta;
     const { info: definition } = route;
     const { name: tool, provider } = definition;
     this.invocationId = invocationId;
@@ -116,12 +128,14 @@ export class HostCall implements InvokeOptions {
   }
 
   requestInteraction(
-    { message, fields = [], url }: FormRequest,
+    { message, fields: asked = [], url }: FormRequest,
     source: BrokerContext,
   ): AnswerInput | Promise<AnswerInput> {
     const { context: call } = this;
     const { events, held } = this.#around.runtime;
     const { interactionId } = source;
+    // A copy, since the answer is checked against the original.
+    const fields = structuredClone(asked);
     const requester = { name: call.provider, provider: call.provider, tool: call.tool };
     const form: Form =
       url === undefined ? { message, requester, fields } : { message, requester, fields, url };

@@ -1,10 +1,11 @@
 import { checkDuration, InvocationBroker } from 'capbroker/broker';
 import { ConnectionError, type ToolResult, waitAtMost } from 'capbroker/protocol';
-import { Calls, checkHostTimeouts } from './calls.js';
+import { Calls } from './calls.js';
 import { Connections } from './connections.js';
 import { Directory } from './directory.js';
 import type { HostEvents, HostListener } from './events.js';
 import { type Listening, type ListenOptions, listen } from './listening.js';
+import { readDefaults } from './options.js';
 import { Resources } from './resources.js';
 import { createRuntime, type Runtime } from './runtime.js';
 import { takeSnapshot } from './snapshot.js';
@@ -22,6 +23,7 @@ import type {
 import { waitForTool } from './wait-for-tool.js';
 
 const NO_OPTIONS = Object.freeze({});
+const CLOSED = 'the host closed';
 
 /** Calls the tools that providers publish, and is the one authority on their forms and permissions. */
 export class Host implements AsyncDisposable {
@@ -32,11 +34,12 @@ export class Host implements AsyncDisposable {
   readonly #calls: Calls;
   readonly #resources = new Resources();
   readonly #closing = new AbortController();
+  #idle = Promise.resolve();
   #closed: Promise<void> | undefined;
+  #snapshots = 0;
 
   constructor(options: HostOptions) {
-    const misuse = checkHostTimeouts(options);
-    if (misuse) throw new RangeError(`${misuse}.`);
+    const defaults = readDefaults(options);
     this.#runtime = createRuntime(options);
     this.#broker = new InvocationBroker({
       senderFor: (id) => {
@@ -51,7 +54,7 @@ export class Host implements AsyncDisposable {
       logger: options.logger,
     });
     this.#connections = new Connections(this.#runtime, this.#broker, this.#directory);
-    this.#calls = new Calls(this.#runtime, { ...options }, this.#broker);
+    this.#calls = new Calls(this.#runtime, defaults, this.#broker);
   }
 
   /** Lets providers connect: by default on a free port of 127.0.0.1, with a fresh token. */
@@ -89,7 +92,7 @@ export class Host implements AsyncDisposable {
 
   /** Freezes the tools for a turn. Release it afterwards, or providers must keep their replaced tools. */
   snapshot({ sessionId }: Scope = {}): ToolSnapshot {
-    return takeSnapshot(this.#directory, this.#calls, sessionId);
+    return takeSnapshot(this.#directory, this.#calls, sessionId, this.#snapshots++);
   }
 
   /** Sends a session's forms and permission prompts to `sink`, until the returned function is called. */
@@ -130,14 +133,15 @@ export class Host implements AsyncDisposable {
   close({ drainMs = 0 }: { readonly drainMs?: number } = {}): Promise<void> {
     const misuse = checkDuration('drainMs', drainMs);
     if (misuse) return Promise.reject(new RangeError(`${misuse}.`));
-    // A later close with less patience cuts an earlier one's drain short.
-    if (this.#closed)
-      return drainMs === 0 ? this.#broker.close('the host closed').then(() => this.#closed) : this.#closed;
-    let start = (_work: Promise<void>) => {};
-    this.#closed = new Promise((resolve) => {
-      start = resolve;
-    });
-    start(this.#shutDown(drainMs));
+    if (!this.#closed) {
+      let start = (_work: Promise<void>) => {};
+      // Set before the work starts, since a listener that the work calls may close the host again.
+      this.#closed = new Promise((resolve) => {
+        start = resolve;
+      });
+      start(this.#shutDown());
+    }
+    void this.#cancelCallsAfter(drainMs);
     return this.#closed;
   }
 
@@ -145,15 +149,20 @@ export class Host implements AsyncDisposable {
     return this.close();
   }
 
-  async #shutDown(drainMs: number): Promise<void> {
-    const reason = new ConnectionError('closed', 'the host closed');
-    const idle = this.#calls.drain();
+  async #shutDown(): Promise<void> {
+    const reason = new ConnectionError('closed', CLOSED);
+    this.#idle = this.#calls.drain();
     this.#resources.refuseMore();
     this.#closing.abort(reason);
     // Listeners stay open meanwhile, so that a draining call's link can still be resumed.
-    if (drainMs > 0) await waitAtMost(this.#runtime.clock, idle, drainMs, 'drain');
-    await this.#broker.close(reason.message);
+    await this.#idle;
     await Promise.all([this.#resources.closeAll(), this.#connections.close(reason)]);
+  }
+
+  /** Each close sets its own limit on the drain, so the least patient one decides. */
+  async #cancelCallsAfter(drainMs: number): Promise<void> {
+    if (drainMs > 0) await waitAtMost(this.#runtime.clock, this.#idle, drainMs, 'drain');
+    await this.#calls.cancelAll(CLOSED);
   }
 }
 

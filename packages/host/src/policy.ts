@@ -37,6 +37,7 @@ export function awaitRuling(
   call: HostCall,
   ruling: Promise<Ruling>,
   clock: Clock,
+  cutOff: AbortSignal,
   decided: (ruling: Ruling) => void,
 ): void {
   const { signal, deadlineMs = Infinity, permissionTimeoutMs } = call;
@@ -57,6 +58,7 @@ export function awaitRuling(
   };
   const cancelled = () =>
     decide({ code: 'cancelled', detail: 'the call was cancelled', cause: signal?.reason });
+  const closed = () => decide({ code: 'cancelled', detail: messageOf(cutOff.reason) });
 
   connection.undecided.add(lost);
   after(deadlineMs, 'deadline', { code: 'timed_out', detail: 'the call passed its deadlineMs' });
@@ -65,7 +67,9 @@ export function awaitRuling(
     detail: 'the policy took longer than permissionTimeoutMs',
   });
   if (signal) cleanups.push(onAbort(signal, cancelled));
+  cleanups.push(onAbort(cutOff, closed));
   if (signal?.aborted) cancelled();
+  if (cutOff.aborted) closed();
   if (connection.ended) lost('its provider is no longer connected');
   void ruling.then(decide);
 }

@@ -55,10 +55,11 @@ export class Registration {
     for (const { serviceId } of frame.services.slice(most)) refuse(serviceId, tooMany);
     for (const { name, reason } of frame.refused) refuse(name, reason);
 
+    // Room for a full list of good tools and a full list of bad ones. Checking more would only spend the host's time.
+    let checksLeft = 2 * most;
     for (const { offerId, version, hostPathAccess, affinity, tools } of frame.offers) {
       for (const tool of tools) {
-        // Past this, neither list can grow, and checking more would only spend the host's time.
-        if (this.refused.length >= most) return;
+        if (checksLeft-- === 0) return;
         const descriptor = checkTool(tool);
         const { name } = descriptor;
         if ('reason' in descriptor) refuse(name, descriptor.reason);

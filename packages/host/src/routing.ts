@@ -32,10 +32,16 @@ function affinityKey(
   return JSON.stringify([connection.name, offerId, sessionId, affinity === 'turn' ? turnId : null]);
 }
 
+interface Pairing {
+  readonly instance: string;
+  /** Weak, since a pairing can long outlive its connection. */
+  readonly connection: WeakRef<Connection>;
+}
+
 /** Chooses among the instances of a provider, and keeps a session or a turn with one where an offer asks for it. */
 export class Router {
   /** In order of last use. */
-  readonly #instanceByKey = new Map<string, string>();
+  readonly #pairings = new Map<string, Pairing>();
   readonly #capacity: number;
 
   constructor(capacity: number) {
@@ -47,23 +53,35 @@ export class Router {
     const key = newest && affinityKey(newest, context);
     if (key === undefined) return nextInstance(instances) ?? PROVIDER_GONE;
 
-    const paired = this.#instanceByKey.get(key);
-    this.#instanceByKey.delete(key);
-    const route =
-      paired === undefined
-        ? nextInstance(instances)
-        : instances.routes.findLast(({ connection }) => connection.instance === paired && !connection.ended);
-    if (!route) {
-      if (paired === undefined) return PROVIDER_GONE;
-      // Said once, since whatever that instance remembered is lost and the caller should know.
-      const detail = `the provider instance that this ${newest?.affinity} was using is gone; call again to start afresh with another`;
-      return { code: 'capability_lost', detail };
+    const paired = this.#pairings.get(key);
+    this.#pairings.delete(key);
+    const route = paired
+      ? instances.routes.findLast(
+          ({ connection }) => connection.instance === paired.instance && !connection.ended,
+        )
+      : nextInstance(instances);
+    if (route) {
+      this.#pair(key, route.connection);
+      return route;
     }
-    this.#instanceByKey.set(key, route.connection.instance);
-    for (const oldest of this.#instanceByKey.keys()) {
-      if (this.#instanceByKey.size <= this.#capacity) break;
-      this.#instanceByKey.delete(oldest);
+    if (!paired) return PROVIDER_GONE;
+    const instance = `the provider instance that this ${newest?.affinity} uses`;
+    const connection = paired.connection.deref();
+    if (connection && !connection.ended) {
+      this.#pairings.set(key, paired);
+      return { code: 'capability_lost', detail: `${instance} does not have this tool` };
     }
-    return route;
+    // Said once, since whatever that instance remembered is lost and the caller should know.
+    return {
+      code: 'capability_lost',
+      detail: `${instance} is gone; call again to start afresh with another`,
+    };
+  }
+
+  #pair(key: string, connection: Connection): void {
+    this.#pairings.set(key, { instance: connection.instance, connection: new WeakRef(connection) });
+    if (this.#pairings.size <= this.#capacity) return;
+    const [oldest] = this.#pairings.keys();
+    if (oldest !== undefined) this.#pairings.delete(oldest);
   }
 }

@@ -3,8 +3,14 @@ import type { Calls } from './calls.js';
 import { Directory } from './directory.js';
 import type { ToolSnapshot } from './types.js';
 
-export function takeSnapshot(live: Directory, calls: Calls, sessionId: string | undefined): ToolSnapshot {
-  const frozen = new Directory();
+/** `firstTurn` should differ between snapshots, or the first call of each would go to the same instance. */
+export function takeSnapshot(
+  live: Directory,
+  calls: Calls,
+  sessionId: string | undefined,
+  firstTurn: number,
+): ToolSnapshot {
+  const frozen = new Directory(firstTurn);
   const registrations = live.registrations(sessionId);
   for (const registration of registrations) frozen.add(registration);
   let unpins: (() => void)[] | undefined = registrations.map((registration) => registration.pin());
