@@ -1,3 +1,6 @@
 export type { Channel, ChannelListener } from 'capbroker/protocol';
+export { parentChannel } from './byte-stream/browser-parent.js';
 export type { DialOptions, TlsOptions } from './dial-options.js';
+export { channelPair } from './pair.js';
+export { type Port, portChannel } from './port.js';
 export { dialWebSocket as dial } from './websocket/browser-dial.js';

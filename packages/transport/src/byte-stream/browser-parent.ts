@@ -1,0 +1,6 @@
+import type { Channel } from 'capbroker/protocol';
+
+/** A page has no standard input and output. */
+export function parentChannel(): Promise<Channel> {
+  return Promise.reject(new TypeError('No host is given. In a browser, pass a url and token, or a port.'));
+}

@@ -1,0 +1,84 @@
+import type { Readable, Writable } from 'node:stream';
+import { type Channel, type ChannelListener, ConnectionError, type Encoding } from 'capbroker/protocol';
+import { Inbox } from '../inbox.js';
+import { Deframer, frameMessage } from './framing.js';
+
+export interface ByteStream {
+  readonly input: Readable;
+  readonly output: Writable;
+  /** Leave it out on the host's side, where the provider's first message decides. */
+  readonly encoding?: Encoding;
+  readonly maxMessageBytes: number;
+  /** Takes output that is not a message. Without it, such output ends the link. */
+  onNoise?(text: string): void;
+  /** Says why the input ended, if there is more to say than that it did. */
+  explainEnd?(): Promise<ConnectionError>;
+  close(): void;
+  destroy(): void;
+}
+
+/** Below this, one copy costs less than a second write. */
+const SMALL_MESSAGE = 16 * 1024;
+
+/** A channel over a pair of byte streams: a child's stdio, or a local socket. */
+export class ByteStreamChannel implements Channel {
+  readonly networked = false;
+  readonly #stream: ByteStream;
+  readonly #deframer: Deframer;
+  readonly #inbox = new Inbox();
+
+  constructor(stream: ByteStream) {
+    const { input, output, maxMessageBytes, encoding } = stream;
+    const inbox = this.#inbox;
+    const notAMessage = () =>
+      inbox.closed(new ConnectionError('protocol_violation', 'bytes came that are not a message'));
+    this.#stream = stream;
+    this.#deframer = new Deframer(
+      maxMessageBytes,
+      {
+        message: (bytes) => inbox.message(bytes),
+        noise: stream.onNoise ?? notAMessage,
+        fault: (error) => inbox.closed(error),
+      },
+      encoding,
+    );
+    const ended = async () => {
+      if (stream.onNoise) this.#deframer.end();
+      inbox.closed(await stream.explainEnd?.());
+    };
+    input.on('data', (chunk: Buffer) => this.#deframer.push(chunk));
+    input.once('end', ended).once('close', ended).on('error', ended);
+    // What the peer said before it stopped reading may still be on its way, so only the input ends the channel.
+    output.on('error', () => stream.close());
+  }
+
+  get encoding(): Encoding {
+    return this.#deframer.encoding ?? 'json';
+  }
+
+  listen(listener: ChannelListener): void {
+    this.#inbox.listen(listener);
+  }
+
+  send(message: Uint8Array, written?: () => void): void {
+    const { output } = this.#stream;
+    if (!output.writable) return;
+    const pieces = frameMessage(this.encoding, message);
+    const done = written && (() => setImmediate(written));
+    if (message.length < SMALL_MESSAGE) {
+      output.write(Buffer.concat(pieces), done);
+      return;
+    }
+    output.cork();
+    for (const piece of pieces) output.write(piece, piece === message ? done : undefined);
+    output.uncork();
+  }
+
+  close(): void {
+    this.#stream.close();
+  }
+
+  destroy(): void {
+    this.#stream.destroy();
+  }
+}

@@ -1,0 +1,177 @@
+import { type ConnectionError, type Encoding, isRecord, oversized } from 'capbroker/protocol';
+
+/** Starts a CBOR record. 0xFF never occurs in UTF-8, so no text that a program prints can pass for one. */
+const MARKER = Buffer.from([0xff, 0x43, 0x42, 0x31]);
+const MARKER_START = 0xff;
+const HEADER_BYTES = MARKER.length + 4;
+const NEWLINE = 0x0a;
+const LINE_BREAK = Buffer.from([NEWLINE]);
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+/** Noise is reported in pieces of at most this. */
+const NOISE_BYTES = 4096;
+
+const KIND = /"kind"\s*:\s*"(?:link|client\.capability)\./;
+const OPENS_WITH_KIND = /^\s*(?:\[\s*)?\{\s*"kind"\s*:\s*"(?:link|client\.capability)\./;
+
+/** The pieces to write for one message: a length-prefixed CBOR record, or a line of JSON. */
+export function frameMessage(encoding: Encoding, message: Uint8Array): Uint8Array[] {
+  if (encoding === 'json') return [message, LINE_BREAK];
+  const header = Buffer.allocUnsafe(HEADER_BYTES);
+  header.set(MARKER);
+  header.writeUInt32BE(message.length, MARKER.length);
+  return [header, message];
+}
+
+/** Programs log JSON too, so a line is a message only if its own frames have one of our kinds. */
+function isMessage(line: Buffer): boolean {
+  if (OPENS_WITH_KIND.test(line.toString('latin1', 0, 128))) return true;
+  const text = line.toString();
+  if (!KIND.test(text)) return false;
+  try {
+    const [first]: unknown[] = [JSON.parse(text)].flat();
+    return isRecord(first) && typeof first.kind === 'string' && KIND.test(`"kind":"${first.kind}`);
+  } catch {
+    return false;
+  }
+}
+
+export interface DeframerOutput {
+  message(bytes: Uint8Array): void;
+  noise(text: string): void;
+  /** The stream cannot be read further. */
+  fault(error: ConnectionError): void;
+}
+
+/** Finds the messages in a byte stream that may also carry other output. The first one fixes the encoding. */
+export class Deframer {
+  readonly #maxMessageBytes: number;
+  readonly #output: DeframerOutput;
+  readonly #header = Buffer.alloc(HEADER_BYTES);
+  #encoding: Encoding | undefined;
+  #reading: 'line' | 'long_noise' | 'header' | 'record' | 'nothing' = 'line';
+  #headerLength = 0;
+  #recordLength = 0;
+  #pieces: Buffer[] = [];
+  #length = 0;
+
+  constructor(maxMessageBytes: number, output: DeframerOutput, encoding?: Encoding) {
+    this.#maxMessageBytes = maxMessageBytes;
+    this.#output = output;
+    this.#encoding = encoding;
+  }
+
+  get encoding(): Encoding | undefined {
+    return this.#encoding;
+  }
+
+  push(chunk: Buffer): void {
+    let at = 0;
+    while (at < chunk.length && this.#reading !== 'nothing') {
+      if (this.#reading === 'record') at = this.#readRecord(chunk, at);
+      else if (this.#reading === 'header') at = this.#readHeader(chunk, at);
+      else at = this.#readLine(chunk, at);
+    }
+  }
+
+  /** The stream has ended. Whatever is left with no line break is noise, even half a message. */
+  end(): void {
+    if (this.#reading === 'line' || this.#reading === 'long_noise') this.#report(this.#take());
+    this.#reading = 'nothing';
+  }
+
+  #keep(piece: Buffer): void {
+    if (piece.length === 0) return;
+    this.#pieces.push(piece);
+    this.#length += piece.length;
+  }
+
+  #take(): Buffer {
+    const [only] = this.#pieces;
+    const bytes = only && this.#pieces.length === 1 ? only : Buffer.concat(this.#pieces, this.#length);
+    this.#pieces = [];
+    this.#length = 0;
+    return bytes;
+  }
+
+  #report(noise: Buffer): void {
+    const text = noise.toString('utf8', 0, NOISE_BYTES).trimEnd();
+    if (text) this.#output.noise(text);
+  }
+
+  #fail(): void {
+    this.#reading = 'nothing';
+    this.#pieces = [];
+    this.#output.fault(oversized(this.#maxMessageBytes));
+  }
+
+  #readLine(chunk: Buffer, start: number): number {
+    if (chunk[start] === MARKER_START && this.#encoding !== 'json') {
+      if (this.#length > 0) this.#report(this.#take());
+      this.#reading = 'header';
+      this.#headerLength = 0;
+      return start;
+    }
+    const newline = chunk.indexOf(NEWLINE, start);
+    const text = chunk.subarray(start, newline < 0 ? chunk.length : newline);
+    const marker = this.#encoding === 'json' ? -1 : text.indexOf(MARKER_START);
+    if (this.#reading === 'line') this.#keep(marker < 0 ? text : text.subarray(0, marker));
+    if (marker >= 0) return start + marker;
+
+    if (this.#length > (this.#encoding === 'cbor' ? NOISE_BYTES : this.#maxMessageBytes + 1))
+      this.#dropLongLine();
+    if (newline < 0 || this.#reading === 'nothing') return chunk.length;
+    this.#reading = 'line';
+    this.#endLine(this.#take());
+    return newline + 1;
+  }
+
+  #dropLongLine(): void {
+    const line = this.#take();
+    if (this.#encoding !== 'cbor' && KIND.test(line.toString('latin1'))) {
+      this.#fail();
+      return;
+    }
+    this.#report(line);
+    this.#reading = 'long_noise';
+  }
+
+  #endLine(raw: Buffer): void {
+    const line = BYTE_ORDER_MARK.equals(raw.subarray(0, 3)) ? raw.subarray(3) : raw;
+    if (this.#encoding === 'cbor' || !isMessage(line)) {
+      this.#report(line);
+      return;
+    }
+    this.#encoding = 'json';
+    this.#output.message(line);
+  }
+
+  #readHeader(chunk: Buffer, start: number): number {
+    let at = start;
+    for (; at < chunk.length && this.#headerLength < HEADER_BYTES; at++) {
+      const byte = chunk[at] ?? 0;
+      if (this.#headerLength < MARKER.length && byte !== MARKER[this.#headerLength]) {
+        // It was only binary noise. This byte may begin the real thing, so it is read again.
+        this.#reading = 'line';
+        return at;
+      }
+      this.#header[this.#headerLength++] = byte;
+    }
+    if (this.#headerLength < HEADER_BYTES) return at;
+    this.#encoding = 'cbor';
+    this.#recordLength = this.#header.readUInt32BE(MARKER.length);
+    this.#reading = 'record';
+    if (this.#recordLength <= this.#maxMessageBytes) return this.#readRecord(chunk, at);
+    this.#fail();
+    return at;
+  }
+
+  #readRecord(chunk: Buffer, start: number): number {
+    const end = Math.min(chunk.length, start + this.#recordLength - this.#length);
+    this.#keep(chunk.subarray(start, end));
+    if (this.#length === this.#recordLength) {
+      this.#reading = 'line';
+      this.#output.message(this.#take());
+    }
+    return end;
+  }
+}

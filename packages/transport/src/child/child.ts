@@ -1,0 +1,124 @@
+import type { ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { stat } from 'node:fs/promises';
+import type { Readable, Writable } from 'node:stream';
+import {
+  type Channel,
+  ConnectionError,
+  inert,
+  type Log,
+  messageOf,
+  systemClock,
+  waitAtMost,
+} from 'capbroker/protocol';
+import { ByteStreamChannel } from '../byte-stream/channel.js';
+import { LINGER_MS } from '../inbox.js';
+import { createProcessGroup, type ProcessGroup } from './process-group.js';
+import { drainStderr } from './stderr-tail.js';
+
+export interface Command {
+  /** A program's path, or its name on `PATH`. No shell reads it or the arguments. */
+  readonly command: string;
+  readonly args?: readonly string[];
+  /** Laid over the host's own environment. An undefined value removes a variable. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  readonly cwd?: string;
+}
+
+/** A running program, and everything that it starts. */
+export interface Child {
+  readonly stdin: Writable;
+  readonly stdout: Readable;
+  /** Resolves when nothing of it is left, with how it ended and its last lines of stderr. */
+  readonly ended: Promise<string>;
+  /** Closes its input, and ends it by signal if that is not enough. */
+  stop(): Promise<string>;
+}
+
+/** How long a child has to leave by itself once its input is closed. */
+const LEAVE_MS = 500;
+
+const within = (ms: number, work: Promise<unknown>) => waitAtMost(systemClock, work, ms, 'shutdown');
+
+async function explainSpawnFailure({ command, cwd }: Command, cause: unknown): Promise<ConnectionError> {
+  const code = cause instanceof Error && 'code' in cause ? cause.code : undefined;
+  const hasFolder = cwd === undefined || (await stat(cwd).catch(() => undefined))?.isDirectory();
+  let why = messageOf(cause);
+  if (!hasFolder) why = `its cwd, ${cwd}, is not a folder`;
+  else if (code === 'EACCES') why = 'it is not executable (EACCES); check its permissions';
+  else if (code === 'ENOENT')
+    why = 'it was not found (ENOENT); install it or give its full path, and put its arguments in args';
+  return new ConnectionError('start_failed', `"${command}" cannot be started: ${why}`, { cause });
+}
+
+function watch(command: string, child: ChildProcess, group: ProcessGroup, log: Log): Child {
+  const { stdin, stdout, stderr } = child;
+  if (!stdin || !stdout || !stderr) throw new Error('it has no pipes');
+  const lastLines = drainStderr(stderr, (line) => log('info', `stderr: ${line}`));
+  stdin.on('error', () => {});
+  child.on('error', ({ message }) => log('warn', message));
+  const closed = new Promise((resolve) => child.once('close', resolve));
+  const exited = new Promise((resolve) => child.once('exit', resolve));
+  let giveUp = () => {};
+  const givenUp = new Promise<void>((resolve) => {
+    giveUp = resolve;
+  });
+
+  const ended = Promise.race([exited, givenUp]).then(async () => {
+    await group.end();
+    // Its last output may still be in the pipes, which a process that left the group could hold open for ever.
+    await within(LINGER_MS, closed);
+    for (const pipe of [stdin, stdout, stderr]) pipe.destroy();
+    const how =
+      child.exitCode === null
+        ? `was ended by ${child.signalCode ?? 'force'}`
+        : `exited with code ${child.exitCode}`;
+    return `"${command}" ${how}${lastLines.length > 0 ? `. Its last lines of stderr:\n${lastLines.map(inert).join('\n')}` : ''}`;
+  });
+  return {
+    stdin,
+    stdout,
+    ended,
+    stop() {
+      if (stdin.writable) stdin.end();
+      void within(LEAVE_MS, exited).then(giveUp);
+      return ended;
+    },
+  };
+}
+
+/** Starts a program that cannot outlive this process. Rejects with a `ConnectionError` that names the cause. */
+export async function startChild(options: Command, log: Log): Promise<Child> {
+  const { command, args = [], env, cwd } = options;
+  // It finds and quotes for the .cmd shims by which Windows runs npx and its like.
+  const { default: spawn } = await import('cross-spawn');
+  const group = createProcessGroup((message) => log('warn', message));
+  try {
+    const child = spawn(command, args, {
+      cwd,
+      env: { ...process.env, ...env },
+      detached: group.detached,
+      windowsHide: true,
+    });
+    group.adopt(child);
+    await once(child, 'spawn');
+    return watch(command, child, group, log);
+  } catch (cause) {
+    await group.end();
+    throw await explainSpawnFailure(options, cause);
+  }
+}
+
+/** The channel over a child's standard input and output. Closing it stops the child. */
+export function childChannel(child: Child, maxMessageBytes: number, log: Log): Channel {
+  const stop = () => void child.stop();
+  return new ByteStreamChannel({
+    input: child.stdout,
+    output: child.stdin,
+    maxMessageBytes,
+    onNoise: (text) => log('info', `stdout: ${text}`),
+    explainEnd: async () => new ConnectionError('connection_lost', await child.stop()),
+    close: stop,
+    destroy: stop,
+  });
+}

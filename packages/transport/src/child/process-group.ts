@@ -1,0 +1,86 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+// These waits are on the operating system, so they use its clock: an injected one that stood still would leave processes behind.
+/** How long a process has between SIGTERM and SIGKILL. */
+const TERMINATE_MS = 1_000;
+const POLL_MS = 10;
+
+/**
+ * Reads a process group's id, waits for its pipe to close, and ends the group. The pipe closes however the
+ * host dies, SIGKILL included, and the child need know nothing of it.
+ */
+const WATCHDOG = `read group || exit; read _; kill -s TERM -- "-$group" && sleep ${TERMINATE_MS / 1000} && kill -s KILL -- "-$group"`;
+
+/** A child and all that it starts, held so that none can outlive the host. */
+export interface ProcessGroup {
+  /** Whether the child must be spawned `detached`, to lead a group of its own. */
+  readonly detached: boolean;
+  adopt(child: ChildProcess): void;
+  /** Ends every process in it. Call it once. */
+  end(): Promise<void>;
+}
+
+const gone = (child: ChildProcess) =>
+  new Promise((resolve) => child.once('exit', resolve).once('error', resolve));
+
+function signalGroup(id: number, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(-id, signal);
+  } catch {
+    return false;
+  }
+}
+
+function posixGroup(onTrouble: (message: string) => void): ProcessGroup {
+  // Started first, so that there is no moment at which the child exists and the watchdog does not.
+  const watchdog = spawn('/bin/sh', ['-c', WATCHDOG], {
+    detached: true,
+    cwd: '/',
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  const watchdogGone = gone(watchdog);
+  watchdog.on('error', ({ message }) =>
+    onTrouble(`no watchdog (${message}); it may outlive the host if that is killed`),
+  );
+  watchdog.stdin?.on('error', () => {});
+  let id: number | undefined;
+  return {
+    detached: true,
+    adopt({ pid }) {
+      id = pid;
+      if (pid !== undefined) watchdog.stdin?.write(`${pid}\n`);
+    },
+    async end() {
+      if (id !== undefined && signalGroup(id, 'SIGTERM')) {
+        for (let waited = 0; waited < TERMINATE_MS && signalGroup(id, 0); waited += POLL_MS)
+          await sleep(POLL_MS);
+        if (signalGroup(id, 'SIGKILL')) await sleep(POLL_MS);
+      }
+      // Killed rather than let go, since by the time it woke the group's id could be another's.
+      if (watchdog.pid !== undefined) watchdog.kill('SIGKILL');
+      await watchdogGone;
+    },
+  };
+}
+
+/** Windows has no groups. Node ends a direct child when the host dies, and `taskkill` ends a live child's tree. */
+function windowsGroup(): ProcessGroup {
+  let root: ChildProcess | undefined;
+  return {
+    detached: false,
+    adopt(child) {
+      root = child;
+    },
+    async end() {
+      if (root?.pid === undefined || root.exitCode !== null || root.signalCode !== null) return;
+      await gone(
+        spawn('taskkill', ['/pid', String(root.pid), '/T', '/F'], { stdio: 'ignore', windowsHide: true }),
+      );
+    },
+  };
+}
+
+export function createProcessGroup(onTrouble: (message: string) => void): ProcessGroup {
+  return process.platform === 'win32' ? windowsGroup() : posixGroup(onTrouble);
+}
