@@ -1,14 +1,17 @@
 import { checkDuration, InvocationBroker } from 'capbroker/broker';
-import { ConnectionError, type ToolResult, waitAtMost } from 'capbroker/protocol';
+import { type Channel, ConnectionError, type ToolResult, waitAtMost } from 'capbroker/protocol';
+import type { Port } from 'capbroker/transport';
 import { Calls } from './calls.js';
 import { Connections } from './connections.js';
 import { Directory } from './directory.js';
 import type { HostEvents, HostListener } from './events.js';
-import { type Listening, type ListenOptions, listen } from './listening.js';
+import { accept, type Joined } from './joining.js';
+import { type Admission, type Listening, type ListenOptions, listen } from './listening.js';
 import { readDefaults } from './options.js';
 import { Resources } from './resources.js';
 import { createRuntime, type Runtime } from './runtime.js';
 import { takeSnapshot } from './snapshot.js';
+import { type SpawnOptions, spawn } from './spawning.js';
 import type {
   CallOptions,
   HostOptions,
@@ -60,6 +63,21 @@ export class Host implements AsyncDisposable {
   /** Lets providers connect: by default on a free port of 127.0.0.1, with a fresh token. */
   listen(options: ListenOptions = {}): Promise<Listening> {
     return this.#resources.open(() => listen(options, this.#connections, this.#runtime));
+  }
+
+  /** Starts a provider as a supervised child, over its standard input and output. Resolves once its tools are callable. */
+  spawn(options: SpawnOptions): Promise<Joined> {
+    return this.#resources.open((signal) => spawn(options, this.#connections, this.#runtime, signal));
+  }
+
+  /**
+   * Lets in the provider at the other end of a `MessagePort`, or of a channel of your own, with no token.
+   * Resolves once its tools are callable. It need not be awaited: a failure is also logged.
+   */
+  accept(source: Port | Channel, admission: Admission = {}): Promise<Joined> {
+    const joined = accept(source, admission, this.#connections, this.#runtime, this.#closing.signal);
+    joined.catch(() => {});
+    return joined;
   }
 
   /** Calls a tool by its bare name, or by `provider/name`. Settles exactly once; rejects only with a `CapabilityError`. */

@@ -5,9 +5,11 @@ import {
   type ListenerHooks,
   listenOnPort,
   listenOnServer,
+  listenOnSocket,
   type Peer,
   type PortOptions,
   type ServerOptions,
+  type SocketOptions,
 } from 'capbroker/transport';
 import type { Connection } from './connection.js';
 import type { Connections } from './connections.js';
@@ -29,7 +31,7 @@ export type Authenticate = (
   request: Peer & { readonly token: string | undefined; readonly name: string },
 ) => Admission | boolean | undefined | Promise<Admission | boolean | undefined>;
 
-export type ListenOptions = (PortOptions | ServerOptions) & {
+export type ListenOptions = (PortOptions | ServerOptions | SocketOptions) & {
   /** The token that providers must present. Default: a fresh one. */
   readonly token?: string;
   /** Replaces the check of `token`, for a token per provider. */
@@ -52,6 +54,7 @@ const digestOf = (token: string | undefined) =>
     .digest();
 
 function openListener(options: ListenOptions, hooks: ListenerHooks): Promise<Listener> {
+  if ('socketPath' in options) return listenOnSocket(options, hooks);
   return 'server' in options ? listenOnServer(options, hooks) : listenOnPort(options, hooks);
 }
 
@@ -95,7 +98,8 @@ export async function listen(
     onChannel(channel, peer) {
       const door = {
         identify: (hello: Hello) => identify(hello, peer),
-        resumable: true,
+        // A local socket closes only when its process has gone, and then there is nothing to wait for.
+        resumable: channel.networked,
         patience: 'handshakeMs',
         signal: shut.signal,
       } as const;

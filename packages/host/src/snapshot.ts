@@ -23,7 +23,7 @@ export function takeSnapshot(
     tools: Object.freeze(frozen.tools(sessionId)),
     call: (name, args = {}, options = {}) =>
       unpins
-        ? calls.call(frozen, name, args, { ...options, sessionId })
+        ? calls.call(frozen, name, args, Object.create(options, { sessionId: { value: sessionId } }))
         : Promise.reject(
             errorFor(name, { code: 'capability_lost', detail: 'this snapshot was released; take a new one' }),
           ),

@@ -8,10 +8,10 @@ import type {
   RefusedTool,
   ScheduleTimeout,
 } from 'capbroker/protocol';
-import type { TlsOptions } from 'capbroker/transport';
+import type { Port, TlsOptions } from 'capbroker/transport';
 import type { Offer, Service, Tool } from './tool.js';
 
-/** Where the host is. */
+/** Where the host is. With no way given, it is the process that started this one with `host.spawn`. */
 export interface HostAddress {
   /** The address that `host.listen` returned. */
   url?: string;
@@ -19,7 +19,13 @@ export interface HostAddress {
   tls?: TlsOptions;
   /** Default: CBOR. */
   encoding?: Encoding;
-  /** A transport of your own. It is called again for each attempt to reconnect. */
+  /** One end of a `MessageChannel`. The host passes the other to `host.accept`. */
+  port?: Port;
+  /** A host in this same process. */
+  host?: { accept(channel: Channel): Promise<unknown> };
+  /** A transport of your own, good for one connection. */
+  channel?: Channel;
+  /** A transport of your own that can reconnect. It is called for each attempt. */
   dial?: (signal: AbortSignal) => Channel | Promise<Channel>;
 }
 

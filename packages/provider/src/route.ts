@@ -1,5 +1,5 @@
 import type { Channel } from 'capbroker/protocol';
-import { dial } from 'capbroker/transport';
+import { channelPair, dial, parentChannel, portChannel } from 'capbroker/transport';
 import type { HostAddress } from './options.js';
 
 /** The way to a host. */
@@ -9,10 +9,34 @@ export interface Route {
   readonly reopens: boolean;
 }
 
+const WAYS = ['url', 'port', 'host', 'channel', 'dial'] as const;
+
 export function routeTo(address: HostAddress): Route {
-  const { url, encoding, tls } = address;
+  const { url, port, host, channel, encoding, tls } = address;
+  const given = WAYS.filter((way) => address[way] !== undefined);
+  if (given.length > 1)
+    throw new TypeError(`connectProvider takes one way to the host, not ${given.join(' and ')}.`);
   if (address.dial) return { open: address.dial, reopens: true };
-  if (url === undefined)
-    throw new TypeError('connectProvider needs the url and token that host.listen() returned.');
-  return { open: (signal) => dial(url, { encoding, tls, signal }), reopens: true };
+  if (url !== undefined) return { open: (signal) => dial(url, { encoding, tls, signal }), reopens: true };
+  if (channel) return { open: () => channel, reopens: false };
+  if (port !== undefined) {
+    const overPort = portChannel(port);
+    return { open: () => overPort, reopens: false };
+  }
+  if (host !== undefined) {
+    if (typeof host.accept !== 'function')
+      throw new TypeError('host must be what createHost() returned. For an address, use url.');
+    const open = () => {
+      const [ours, theirs] = channelPair();
+      // A refusal comes back over the channel too.
+      host.accept(theirs).catch(() => {});
+      return ours;
+    };
+    return { open, reopens: false };
+  }
+  if (address.token !== undefined)
+    throw new TypeError(
+      'connectProvider was given a token but no url. Pass both, as host.listen() returned them.',
+    );
+  return { open: () => parentChannel(encoding), reopens: false };
 }

@@ -17,14 +17,16 @@ function labelOf({ label, description, required, default: preset }: Field): stri
 }
 
 async function askTyped(field: Field, { prompts, io }: Terminal): Promise<Entry> {
+  const shown = field.default === undefined ? undefined : inert(String(field.default));
   const read = (typed = '') => {
-    if (field.kind === 'string') return typed === '' ? field.default : typed;
+    if (field.kind === 'string') return typed === '' || typed === shown ? field.default : typed;
     return typed.trim() === '' ? field.default : Number(typed);
   };
   const typed = await prompts.text({
     ...io,
     message: labelOf(field),
-    placeholder: field.default === undefined ? undefined : inert(String(field.default)),
+    placeholder: shown,
+    defaultValue: shown,
     validate(text) {
       const value = read(text);
       if (value === undefined) return field.required ? 'This is required.' : undefined;

@@ -1,0 +1,76 @@
+import {
+  type Channel,
+  ConnectionError,
+  describeLimit,
+  type Hello,
+  onAbort,
+  randomId,
+  schedulePeerTimeout,
+} from 'capbroker/protocol';
+import { type Port, portChannel } from 'capbroker/transport';
+import type { Connection } from './connection.js';
+import type { Connections } from './connections.js';
+import type { Admission } from './listening.js';
+import type { Identity } from './names.js';
+import type { Runtime } from './runtime.js';
+
+/** A provider that the app added itself. Its tools are callable. */
+export interface Joined {
+  readonly name: string;
+  /** Removes it. Its calls in flight are settled first. */
+  close(): Promise<void>;
+}
+
+/** Lets in a provider on a channel that the app vouches for, and waits until it has registered. */
+export async function join(
+  channel: Channel,
+  identify: (hello: Hello) => Identity,
+  connections: Connections,
+  { clock, limits }: Runtime,
+  signal: AbortSignal,
+): Promise<Connection> {
+  const connection = await connections.accept(channel, {
+    identify,
+    resumable: channel.networked,
+    patience: 'startupMs',
+    signal,
+  });
+  const late = new ConnectionError(
+    'handshake_timeout',
+    `it did not register within ${describeLimit(limits, 'startupMs')}`,
+  );
+  const giveUp = () => connection.link.close(new ConnectionError('closed', 'the host closed'));
+  const cancelTimer = schedulePeerTimeout(
+    clock,
+    () => connection.link.close(late),
+    limits.startupMs,
+    'startup',
+  );
+  const unwatch = onAbort(signal, giveUp);
+  if (signal.aborted && !connection.info) giveUp();
+  const failure = await connection.ready;
+  cancelTimer();
+  unwatch();
+  if (failure) throw failure;
+  return connection;
+}
+
+/** Throws at once, rather than rejecting, if `source` is neither a port nor a channel. */
+export function accept(
+  source: Channel | Port,
+  { name, sessionId, credential = randomId(16) }: Admission,
+  connections: Connections,
+  runtime: Runtime,
+  signal: AbortSignal,
+): Promise<Joined> {
+  const channel = typeof source === 'object' && 'listen' in source ? source : portChannel(source);
+  const identify = (hello: Hello) => ({
+    name: name ?? hello.name,
+    sessionId,
+    credential: `app:${credential}`,
+  });
+  return join(channel, identify, connections, runtime, signal).then((connection) => ({
+    name: connection.name,
+    close: () => connection.close(new ConnectionError('closed', 'the host closed this provider')),
+  }));
+}
