@@ -1,0 +1,6 @@
+import type { Scenario } from '../scenario.js';
+import { cuts } from './cuts.js';
+import { kills } from './kills.js';
+import { stream } from './stream.js';
+
+export const scenarios: readonly Scenario[] = [cuts, kills, stream];
