@@ -188,9 +188,12 @@ export class Connections {
       directory: this.#directory,
       // Not at the hello: one that was delayed in the network must not evict the link that overtook it.
       onFirstRegistration: () => {
-        const predecessor = this.#byInstance.get(instanceKey);
-        this.#byInstance.set(instanceKey, connection);
-        predecessor?.link.close(new ConnectionError('replaced', 'the same instance connected afresh'));
+        const rival = this.#byInstance.get(instanceKey);
+        // A registration can be delayed too, so the link that was opened last wins.
+        const overtaken = rival !== undefined && Number(rival.id) > Number(id);
+        if (!overtaken) this.#byInstance.set(instanceKey, connection);
+        const loser = overtaken ? connection : rival;
+        loser?.link.close(new ConnectionError('replaced', 'the same instance connected afresh'));
       },
       onEnded: () => {
         disclaim();

@@ -1,6 +1,7 @@
 import {
   backoffMs,
   type CancelTimer,
+  type Channel,
   type Clock,
   ConnectionError,
   defaultLimits,
@@ -39,6 +40,16 @@ const FINAL = new Set([
 ]);
 const FIRST_RETRY_MS = 20;
 const SLOWEST_RETRY_MS = 2_000;
+
+/** An app's own `dial` may ignore its signal, and waiting on it would put an end to reconnecting. */
+function openUnlessAborted(route: Route, signal: AbortSignal): Promise<Channel> {
+  return new Promise((resolve, reject) => {
+    signal.addEventListener('abort', () => reject(signal.reason));
+    Promise.resolve(route.open(signal))
+      .then((channel) => (signal.aborted ? channel.destroy() : resolve(channel)))
+      .catch(reject);
+  });
+}
 
 /** Keeps a provider linked to its host: resumes the link when it can, and starts a fresh one when it cannot. */
 export class Connector {
@@ -102,27 +113,25 @@ export class Connector {
     }
   }
 
-  async #open(attempt: AbortController): Promise<Handshake> {
+  #open(attempt: AbortController): Promise<Channel> {
     const { route, clock } = this.#options;
     const late = `the host did not answer within ${describeLimit(this.#limits, 'handshakeMs')}`;
     const expire = () => attempt.abort(new ConnectionError('handshake_timeout', late));
     const cancelTimer = schedulePeerTimeout(clock, expire, this.#limits.handshakeMs, 'handshake');
-    try {
-      // A host that handed us the channel itself may be busy starting others, so it gets longer.
-      return new Handshake(
-        await route.open(attempt.signal),
-        clock,
-        this.#limits,
-        route.reopens ? 'handshakeMs' : 'startupMs',
-      );
-    } finally {
-      cancelTimer();
-    }
+    attempt.signal.addEventListener('abort', cancelTimer);
+    return openUnlessAborted(route, attempt.signal).finally(cancelTimer);
   }
 
   async #try(attempt: AbortController): Promise<void> {
-    const { identity, route } = this.#options;
-    const handshake = await this.#open(attempt);
+    const { identity, route, clock } = this.#options;
+    const channel = await this.#open(attempt);
+    if (attempt.signal.aborted) {
+      channel.destroy();
+      throw attempt.signal.reason;
+    }
+    // A host that handed us the channel itself may be busy starting others, so it gets longer.
+    const patience = route.reopens ? 'handshakeMs' : 'startupMs';
+    const handshake = new Handshake(channel, clock, this.#limits, patience);
     const old = this.#connection;
     const giveUp = () => handshake.refuse(attempt.signal.reason);
     handshake.send({

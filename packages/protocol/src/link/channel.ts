@@ -17,6 +17,8 @@ export interface Channel {
   readonly encoding: Encoding;
   /** Whether it can go silent without closing. Only such channels get heartbeats. */
   readonly networked: boolean;
+  /** Bytes received so far, parts of messages included. Without it, a slowly arriving message looks like silence. */
+  readonly bytesRead?: number | undefined;
   /** Starts delivery; called once. Nothing that came earlier is lost, and no call is made from within this one. */
   listen(listener: ChannelListener): void;
   /** Never throws. `written` is called on a later turn of the event loop, once the bytes have left. */

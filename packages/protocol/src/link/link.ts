@@ -94,7 +94,7 @@ export class Link {
     this.#outbox.replay.rewind(peerReceived);
     this.#outbox.refill();
     if (channel.networked) {
-      this.#heartbeat = new Heartbeat(clock, limits.heartbeatMs, {
+      this.#heartbeat = new Heartbeat(clock, limits.heartbeatMs, channel, {
         quiet: () => channel.send(this.#encodeControl({ kind: 'link.ping' })),
         dead: () => this.#lose(`nothing was heard for three times ${describeLimit(limits, 'heartbeatMs')}`),
       });
