@@ -6,10 +6,6 @@ export class Inbox implements ChannelListener {
   #early: Uint8Array[] = [];
   #closed: { fault: ConnectionError | undefined } | undefined;
 
-  get isClosed(): boolean {
-    return this.#closed !== undefined;
-  }
-
   listen(listener: ChannelListener): void {
     queueMicrotask(() => {
       for (const bytes of this.#early) listener.message(bytes);

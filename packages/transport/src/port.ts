@@ -24,7 +24,7 @@ export function portChannel(port: Port): Channel {
   const inbox = new Inbox();
   const post = (message: Uint8Array | null) => {
     try {
-      if (!inbox.isClosed) port.postMessage(message);
+      port.postMessage(message);
     } catch {
       inbox.closed();
     }

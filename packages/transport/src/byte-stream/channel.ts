@@ -9,6 +9,8 @@ export interface ByteStream {
   /** Leave it out on the host's side, where the provider's first message decides. */
   readonly encoding?: Encoding;
   readonly maxMessageBytes: number;
+  /** Whether the program may print other things to `output`. */
+  readonly sharesOutput?: boolean;
   /** Takes output that is not a message. Without it, such output ends the link. */
   onNoise?(text: string): void;
   /** Says why the input ended, if there is more to say than that it did. */
@@ -61,9 +63,9 @@ export class ByteStreamChannel implements Channel {
   }
 
   send(message: Uint8Array, written?: () => void): void {
-    const { output } = this.#stream;
+    const { output, sharesOutput } = this.#stream;
     if (!output.writable) return;
-    const pieces = frameMessage(this.encoding, message);
+    const pieces = frameMessage(this.encoding, message, sharesOutput);
     const done = written && (() => setImmediate(written));
     if (message.length < SMALL_MESSAGE) {
       output.write(Buffer.concat(pieces), done);

@@ -7,15 +7,21 @@ const HEADER_BYTES = MARKER.length + 4;
 const NEWLINE = 0x0a;
 const LINE_BREAK = Buffer.from([NEWLINE]);
 const BYTE_ORDER_MARK = Buffer.from('\ufeff');
+const CARRIAGE_RETURN = 0x0d;
+/** What a line may hold besides its message: a byte order mark and a carriage return. */
+const LINE_EXTRAS = BYTE_ORDER_MARK.length + 1;
 /** Noise is reported in pieces of at most this. */
 const NOISE_BYTES = 4096;
 
 const KIND = /"kind"\s*:\s*"(?:link|client\.capability)\./;
 const OPENS_WITH_KIND = /^\s*(?:\[\s*)?\{\s*"kind"\s*:\s*"(?:link|client\.capability)\./;
 
-/** The pieces to write for one message: a length-prefixed CBOR record, or a line of JSON. */
-export function frameMessage(encoding: Encoding, message: Uint8Array): Uint8Array[] {
-  if (encoding === 'json') return [message, LINE_BREAK];
+/**
+ * The pieces to write for one message: a length-prefixed CBOR record, or a line of JSON. On a `shared`
+ * stream other output may have left a line unfinished, so JSON starts a new one.
+ */
+export function frameMessage(encoding: Encoding, message: Uint8Array, shared = false): Uint8Array[] {
+  if (encoding === 'json') return shared ? [LINE_BREAK, message, LINE_BREAK] : [message, LINE_BREAK];
   const header = Buffer.allocUnsafe(HEADER_BYTES);
   header.set(MARKER);
   header.writeUInt32BE(message.length, MARKER.length);
@@ -117,7 +123,7 @@ export class Deframer {
     if (this.#reading === 'line') this.#keep(marker < 0 ? text : text.subarray(0, marker));
     if (marker >= 0) return start + marker;
 
-    if (this.#length > (this.#encoding === 'cbor' ? NOISE_BYTES : this.#maxMessageBytes + 1))
+    if (this.#length > (this.#encoding === 'cbor' ? NOISE_BYTES : this.#maxMessageBytes + LINE_EXTRAS))
       this.#dropLongLine();
     if (newline < 0 || this.#reading === 'nothing') return chunk.length;
     this.#reading = 'line';
@@ -136,13 +142,15 @@ export class Deframer {
   }
 
   #endLine(raw: Buffer): void {
-    const line = BYTE_ORDER_MARK.equals(raw.subarray(0, 3)) ? raw.subarray(3) : raw;
+    const start = BYTE_ORDER_MARK.equals(raw.subarray(0, 3)) ? 3 : 0;
+    const line = raw.subarray(start, raw.at(-1) === CARRIAGE_RETURN ? -1 : undefined);
     if (this.#encoding === 'cbor' || !isMessage(line)) {
       this.#report(line);
       return;
     }
     this.#encoding = 'json';
-    this.#output.message(line);
+    if (line.length > this.#maxMessageBytes) this.#fail();
+    else this.#output.message(line);
   }
 
   #readHeader(chunk: Buffer, start: number): number {

@@ -17,5 +17,13 @@ export async function parentChannel(encoding: Encoding = 'cbor'): Promise<Channe
   const { stdin: input, stdout: output } = process;
   // Standard output stays open, since the program may still print to it.
   const close = () => input.destroy();
-  return new ByteStreamChannel({ input, output, encoding, maxMessageBytes: Infinity, close, destroy: close });
+  return new ByteStreamChannel({
+    input,
+    output,
+    sharesOutput: true,
+    encoding,
+    maxMessageBytes: Infinity,
+    close,
+    destroy: close,
+  });
 }
