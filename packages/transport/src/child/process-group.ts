@@ -8,9 +8,10 @@ const POLL_MS = 10;
 
 /**
  * Reads a process group's id, waits for its pipe to close, and ends the group. The pipe closes however the
- * host dies, SIGKILL included, and the child need know nothing of it.
+ * host dies, SIGKILL included, and the child need know nothing of it. `command -p` finds `sleep` whatever
+ * the host's PATH is.
  */
-const WATCHDOG = `read group || exit; read _; kill -s TERM -- "-$group" && sleep ${TERMINATE_MS / 1000} && kill -s KILL -- "-$group"`;
+const WATCHDOG = `read group || exit; read _; kill -s TERM -- "-$group" || exit; command -p sleep ${TERMINATE_MS / 1000}; kill -s KILL -- "-$group"`;
 
 /** A child and all that it starts, held so that none can outlive the host. */
 export interface ProcessGroup {

@@ -1,6 +1,9 @@
 import type { Readable } from 'node:stream';
 
-const KEPT_LINES = 10;
+const KEPT_LINES = 20;
+/** Of one stack trace. More would push out the message above it, which says what went wrong. */
+const KEPT_FRAMES = 3;
+const STACK_FRAME = /^\s+at /;
 const LONGEST_LINE = 4096;
 const LONGEST_KEPT_LINE = 300;
 
@@ -8,10 +11,12 @@ const LONGEST_KEPT_LINE = 300;
 export function drainStderr(stderr: Readable, onLine: (line: string) => void): readonly string[] {
   const last: string[] = [];
   let partial = '';
+  let frames = 0;
   const take = (raw: string) => {
     const line = raw.slice(0, LONGEST_LINE).trimEnd();
     if (line === '') return;
-    if (last.push(line.slice(0, LONGEST_KEPT_LINE)) > KEPT_LINES) last.shift();
+    frames = STACK_FRAME.test(line) ? frames + 1 : 0;
+    if (frames <= KEPT_FRAMES && last.push(line.slice(0, LONGEST_KEPT_LINE)) > KEPT_LINES) last.shift();
     onLine(line);
   };
   stderr.setEncoding('utf8');
