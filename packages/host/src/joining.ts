@@ -63,7 +63,8 @@ export function accept(
   runtime: Runtime,
   signal: AbortSignal,
 ): Promise<Joined> {
-  const channel = typeof source === 'object' && 'listen' in source ? source : portChannel(source);
+  const channel =
+    typeof source === 'object' && source !== null && 'listen' in source ? source : portChannel(source);
   const identify = (hello: Hello) => ({
     name: name ?? hello.name,
     sessionId,

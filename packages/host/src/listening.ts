@@ -54,8 +54,9 @@ const digestOf = (token: string | undefined) =>
     .digest();
 
 function openListener(options: ListenOptions, hooks: ListenerHooks): Promise<Listener> {
-  if ('socketPath' in options) return listenOnSocket(options, hooks);
-  return 'server' in options ? listenOnServer(options, hooks) : listenOnPort(options, hooks);
+  const { socketPath, server, ...rest }: Partial<PortOptions & ServerOptions & SocketOptions> = options;
+  if (socketPath !== undefined) return listenOnSocket({ socketPath }, hooks);
+  return server === undefined ? listenOnPort(rest, hooks) : listenOnServer({ ...rest, server }, hooks);
 }
 
 export async function listen(

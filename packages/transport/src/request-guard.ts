@@ -7,6 +7,15 @@ export interface RequestRules {
   readonly allowedHosts?: readonly string[];
 }
 
+/** A string has `includes` too, and would let in every origin that is a part of it. */
+export function checkRules({ allowedOrigins, allowedHosts }: RequestRules): void {
+  for (const [name, list] of Object.entries({ allowedOrigins, allowedHosts })) {
+    if (list === undefined || (Array.isArray(list) && list.every((item) => typeof item === 'string')))
+      continue;
+    throw new TypeError(`${name} must be a list of strings.`);
+  }
+}
+
 /**
  * Why a request must be refused, if it must. Any web page can reach a loopback port: `Origin` gives it
  * away, and `Host` gives away one that has pointed its own DNS name at this machine.

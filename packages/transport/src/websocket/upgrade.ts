@@ -3,18 +3,13 @@ import type { Duplex } from 'node:stream';
 import { oversized } from 'capbroker/protocol';
 import type { ListenerHooks } from '../listener.js';
 import { OpenSockets } from '../open-sockets.js';
-import { type RequestRules, refusalOfRequest } from '../request-guard.js';
+import { checkRules, type RequestRules, refusalOfRequest } from '../request-guard.js';
 import { WebSocketChannel } from './channel.js';
 import { closeFrameFor, encodingOf, SUBPROTOCOLS, TOO_BIG } from './conventions.js';
+import { routeUpgrades, turnAway } from './upgrade-router.js';
 
 /** `ws` keeps its limit in 32 bits. */
 const LARGEST_PAYLOAD = 2 ** 31 - 1;
-
-function turnAway(socket: Duplex, status: string, reason: string): void {
-  const head = `HTTP/1.1 ${status}\r\nConnection: close\r\nContent-Type: text/plain\r\nContent-Length: ${reason.length}`;
-  socket.on('error', () => socket.destroy());
-  socket.end(`${head}\r\n\r\n${reason}`, () => socket.destroy());
-}
 
 /** Turns a server's upgrade requests for `path` into channels. Returns the function that stops it. */
 export async function handleUpgrades(
@@ -23,6 +18,7 @@ export async function handleUpgrades(
   rules: RequestRules,
   { limits, onChannel, onTrouble }: ListenerHooks,
 ): Promise<() => Promise<void>> {
+  checkRules(rules);
   const { WebSocket, WebSocketServer } = await import('ws');
   const [, tooBig] = closeFrameFor(oversized(limits.maxMessageBytes));
   // `ws` closes on an oversized message before it tells us, and gives the peer a code with no reason.
@@ -49,11 +45,6 @@ export async function handleUpgrades(
       onTrouble(`refused a connection from ${remoteAddress}: ${reason}`);
       turnAway(socket, status, reason);
     };
-    if (request.url?.split('?')[0] !== path) {
-      // Other paths are the app's own, if it has a listener for them.
-      if (server.listenerCount('upgrade') === 1) refuse('404 Not Found', 'Nothing listens at this path.');
-      return;
-    }
     const refusal = refusalOfRequest(headers, rules);
     const offered = headers['sec-websocket-protocol']?.split(',') ?? [];
     const encoding = offered.map((name) => encodingOf(name.trim())).find(Boolean);
@@ -72,9 +63,9 @@ export async function handleUpgrades(
     }
   };
 
-  server.on('upgrade', onUpgrade);
+  const unroute = routeUpgrades(server, path, onUpgrade);
   return () => {
-    server.off('upgrade', onUpgrade);
+    unroute();
     return sockets.closeAll();
   };
 }
