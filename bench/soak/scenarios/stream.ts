@@ -14,6 +14,8 @@ export const stream: Scenario = {
   async run(run) {
     const blocks = Math.ceil((1024 * MiB * run.size) / BLOCK_BYTES);
     const stage = await setStage(run, {}, 16 * MiB);
+    // Compiled code counts as heap, so the first reading comes after the same path has run.
+    await stage.host.call('download', { blocks: Math.ceil(blocks / 8) }, { onChunk: () => {} });
     const warm = { host: measureMemory(), provider: await stage.provider.memory() };
     const got = createHash('sha1');
     let bytes = 0;
