@@ -9,6 +9,8 @@ import type { WebSocket } from 'ws';
 import { Inbox, LINGER_MS } from '../inbox.js';
 import { closeFrameFor, faultOfClose } from './conventions.js';
 
+type Counted = { readonly bytesRead: number };
+
 /** A channel over a socket of the `ws` package. */
 export class WebSocketChannel implements Channel {
   readonly networked = true;
@@ -16,8 +18,14 @@ export class WebSocketChannel implements Channel {
   readonly #socket: WebSocket;
   readonly #inbox = new Inbox();
   readonly #sendOptions: { binary: boolean };
+  #raw: Counted | undefined;
 
-  constructor(socket: WebSocket, encoding: Encoding, maxMessageBytes: number) {
+  /** A socket that is still dialling has no `raw` yet, and gets it with its upgrade. */
+  constructor(socket: WebSocket, encoding: Encoding, maxMessageBytes: number, raw?: Counted) {
+    this.#raw = raw;
+    socket.once('upgrade', (response) => {
+      this.#raw = response.socket;
+    });
     this.encoding = encoding;
     this.#socket = socket;
     this.#sendOptions = { binary: encoding === 'cbor' };
@@ -34,6 +42,10 @@ export class WebSocketChannel implements Channel {
       );
       this.close();
     });
+  }
+
+  get bytesRead(): number | undefined {
+    return this.#raw?.bytesRead;
   }
 
   listen(listener: ChannelListener): void {

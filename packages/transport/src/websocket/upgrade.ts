@@ -55,7 +55,7 @@ export async function handleUpgrades(
     } else {
       webSockets.handleUpgrade(request, socket, head, (webSocket) => {
         sockets.add(socket);
-        onChannel(new WebSocketChannel(webSocket, encoding, limits.maxMessageBytes), {
+        onChannel(new WebSocketChannel(webSocket, encoding, limits.maxMessageBytes, request.socket), {
           headers,
           remoteAddress,
         });
