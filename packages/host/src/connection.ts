@@ -202,6 +202,7 @@ export class Connection implements Identity, FrameSender {
   #planRelease(): ReleaseCoordinator {
     const { runtime, broker, directory, onEnded, onReleased } = this.#options;
     const why = () => `provider ${this.name} is gone: ${this.#ended?.message}`;
+    let withdrawn: Promise<void> | undefined;
     return new ReleaseCoordinator(
       {
         stopCalls: () => {
@@ -210,14 +211,14 @@ export class Connection implements Identity, FrameSender {
           this.#onReady(this.#ended);
           runtime.log(this.#ended?.code === 'closed' ? 'info' : 'warn', why());
         },
-        // The broker settles each call as soon as that call's own form has closed.
         withdrawForms: () => {
-          const withdrawn = broker.releaseConnection(this.id, why());
+          withdrawn = broker.releaseConnection(this.id, why());
           this.#emit('tools_changed');
-          return withdrawn;
         },
+        // Each call settles as soon as its own form has closed, and waits for no other's.
         settleCalls: () => {
           for (const end of [...this.undecided]) end(why());
+          return withdrawn;
         },
         dropRegistrations: () => {
           const provider = this.info;

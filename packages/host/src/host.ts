@@ -75,7 +75,7 @@ export class Host implements AsyncDisposable {
    * Resolves once its tools are callable. It need not be awaited: a failure is also logged.
    */
   accept(source: Port | Channel, admission: Admission = {}): Promise<Joined> {
-    const joined = accept(source, admission, this.#connections, this.#runtime, this.#closing.signal);
+    const joined = accept(source, admission, this.#connections, this.#runtime);
     joined.catch(() => {});
     return joined;
   }

@@ -27,7 +27,7 @@ export async function join(
   identify: (hello: Hello) => Identity,
   connections: Connections,
   { clock, limits }: Runtime,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<Connection> {
   const connection = await connections.accept(channel, {
     identify,
@@ -46,11 +46,11 @@ export async function join(
     limits.startupMs,
     'startup',
   );
-  const unwatch = onAbort(signal, giveUp);
-  if (signal.aborted && !connection.info) giveUp();
+  const unwatch = signal && onAbort(signal, giveUp);
+  if (signal?.aborted && !connection.info) giveUp();
   const failure = await connection.ready;
   cancelTimer();
-  unwatch();
+  unwatch?.();
   if (failure) throw failure;
   return connection;
 }
@@ -61,7 +61,6 @@ export function accept(
   { name, sessionId, credential = randomId(16) }: Admission,
   connections: Connections,
   runtime: Runtime,
-  signal: AbortSignal,
 ): Promise<Joined> {
   const channel =
     typeof source === 'object' && source !== null && 'listen' in source ? source : portChannel(source);
@@ -70,7 +69,7 @@ export function accept(
     sessionId,
     credential: `app:${credential}`,
   });
-  return join(channel, identify, connections, runtime, signal).then((connection) => ({
+  return join(channel, identify, connections, runtime).then((connection) => ({
     name: connection.name,
     close: () => connection.close(new ConnectionError('closed', 'the host closed this provider')),
   }));
