@@ -29,6 +29,9 @@ importers:
       cross-spawn:
         specifier: ^7.1.2
         version: 7.1.2
+      fast-check:
+        specifier: ^4.11.1
+        version: 4.11.1
       fflate:
         specifier: ^0.8.4
         version: 0.8.4
@@ -51,9 +54,6 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
-      fast-check:
-        specifier: ^4.11.1
-        version: 4.11.1
       playwright-core:
         specifier: ^1.66.1
         version: 1.66.1

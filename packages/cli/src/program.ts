@@ -1,6 +1,7 @@
 import { inert, messageOf } from 'capbroker/protocol';
 import { Command, CommanderError } from 'commander';
 import { addDemo } from './demo/command.js';
+import { addFuzz } from './fuzz/command.js';
 import { UsageError } from './usage-error.js';
 
 /** Runs the `capbroker` command with these arguments. Resolves with its exit code: 0 done, 1 failed, 2 wrong use. */
@@ -10,6 +11,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
     .showHelpAfterError('Run with --help to see what it takes.')
     .exitOverride();
   addDemo(program);
+  addFuzz(program);
   try {
     await program.parseAsync(args, { from: 'user' });
     return 0;

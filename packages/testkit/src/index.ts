@@ -1,1 +1,10 @@
+export { type Exploration, explore } from './explore/explore.js';
+export { providerFrameArbitrary, type Schedule, scheduleArbitrary } from './fuzz/arbitraries.js';
+export { type FuzzFailure, type FuzzOptions, type FuzzReport, fuzz, runSchedule } from './fuzz/fuzz.js';
+export { invariants, type Violation } from './fuzz/invariants.js';
+export { type Replay, replay } from './fuzz/replay.js';
+export { formatTrace, toMermaid } from './fuzz/trace.js';
+export { formatTranscript, type Transcript } from './fuzz/transcript.js';
 export { ManualClock, type PendingTimer } from './manual-clock.js';
+export { ScriptedProvider, type ScriptedProviderOptions } from './scripted-provider.js';
+export { SimulatedLink, type SimulatedLinkOptions } from './simulated-link.js';

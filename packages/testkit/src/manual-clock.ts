@@ -46,10 +46,12 @@ export class ManualClock implements Clock {
     this.#time = Math.max(this.#time, until);
   }
 
-  /** Fires the earliest timer of this purpose and no other, without moving the time. Throws if there is none. */
-  fire(purpose: TimerPurpose): void {
-    const [timer] = this.pending(purpose);
-    if (!timer) throw new Error(`No "${purpose}" timer is pending.`);
+  /** Fires one pending timer, or the earliest of a purpose, without moving the time. Throws if there is none. */
+  fire(which: PendingTimer | TimerPurpose): void {
+    const [timer] = typeof which === 'string' ? this.pending(which) : [which];
+    if (!timer || !this.#callbacks.has(timer)) {
+      throw new Error(`No "${typeof which === 'string' ? which : which.purpose}" timer is pending.`);
+    }
     this.#run(timer);
   }
 

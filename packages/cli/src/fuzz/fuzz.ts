@@ -1,0 +1,116 @@
+import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { inert, messageOf } from 'capbroker/protocol';
+import type { Tool } from 'capbroker/provider';
+import {
+  explore,
+  formatTrace,
+  formatTranscript,
+  fuzz,
+  invariants,
+  type Replay,
+  replay,
+  toMermaid,
+} from 'capbroker/testkit';
+import { UsageError } from '../usage-error.js';
+import type { FuzzFlags } from './command.js';
+import { loadTools } from './load-tools.js';
+
+const print = (text: string) => process.stdout.write(text);
+const printJson = (value: unknown) => print(`${JSON.stringify(value, null, 2)}\n`);
+const count = (value: number) => value.toLocaleString('en-US');
+
+function show({ trace, violation }: Replay, { mermaid }: FuzzFlags): void {
+  print(mermaid ? toMermaid(trace) : formatTrace(trace));
+  if (violation) process.stderr.write(`\nBroken: ${invariants[violation.invariant]}\n`);
+}
+
+const asData = (run: Replay, { mermaid }: FuzzFlags) =>
+  mermaid ? { ...run, mermaid: toMermaid(run.trace) } : run;
+
+function runExplorer({ json }: FuzzFlags): void {
+  const { rules: _rules, ...report } = explore();
+  const { bound, kinds, oneCall, twoCalls, failures } = report;
+  if (json) printJson(report);
+  else {
+    print(
+      `Bound: ${bound.calls} calls of ${kinds} kinds, ${bound.forms} forms and ${bound.chunks} chunks each.\n`,
+    );
+    print(`One call:  ${count(oneCall.states)} states, ${count(oneCall.transitions)} transitions.\n`);
+    print(`Two calls: ${count(twoCalls.states)} states, ${count(twoCalls.transitions)} transitions.\n`);
+    if (failures.length === 0) print('Every invariant holds.\n');
+  }
+  const [failure] = failures;
+  if (failure)
+    throw new Error(
+      `${failure.invariant}: ${failure.message}, after ${failure.events.join(', ')}, for ${JSON.stringify(failure.terms)}`,
+    );
+}
+
+async function runReplay(file: string, tools: Tool[] | undefined, flags: FuzzFlags): Promise<void> {
+  const run = await readFile(file)
+    .then((bytes) => replay(JSON.parse(new TextDecoder().decode(bytes)), { tools }))
+    .catch((error) => {
+      throw new UsageError(`${file} cannot be replayed: ${messageOf(error)}`);
+    });
+  if (flags.json)
+    printJson({ runs: 1, steps: run.steps, failures: run.violation ? [asData(run, flags)] : [] });
+  else show(run, flags);
+  if (run.violation) throw new Error(`${run.violation.invariant}: ${run.violation.message}`);
+  process.stderr.write(`Every invariant held through ${count(run.steps)} steps.\n`);
+}
+
+/** Rewrites one line in a terminal, and adds a line now and then to a log. */
+function progressReporter(): { update(totals: { runs: number; steps: number }): void; clear(): void } {
+  const { isTTY } = process.stderr;
+  const started = Date.now();
+  let shown = started;
+  return {
+    update({ runs, steps }) {
+      if (Date.now() - shown < (isTTY ? 200 : 5_000)) return;
+      shown = Date.now();
+      const line = `${count(runs)} runs, ${count(steps)} steps, ${Math.round((shown - started) / 1000)} s`;
+      process.stderr.write(isTTY ? `\r${line}` : `${line}\n`);
+    },
+    clear: () => isTTY && process.stderr.write('\r\x1b[K'),
+  };
+}
+
+async function runRandom(tools: Tool[] | undefined, flags: FuzzFlags): Promise<void> {
+  const progress = progressReporter();
+  const interrupted = new AbortController();
+  const interrupt = () => interrupted.abort();
+  process.once('SIGINT', interrupt);
+  const { seed, runs, time: timeMs } = flags;
+  const report = await fuzz({
+    seed,
+    runs,
+    timeMs,
+    tools,
+    signal: interrupted.signal,
+    onProgress: progress.update,
+  }).finally(() => {
+    process.off('SIGINT', interrupt);
+    progress.clear();
+  });
+  const [failure] = report.failures;
+  const pairs = Object.values(report.reached).flat().length;
+  const summary = `Seed ${report.seed}: ${count(report.runs)} runs, ${count(report.steps)} steps, ${pairs} phase and event pairs reached`;
+  if (flags.json) printJson({ ...report, failures: report.failures.map((one) => asData(one, flags)) });
+  else if (failure) show(failure, flags);
+  else print(`${summary}. No failures.\n`);
+  if (!failure) return;
+
+  const file = flags.save ?? join(await mkdtemp(join(tmpdir(), 'capbroker-fuzz-')), 'transcript.json');
+  await writeFile(file, formatTranscript(failure.transcript));
+  const again = `capbroker fuzz --replay ${file}${flags.provider ? ` --provider ${flags.provider}` : ''}`;
+  process.stderr.write(`${summary}.\nTo see it again: ${inert(again)}\n`);
+  throw new Error(`${failure.violation.invariant}: ${failure.violation.message}`);
+}
+
+export async function runFuzz(flags: FuzzFlags): Promise<void> {
+  if (flags.explore) return runExplorer(flags);
+  const tools = flags.provider === undefined ? undefined : await loadTools(flags.provider);
+  return flags.replay === undefined ? runRandom(tools, flags) : runReplay(flags.replay, tools, flags);
+}

@@ -1,0 +1,53 @@
+import { buildGraph, type Counterexample, kindsOfCall, MOST_FORMS } from './graph.js';
+import { MOST_CHUNKS } from './moves.js';
+import { visitPairs } from './pairs.js';
+
+export interface Exploration {
+  readonly bound: { readonly calls: number; readonly forms: number; readonly chunks: number };
+  /** Combinations of admission, handlers and options that a call can start with. */
+  readonly kinds: number;
+  /** Of one call, over all kinds. Each transition is one run of the real `step`, checked against the model. */
+  readonly oneCall: { readonly states: number; readonly transitions: number };
+  /** Of two calls on one connection, over every pair of kinds. */
+  readonly twoCalls: { readonly states: number; readonly transitions: number };
+  readonly failures: readonly Counterexample[];
+  /** Every transition that does something. An ending is `ended OUTCOME`. */
+  readonly rules: readonly { readonly from: string; readonly event: string; readonly to: string }[];
+}
+
+/** Visits every state that the broker's pure `step` can reach within a small bound, and checks the invariants in each. */
+export function explore({ calls = 2 }: { readonly calls?: 1 | 2 } = {}): Exploration {
+  const rules = new Map<string, Exploration['rules'][number]>();
+  const kinds = [...kindsOfCall()];
+  const graphs = kinds.map((terms) =>
+    buildGraph(terms, (from, event, to) => rules.set(`${from} ${event} ${to}`, { from, event, to })),
+  );
+  const failures = graphs.flatMap(({ counterexample }) => counterexample ?? []).slice(0, 1);
+  const oneCall = { states: 0, transitions: 0 };
+  const twoCalls = { states: 0, transitions: 0 };
+  for (const [at, graph] of graphs.entries()) {
+    oneCall.states += graph.next.length;
+    oneCall.transitions += graph.transitions;
+    for (const other of calls === 2 && failures.length === 0 ? graphs.slice(at) : []) {
+      const { states, transitions, outstays } = visitPairs(graph, other);
+      twoCalls.states += states;
+      twoCalls.transitions += transitions;
+      if (outstays && failures.length === 0) {
+        failures.push({
+          invariant: 'nothing-left',
+          message: 'a call holds on to a lost connection',
+          terms: graph.kind,
+          events: [],
+        });
+      }
+    }
+  }
+  return {
+    bound: { calls, forms: MOST_FORMS, chunks: MOST_CHUNKS },
+    kinds: kinds.length,
+    oneCall,
+    twoCalls,
+    failures,
+    rules: [...rules.values()],
+  };
+}

@@ -1,0 +1,24 @@
+/** What the fuzzer and the explorer check, by the name that a failure reports. */
+export const invariants = {
+  'true-account':
+    'A call settles exactly once, at the moment and with the outcome that its own events call for.',
+  'calls-end': 'Once faults stop, every call ends.',
+  'runs-once':
+    'A tool runs at most once, never before admission, never after a denial, and never when the error says it did not.',
+  timer: 'The execution timer runs exactly while the provider is being waited for, and is rearmed in full.',
+  forms: 'A form or prompt opens when asked for, and never outlives its call.',
+  answers: 'An answer reaches only the form it was given for.',
+  frames: 'The host sends each frame it owes once and in order, and `release` last.',
+  data: 'Results, chunks and progress arrive whole and in order, and a stream keeps within its window.',
+  resume: 'A link is given up only when resuming it is impossible.',
+  registrations: 'A call keeps its registration, and a replaced one is released after its last call.',
+  'nothing-left': 'At the end no call, form, timer, buffer, connection or running tool is left.',
+  'tool-bug': 'A tool of your own does not crash, and stops when it is told to.',
+} as const;
+
+export type Invariant = keyof typeof invariants;
+
+export interface Violation {
+  readonly invariant: Invariant;
+  readonly message: string;
+}

@@ -1,0 +1,153 @@
+import type { RawFrame } from 'capbroker/protocol';
+import { connectProvider, type Provider } from 'capbroker/provider';
+import { ManualClock } from '../manual-clock.js';
+import { ScriptedProvider } from '../scripted-provider.js';
+import { SimulatedLink } from '../simulated-link.js';
+import { puppetTools } from './puppet.js';
+import type { ProviderName } from './transcript.js';
+import { watchedTools } from './user-tools.js';
+import { Wiretap } from './wiretap.js';
+import type { World } from './world.js';
+
+/** One simulated provider, through all its restarts and sockets. */
+export abstract class Peer {
+  readonly name: ProviderName;
+  readonly clock = new ManualClock();
+  readonly tap: Wiretap;
+  /** As the host has reported it. */
+  link: 'up' | 'down' | 'gone' = 'gone';
+  /** Whether something has happened that excuses the host for giving its link up. */
+  mayBeLost = false;
+  protected readonly world: World;
+  #sockets: SimulatedLink[] = [];
+
+  constructor(world: World, name: ProviderName) {
+    this.world = world;
+    this.name = name;
+    this.tap = new Wiretap(world, name);
+  }
+
+  /** Those that can still carry something, newest first. */
+  get sockets(): readonly SimulatedLink[] {
+    if (this.#sockets.some((socket) => !socket.isAlive))
+      this.#sockets = this.#sockets.filter((socket) => socket.isAlive);
+    return this.#sockets;
+  }
+
+  /** Whether it is running, or still starting. */
+  abstract get isRunning(): boolean;
+  abstract start(): void;
+  abstract republish(): boolean;
+  abstract stop(): void;
+
+  protected openSocket(networked: boolean): SimulatedLink {
+    const { host, setup } = this.world;
+    const socket = new SimulatedLink({
+      encoding: setup.encoding,
+      networked,
+      hold: true,
+      ...this.tap.socket(),
+    });
+    this.#sockets.unshift(socket);
+    void host.accept(socket.hostEnd, { name: this.name, credential: this.name });
+    return socket;
+  }
+}
+
+/** The real SDK. */
+export class HonestPeer extends Peer {
+  /** Why it last failed to start. */
+  failure: unknown;
+  #life: { provider?: Provider; stopped: boolean } | undefined;
+  #dialled: SimulatedLink | undefined;
+  #editions = 0;
+
+  get isRunning(): boolean {
+    return this.#life?.stopped === false;
+  }
+
+  get provider(): Provider | undefined {
+    return this.#life?.provider;
+  }
+
+  start(): void {
+    const life: { provider?: Provider; stopped: boolean } = { stopped: false };
+    const stopped = (reason: unknown) => {
+      life.stopped = true;
+      this.failure = reason;
+    };
+    this.#life = life;
+    connectProvider({
+      name: this.name,
+      instance: this.name,
+      tools: this.#tools(),
+      dial: () => {
+        this.#dialled = this.openSocket(true);
+        return this.#dialled.providerEnd;
+      },
+      scheduleTimeout: this.clock.scheduleTimeout,
+      now: this.world.clock.now,
+    }).then((provider) => {
+      life.provider = provider;
+      if (life.stopped) void provider.close();
+      void provider.closed.then(stopped);
+    }, stopped);
+  }
+
+  republish(): boolean {
+    // It rejects if the provider stops first.
+    this.provider?.setTools(this.#tools()).catch(() => {});
+    return this.provider !== undefined;
+  }
+
+  stop(): void {
+    if (!this.#life) return;
+    this.#life.stopped = true;
+    // One that is still starting cannot be told to stop, so it is left with no socket to start on.
+    if (this.provider) void this.provider.close();
+    else this.#dialled?.cut('provider');
+  }
+
+  #tools() {
+    const { world } = this;
+    const edition = `edition ${++this.#editions}`;
+    return world.tools && this.name === 'a'
+      ? watchedTools(world, world.tools, edition)
+      : puppetTools(world, edition);
+  }
+}
+
+const ROGUE_TOOLS = [{ name: 'look', readOnly: true }, { name: 'act' }];
+
+/** A provider that sends whatever a step tells it to, about any call, its own or not. */
+export class RoguePeer extends Peer {
+  override mayBeLost = true;
+  #script: ScriptedProvider | undefined;
+
+  get isRunning(): boolean {
+    return this.#script !== undefined && !this.#script.ended;
+  }
+
+  start(): void {
+    this.#script = new ScriptedProvider(this.openSocket(false).providerEnd, {
+      name: this.name,
+      tools: ROGUE_TOOLS,
+    });
+  }
+
+  republish(): boolean {
+    this.#script?.register(ROGUE_TOOLS);
+    return this.isRunning;
+  }
+
+  stop(): void {
+    this.#script?.close();
+    this.#script = undefined;
+  }
+
+  send(message: RawFrame | Uint8Array): boolean {
+    if (message instanceof Uint8Array) this.#script?.sendBytes(message);
+    else this.#script?.send(message);
+    return this.isRunning;
+  }
+}

@@ -1,0 +1,122 @@
+import { decodeMessage, isRecord, type RawFrame } from 'capbroker/protocol';
+import type { Side } from '../simulated-link.js';
+import { describeFrame } from './trace.js';
+import type { ProviderName } from './transcript.js';
+import type { World } from './world.js';
+
+/** What has been seen of one link, across its sockets. */
+interface LinkRecord {
+  /** The number of the latest frame that the host has written. */
+  written: number;
+  /** Registrations that the host has confirmed and not released, oldest first. */
+  readonly registrations: unknown[];
+}
+
+/** Reads everything that passes between the host and one provider, and tells each call of its own frames. */
+export class Wiretap {
+  readonly #world: World;
+  readonly #provider: ProviderName;
+  readonly #links = new Map<unknown, LinkRecord>();
+  readonly #decoded = new Map<Uint8Array, readonly RawFrame[]>();
+  #registered: LinkRecord | undefined;
+
+  constructor(world: World, provider: ProviderName) {
+    this.#world = world;
+    this.#provider = provider;
+  }
+
+  /** Replaced registrations of the current link that the host has not released. */
+  get unreleased(): number {
+    return (this.#registered?.registrations.length ?? 1) - 1;
+  }
+
+  linkEnded(): void {
+    this.#registered = undefined;
+  }
+
+  /** The hooks for one new socket. */
+  socket(): {
+    onWrite(from: Side, message: Uint8Array): void;
+    onDeliver(to: Side, message: Uint8Array): void;
+  } {
+    let link: LinkRecord | undefined;
+    let number = 0;
+    let resumedFrom = 0;
+    return {
+      onWrite: (from, message) => {
+        if (from !== 'host') return;
+        for (const frame of this.#read(message)) {
+          if (frame.kind === 'link.welcome') {
+            link = this.#links.get(frame.linkId) ?? { written: 0, registrations: [] };
+            this.#links.set(frame.linkId, link);
+            number = frame.resumed ? resumedFrom : 0;
+          } else if (link && !frame.kind.startsWith('link.') && ++number > link.written) {
+            link.written = number;
+            this.#sent(link, frame);
+          }
+        }
+      },
+      onDeliver: (to, message) => {
+        for (const frame of this.#read(message)) {
+          if (frame.kind === 'link.hello' && isRecord(frame.resume))
+            resumedFrom = Number(frame.resume.received);
+          this.#arrived(to, frame);
+        }
+      },
+    };
+  }
+
+  #read(message: Uint8Array): readonly RawFrame[] {
+    let frames = this.#decoded.get(message);
+    try {
+      frames ??= decodeMessage(this.#world.setup.encoding, message, this.#world.limits.maxDepth);
+    } catch {
+      frames = [{ kind: 'link.garbage' }];
+    }
+    this.#decoded.set(message, frames);
+    return frames;
+  }
+
+  #sent(link: LinkRecord, frame: RawFrame): void {
+    const world = this.#world;
+    if (frame.kind === 'client.capability.registered') {
+      link.registrations.push(frame.registrationId);
+      this.#registered = link;
+    } else if (frame.kind === 'client.capability.registration_release') {
+      this.#released(link, frame.registrationId);
+    } else {
+      const call = world.callsById.get(frame.invocationId);
+      if (call?.step.provider === this.#provider) call.sent(frame);
+      else
+        world.flag(
+          'frames',
+          `provider ${this.#provider} was sent ${frame.kind} for a call that is not its own`,
+        );
+    }
+  }
+
+  #released({ registrations }: LinkRecord, registrationId: unknown): void {
+    const at = registrations.indexOf(registrationId);
+    const isNeeded = [...this.#world.calls.values()].some(({ step, model, registrationId: used }) => {
+      const isLive = model.owedFrames.length > 0 || (model.stage !== 'over' && model.stage !== 'draining');
+      return step.provider === this.#provider && used === registrationId && model.connected && isLive;
+    });
+    if (isNeeded || at < 0 || at === registrations.length - 1) {
+      this.#world.flag(
+        'registrations',
+        `registration ${registrationId} was released twice, or while it was in use`,
+      );
+    }
+    registrations.splice(at, 1);
+  }
+
+  #arrived(to: Side, frame: RawFrame): void {
+    const provider = this.#provider;
+    const call = this.#world.callsById.get(frame.invocationId);
+    const [from, target] = to === 'host' ? [provider, to] : ['host', provider];
+    this.#world.trace?.push({ from, to: target, text: describeFrame(frame, call?.step.call) });
+    if (call?.step.provider !== provider) return;
+    if (to === 'host') call.tell({ type: 'frame', frame });
+    else if (frame.kind === 'client.capability.admitted' || frame.admitted) call.admissionArrived = true;
+  }
+}
