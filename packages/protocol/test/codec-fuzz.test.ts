@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { ConnectionError, toWireValue } from 'capbroker/protocol';
+import fc from 'fast-check';
+import { codecs } from '../src/codec/messages.js';
+
+const DEPTH = 4;
+const key = fc.oneof(fc.string({ maxLength: 3 }), fc.constantFrom('$bytes', '$$bytes', '__proto_', '\ufeff'));
+const { value } = fc.letrec((tie) => ({
+  value: fc.oneof(
+    { maxDepth: DEPTH },
+    fc.oneof(fc.string({ unit: 'binary', maxLength: 4 }), fc.integer(), fc.boolean(), fc.constant(null)),
+    fc.oneof(fc.double({ noNaN: true, noDefaultInfinity: true }), fc.uint8Array({ maxLength: 4 })),
+    fc.array(tie('value'), { maxLength: 3 }),
+    fc.dictionary(key, tie('value'), { maxKeys: 3, noNullPrototype: true }),
+  ),
+}));
+
+/** Pieces that mean something to each parser, which random bytes would seldom spell. */
+const tokens = {
+  cbor: '00 1bffffffffffffffff 3bffffffffffffffff 40 5f 60 6161 63efbbbf 63eda080 7f 81 81818181 82 9f a1 a16161 a2 bf c1 c24101 d81c d9010280 f7 f97c00 f93c00 fb ff a1695f5f70726f746f5f5f00'
+    .split(' ')
+    .map((hex) => Buffer.from(hex, 'hex')),
+  json: '[ ] { } , : " 0 - 1e999 e9 null [[[[[]]]]] \\ \\u0000 \\ud800 "\\udc00" \ufeff "$bytes": {"$bytes":"AQ=="} {"__proto__":0}'
+    .split(' ')
+    .map((text) => Buffer.from(text)),
+};
+
+/** Asserts that a value is JSON plus bytes, and gives it with -0 as 0, which the wire does not tell apart. */
+function plain(decoded, room) {
+  if (decoded === null || typeof decoded === 'boolean') return decoded;
+  if (typeof decoded === 'string') return decoded.toWellFormed();
+  if (typeof decoded === 'number') {
+    assert.ok(Number.isFinite(decoded));
+    return decoded + 0;
+  }
+  const prototype = Object.getPrototypeOf(decoded);
+  if (prototype === Uint8Array.prototype) return decoded;
+  assert.ok(room > 0, 'it is nested too deep');
+  if (prototype === Array.prototype) return Array.from(decoded, (item) => plain(item, room - 1));
+  assert.equal(prototype, Object.prototype);
+  assert.ok(!Object.hasOwn(decoded, '__proto__'));
+  return Object.fromEntries(
+    Object.entries(decoded).map(([name, item]) => [name.toWellFormed(), plain(item, room - 1)]),
+  );
+}
+
+for (const [encoding, codec] of Object.entries(codecs)) {
+  const piece = fc.oneof(fc.constantFrom(...tokens[encoding]), fc.uint8Array({ maxLength: 2 }));
+  const edits = fc.array(fc.tuple(fc.nat(), fc.nat(2), piece), { minLength: 1, maxLength: 3 });
+  const edit = (bytes, [place, removed, added]) => {
+    const at = place % (bytes.length + 1);
+    return Buffer.concat([bytes.subarray(0, at), added, bytes.subarray(at + removed)]);
+  };
+  const inputs = {
+    'edited messages': fc.tuple(value, edits).map(([sent, all]) => all.reduce(edit, codec.encode(sent))),
+    'random bytes': fc.array(piece, { maxLength: 5 }).map((pieces) => Buffer.concat(pieces)),
+  };
+
+  for (const [name, input] of Object.entries(inputs)) {
+    test(`${encoding}: ${name} are refused, or decode to a plain value that survives re-encoding`, () => {
+      const seen = { refused: 0, decoded: 0 };
+      const property = fc.property(input, (bytes) => {
+        let decoded;
+        try {
+          decoded = codec.decode(bytes, DEPTH);
+        } catch (error) {
+          assert.ok(error instanceof ConnectionError, error);
+          seen.refused++;
+          return;
+        }
+        seen.decoded++;
+        const again = codec.decode(codec.encode(toWireValue(decoded, DEPTH)), DEPTH);
+        assert.deepEqual(plain(again, DEPTH), plain(decoded, DEPTH));
+      });
+      fc.assert(property, { seed: 5, numRuns: 3000 });
+      assert.ok(seen.refused > 50 && seen.decoded > 50, JSON.stringify(seen));
+    });
+  }
+}
