@@ -45,8 +45,12 @@ function pathOf(pointer: string): string[] {
   return steps.map((step) => decodeURI(step).replaceAll('~1', '/').replaceAll('~0', '~'));
 }
 
+/** Kept, since under a module loader every `import()` takes real time, even of a module that is loaded. */
+let validatorModule: Promise<typeof import('@cfworker/json-schema')> | undefined;
+
 async function compileJsonSchema(json: JsonSchema): Promise<CompiledSchema> {
-  const { Validator } = await import('@cfworker/json-schema');
+  validatorModule ??= import('@cfworker/json-schema');
+  const { Validator } = await validatorModule;
   // The validator would meet a cycle with a stack overflow; this says where it is.
   toWireValue(json, ANY_DEPTH);
   // A copy, since the validator writes notes into the schema it is given.
