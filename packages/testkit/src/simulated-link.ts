@@ -31,7 +31,7 @@ const other = (side: Side): Side => (side === 'host' ? 'provider' : 'host');
 
 /** One socket between a host and a provider, whose every write a test can hold, deliver, fail or lose. */
 export class SimulatedLink {
-  /** For `host.accept`. */
+  /** For `host.accept`. To resume a link, accept each of its sockets with the same `credential`. */
   readonly hostEnd: Channel;
   /** For `connectProvider`'s `channel`, or to return from its `dial`. */
   readonly providerEnd: Channel;
