@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { heapAfterCollecting, percentile } from './measure.js';
+import { BLOB_BYTES, type Caller, makeBlob, type Surroundings, summary, VALUES } from './system.js';
+
+/** What a workload may use. It may replace the person, and puts them back. */
+export interface Bench {
+  readonly caller: Caller;
+  readonly person: Pick<Surroundings, 'answer'>;
+  readonly ms: number;
+}
+
+export interface Workload {
+  readonly title: string;
+  readonly unit: string;
+  readonly lowerIsBetter?: boolean;
+  /** How many times better than the baseline capbroker should be. */
+  readonly target?: number;
+  run(bench: Bench): Promise<number>;
+}
+
+const PADDING = 'x'.repeat(90);
+const PARKED = 2_000;
+const PROBE_EVERY_MS = 2;
+let count = 1e9;
+let blob: Buffer | undefined;
+
+function wrong(what: string): never {
+  throw new Error(`A wrong ${what} came back.`);
+}
+
+async function echo(caller: Caller, guarded = false): Promise<void> {
+  const text = PADDING + count++;
+  if ((await (guarded && caller.guardedEcho ? caller.guardedEcho(text) : caller.echo(text))) !== text)
+    wrong('echo');
+}
+
+async function form(caller: Caller): Promise<void> {
+  if ((await caller.form()) !== summary(VALUES)) wrong('answer');
+}
+
+async function fetchBlob(caller: Caller): Promise<void> {
+  const bytes = await caller.blob();
+  blob ??= makeBlob();
+  if (!(bytes instanceof Uint8Array && blob.equals(bytes))) wrong('blob');
+}
+
+async function perSecond(ms: number, inFlight: number, call: () => Promise<void>): Promise<number> {
+  const started = performance.now();
+  let done = 0;
+  const loop = async () => {
+    for (; performance.now() - started < ms; done++) await call();
+  };
+  await Promise.all(Array.from({ length: inFlight }, loop));
+  return (1000 * done) / (performance.now() - started);
+}
+
+/** Echoes go out on a schedule and are timed from when they were due, so a stall cannot hide by holding them back. */
+async function echoUnderLoad({ caller, ms }: Bench): Promise<number> {
+  const latencies: Promise<number>[] = [];
+  let loaded = true;
+  const load = perSecond(2 * ms, 1, () => fetchBlob(caller)).finally(() => {
+    loaded = false;
+  });
+  const probe = (due: number) => echo(caller).then(() => performance.now() - due);
+  for (let due = performance.now(); loaded; await sleep(1)) {
+    for (; due <= performance.now(); due += PROBE_EVERY_MS) latencies.push(probe(due));
+  }
+  await load;
+  return percentile(await Promise.all(latencies), 0.99);
+}
+
+async function heapPerParkedCall({ caller, person }: Bench, watchesSignal: boolean): Promise<number> {
+  const { answer } = person;
+  const parked: (() => void)[] = [];
+  const calls: Promise<void>[] = [];
+  let onParked = () => {};
+  person.answer = (context) =>
+    new Promise((resolve) => {
+      const close = () => resolve(VALUES);
+      if (watchesSignal) context?.signal.addEventListener('abort', close);
+      parked.push(close);
+      if (parked.length === calls.length) onParked();
+    });
+  const before = await heapAfterCollecting();
+  while (calls.length < PARKED) {
+    await new Promise<void>((resolve) => {
+      onParked = resolve;
+      for (let more = 0; more < 100; more++) calls.push(form(caller));
+    });
+  }
+  const after = await heapAfterCollecting();
+  person.answer = answer;
+  while (parked.length > 0) {
+    for (const close of parked.splice(0, 100)) close();
+    await Promise.all(calls.splice(0, 100));
+  }
+  return (after - before) / PARKED;
+}
+
+const rate = (
+  title: string,
+  target: number,
+  inFlight: number,
+  call: (caller: Caller) => Promise<void>,
+): Workload => ({
+  title,
+  target,
+  unit: '/s',
+  run: ({ caller, ms }) => perSecond(ms, inFlight, () => call(caller)),
+});
+
+export const workloads: Readonly<Record<string, Workload>> = {
+  echo: rate('echo, one at a time, readOnly', 2, 1, echo),
+  guarded: rate('echo, one at a time, two-step', 1.1, 1, (caller) => echo(caller, true)),
+  echo64: rate('echo, 64 in flight, readOnly', 4, 64, echo),
+  guarded64: rate('echo, 64 in flight, two-step', 4, 64, (caller) => echo(caller, true)),
+  form64: rate('3-field form, 64 in flight', 4, 64, form),
+  blob: {
+    title: '16 MiB result',
+    unit: 'MiB/s',
+    target: 10,
+    run: async ({ caller, ms }) => ((await perSecond(ms, 1, () => fetchBlob(caller))) * BLOB_BYTES) / 2 ** 20,
+  },
+  latency: {
+    title: 'p99 of an echo during 16 MiB results',
+    unit: 'ms',
+    lowerIsBetter: true,
+    target: 30,
+    run: echoUnderLoad,
+  },
+  parked: {
+    title: 'heap per call parked on a form',
+    unit: 'B',
+    lowerIsBetter: true,
+    target: 3,
+    run: (bench) => heapPerParkedCall(bench, false),
+  },
+  watched: {
+    title: 'the same, with its signal watched',
+    unit: 'B',
+    lowerIsBetter: true,
+    run: (bench) => heapPerParkedCall(bench, true),
+  },
+};
