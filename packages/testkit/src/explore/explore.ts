@@ -1,4 +1,5 @@
 import { buildGraph, type Counterexample, kindsOfCall, MOST_FORMS } from './graph.js';
+import { findLeftover } from './leftovers.js';
 import { MOST_CHUNKS } from './moves.js';
 import { visitPairs } from './pairs.js';
 
@@ -22,7 +23,10 @@ export function explore({ calls = 2 }: { readonly calls?: 1 | 2 } = {}): Explora
   const graphs = kinds.map((terms) =>
     buildGraph(terms, (from, event, to) => rules.set(`${from} ${event} ${to}`, { from, event, to })),
   );
-  const failures = graphs.flatMap(({ counterexample }) => counterexample ?? []).slice(0, 1);
+  const failures = [
+    ...graphs.flatMap(({ counterexample }) => counterexample ?? []),
+    ...kinds.flatMap((terms) => findLeftover(terms) ?? []),
+  ].slice(0, 1);
   const oneCall = { states: 0, transitions: 0 };
   const twoCalls = { states: 0, transitions: 0 };
   for (const [at, graph] of graphs.entries()) {

@@ -60,6 +60,33 @@ const newCall: Proposal = (sim, dice, _call, provider) => {
 
 const anyClock = (dice: Dice) => dice.pick(['host', 'host', 'a', 'b'] as const);
 
+/** Keeps an answer's write waiting: another call fills the link first, and then the form is answered. */
+const crowdAnswer: Proposal = (sim, dice) => {
+  const asking = sim.setup.slowWrites && [...sim.calls.values()].find(({ model }) => model.open !== null);
+  if (!asking) return undefined;
+  const { call, provider } = asking.step;
+  const isCrowded = sim.peers.get(provider)?.sockets[0]?.held('provider');
+  if (isCrowded) return { do: 'answer', call, prompt: 0, with: 'accept', ...seedFor(sim, provider, dice) };
+  if (sim.calls.size >= MOST_CALLS || provider !== 'a') return undefined;
+  return { do: 'call', call: sim.calls.size + 1, provider, traits: [], ...seedFor(sim, provider, dice) };
+};
+
+/** Makes things happen to a call whose answer is being written, without the delivery that would end the write. */
+const crossAnswer: Proposal = (sim, dice) => {
+  const writing = [...sim.calls.values()].find(({ model }) => model.writing);
+  if (!writing) return undefined;
+  const { call, provider } = writing.step;
+  if (dice.oneIn(2)) return { do: 'deliver', provider, to: 'host', age: 0 };
+  return { do: 'tool', call, act: dice.pick(dice.oneIn(6) ? ENDINGS : ACTS) };
+};
+
+/** Gives up on a hello that is still in transit and lets a later one pass it. */
+const overtakeHello: Proposal = (sim, _dice, _call, provider) => {
+  const [newest, older] = sim.peers.get(provider)?.sockets ?? [];
+  if (older?.held('host')) return { do: 'deliver', provider, to: 'host', age: 0 };
+  return newest?.held('host') ? { do: 'tick', on: provider, timer: 'handshake' } : undefined;
+};
+
 const proposals: [weight: number, trouble: Trouble | undefined, Proposal][] = [
   [14, undefined, newCall],
   [14, undefined, () => ({ do: 'deliver_all' })],
@@ -109,6 +136,9 @@ const proposals: [weight: number, trouble: Trouble | undefined, Proposal][] = [
       timer: dice.pick(['flush', 'reconnect', 'reconnect', 'withdrawal', 'drain'] as const),
     }),
   ],
+  [16, undefined, crowdAnswer],
+  [40, undefined, crossAnswer],
+  [16, 'drops', overtakeHello],
   [1, undefined, (_, _dice, _call, provider) => ({ do: 'republish', provider })],
   [2, 'cancels', (_, _dice, call) => ({ do: 'cancel', call })],
   [

@@ -10,7 +10,8 @@ export const invariants = {
   answers: 'An answer reaches only the form it was given for.',
   frames: 'The host sends each frame it owes once and in order, and `release` last.',
   data: 'Results, chunks and progress arrive whole and in order, and a stream keeps within its window.',
-  resume: 'A link is given up only when resuming it is impossible.',
+  resume:
+    'A live socket is kept, a stale one never takes over, and a link is given up only when resuming it is impossible.',
   registrations: 'A call keeps its registration, and a replaced one is released after its last call.',
   'nothing-left': 'At the end no call, form, timer, buffer, connection or running tool is left.',
   'tool-bug': 'A tool of your own does not crash, and stops when it is told to.',

@@ -1,9 +1,10 @@
-import type { RawFrame } from 'capbroker/protocol';
+import type { Channel, RawFrame } from 'capbroker/protocol';
 import { connectProvider, type Provider } from 'capbroker/provider';
 import { ManualClock } from '../manual-clock.js';
 import { ScriptedProvider } from '../scripted-provider.js';
 import { SimulatedLink } from '../simulated-link.js';
 import { puppetTools } from './puppet.js';
+import { SocketWatch } from './socket-watch.js';
 import type { ProviderName } from './transcript.js';
 import { watchedTools } from './user-tools.js';
 import { Wiretap } from './wiretap.js';
@@ -18,6 +19,8 @@ export abstract class Peer {
   link: 'up' | 'down' | 'gone' = 'gone';
   /** Whether something has happened that excuses the host for giving its link up. */
   mayBeLost = false;
+  /** One for each socket it has ever had, since an end that has not noticed a cut still acts on it. */
+  readonly watches: SocketWatch[] = [];
   protected readonly world: World;
   #sockets: SimulatedLink[] = [];
 
@@ -40,17 +43,20 @@ export abstract class Peer {
   abstract republish(): boolean;
   abstract stop(): void;
 
-  protected openSocket(networked: boolean): SimulatedLink {
+  /** Gives the provider's end. The socket becomes the first of `sockets`. */
+  protected openSocket(networked: boolean): Channel {
+    const watch = new SocketWatch();
     const { host, setup } = this.world;
     const socket = new SimulatedLink({
       encoding: setup.encoding,
       networked,
       hold: true,
-      ...this.tap.socket(),
+      ...this.tap.socket(watch),
     });
     this.#sockets.unshift(socket);
-    void host.accept(socket.hostEnd, { name: this.name, credential: this.name });
-    return socket;
+    if (networked) this.watches.push(watch);
+    void host.accept(watch.watched('host', socket.hostEnd), { name: this.name, credential: this.name });
+    return watch.watched('provider', socket.providerEnd);
   }
 }
 
@@ -82,8 +88,9 @@ export class HonestPeer extends Peer {
       instance: this.name,
       tools: this.#tools(),
       dial: () => {
-        this.#dialled = this.openSocket(true);
-        return this.#dialled.providerEnd;
+        const channel = this.openSocket(true);
+        [this.#dialled] = this.sockets;
+        return channel;
       },
       scheduleTimeout: this.clock.scheduleTimeout,
       now: this.world.clock.now,
@@ -129,7 +136,7 @@ export class RoguePeer extends Peer {
   }
 
   start(): void {
-    this.#script = new ScriptedProvider(this.openSocket(false).providerEnd, {
+    this.#script = new ScriptedProvider(this.openSocket(false), {
       name: this.name,
       tools: ROGUE_TOOLS,
     });

@@ -79,6 +79,9 @@ function tick(sim: Simulation, { on, timer: purpose }: StepOf<'tick'>): boolean 
   const timers = clock?.pending(purpose) ?? [];
   if (!clock || timers.length === 0) return false;
   if (purpose === 'resume_grace') for (const one of peer ? [peer] : sim.peers.values()) one.mayBeLost = true;
+  if (purpose === 'heartbeat')
+    for (const { watches } of peer ? [peer] : sim.peers.values())
+      for (const watch of watches) watch.beat(peer ? 'provider' : 'host');
   if (purpose === 'drain') sim.expectShutdown();
   // Withdrawal timers cannot be told apart from outside, so they expire together.
   const together = purpose === 'withdrawal' && !peer;

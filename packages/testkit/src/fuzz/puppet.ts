@@ -43,6 +43,10 @@ class Puppet implements ToolRun {
     if (!call.has('stubborn')) ctx.signal.addEventListener('abort', () => this.act('throw'));
   }
 
+  get isAsking(): boolean {
+    return this.#asks.length > 0;
+  }
+
   act(act: StepOf<'tool'>['act']): boolean {
     if (this.finished) return false;
     if (act === 'ask') {
@@ -93,7 +97,8 @@ class Puppet implements ToolRun {
 
   #give(act: 'return' | 'return_large' | 'throw' | 'stream' | 'yield'): boolean {
     const waiter = this.#waiter;
-    const { chunkBytes } = this.#world.limits;
+    // Beside a user's tools the limits are the real ones, and chunks that large would only slow the run.
+    const chunkBytes = Math.min(this.#world.limits.chunkBytes, 256);
     if (
       !waiter ||
       (act === 'yield' ? !this.#streaming : this.#streaming && act !== 'return' && act !== 'throw')

@@ -31,7 +31,7 @@ async function boot(sim: Simulation): Promise<void> {
   // Compiling a JSON Schema loads a module the first time, which takes real turns of the event loop.
   while (!sim.violation && sdk.some((peer) => peer.isRunning && !peer.provider && peer.link === 'gone')) {
     await settle();
-    if (await sim.deliverAll()) break;
+    if ((await sim.deliverAll()) && !sim.tools) break;
   }
   for (const { provider, failure } of sdk) {
     const [refused] = provider?.refused ?? [];
@@ -45,14 +45,15 @@ async function boot(sim: Simulation): Promise<void> {
 /** What people, callers and tools do when nothing is going wrong. Only a rogue's calls are left to time out. */
 function cooperation(sim: Simulation): Step[] {
   return [...sim.calls.values()].flatMap(
-    ({ step: { call, provider }, outcome, prompts, consume, rule }): Step[] => {
+    ({ step: { call, provider }, outcome, prompts, consume, rule, run }): Step[] => {
       if (outcome && prompts.length === 0 && !consume && !rule) return [];
       const steps: Step[] = [
         { do: 'rule', call },
         { do: 'answer', call, prompt: 0, with: 'accept' },
         { do: 'consume', call, fail: false },
       ];
-      if (outcome) return steps;
+      // A tool that waits for its answers shows up a form that never opens.
+      if (outcome || run?.isAsking) return steps;
       return [
         ...steps,
         sim.peers.get(provider) instanceof RoguePeer

@@ -101,6 +101,12 @@ export class Simulation implements World {
       if (stray)
         this.flag('nothing-left', `call ${call.step.call} has ended and left its ${stray.purpose} timer`);
     }
+    for (const { name, watches } of this.peers.values()) {
+      for (const watch of watches) {
+        const problem = watch.check();
+        if (problem) this.flag('resume', `a socket of provider ${name}: ${problem}`);
+      }
+    }
     const { invocations, interactions } = this.host.stats();
     const withdrawals = timers.filter(({ purpose }) => purpose === 'withdrawal').length;
     if (invocations !== expected.invocations)
@@ -163,6 +169,10 @@ export class Simulation implements World {
       const call = this.callsById.get(invocationId);
       if (call) call.phase = phase;
     });
+    host.on('provider_connected', ({ provider: { name } }) => {
+      if (this.peers.get(name)?.link !== 'gone')
+        this.flag('registrations', `provider ${name} started afresh, and its old link was kept`);
+    });
     host.on('provider_link_changed', (event) => this.#onProvider(event));
     host.on('tools_changed', (event) => this.#onProvider(event));
     host.on('provider_disconnected', ({ provider: { name } }) => {
@@ -179,6 +189,8 @@ export class Simulation implements World {
     peer.link = tools.length === 0 ? 'gone' : link;
     if (tools.length > 0) return;
     this.trace?.push({ from: 'host', to: 'host', text: `the link to ${name} is released` });
+    if (this.host.tools().some(({ provider }) => provider === name))
+      this.flag('registrations', `the link to ${name} has ended, and its tools are still listed`);
     if (!peer.mayBeLost && this.shutdown === 'no')
       this.flag('resume', `the link to ${name} was given up for no reason`);
     const calls = this.#callsOf(peer.name).filter(({ model }) => model.connected);

@@ -8,6 +8,8 @@ import type { World } from './world.js';
 export interface ToolRun {
   readonly signal: AbortSignal;
   readonly finished: boolean;
+  /** Whether it waits for the answer to a form, where that can be known. */
+  readonly isAsking?: boolean;
   /** Makes the tool do something. False if it cannot just now, or if it runs by itself. */
   act(act: StepOf<'tool'>['act']): boolean;
   /** Checks what the caller got against what the tool gave. */
@@ -40,6 +42,10 @@ export function begin(
 /** Holds an honest provider's call against the truth: whether its tool ran, and what it gave. */
 export function checkTruth(world: World, call: WatchedCall): void {
   const { outcome, run, step } = call;
+  if (call.cancelArrived && run && !run.finished && !run.signal.aborted)
+    world.flag('calls-end', `call ${step.call}: cancel has arrived, and its tool was not told to stop`);
+  if (run?.isAsking && run.signal.aborted)
+    world.flag('forms', `call ${step.call}: its tool was told to stop, and still waits for an answer`);
   if (!outcome) return;
   const { ran, code } = outcome instanceof CapabilityError ? outcome : { ran: 'yes', code: 'result' };
   if (ran === (run ? 'no' : 'yes')) {

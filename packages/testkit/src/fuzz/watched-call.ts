@@ -35,6 +35,7 @@ export class WatchedCall {
   /** As the host last reported it. Used for the coverage report, never for a check. */
   phase = 'undecided';
   admissionArrived = false;
+  cancelArrived = false;
   run: ToolRun | undefined;
   outcome: ToolResult | CapabilityError | undefined;
   rule: (() => void) | undefined;

@@ -1,5 +1,6 @@
-import { decodeMessage, isRecord, type RawFrame } from 'capbroker/protocol';
+import { decodeMessage, type RawFrame } from 'capbroker/protocol';
 import type { Side } from '../simulated-link.js';
+import type { SocketWatch } from './socket-watch.js';
 import { describeFrame } from './trace.js';
 import type { ProviderName } from './transcript.js';
 import type { World } from './world.js';
@@ -8,6 +9,8 @@ import type { World } from './world.js';
 interface LinkRecord {
   /** The number of the latest frame that the host has written. */
   written: number;
+  /** The provider's latest attempt at resuming that the host has honoured. */
+  attempt: number;
   /** Registrations that the host has confirmed and not released, oldest first. */
   readonly registrations: unknown[];
 }
@@ -35,21 +38,23 @@ export class Wiretap {
   }
 
   /** The hooks for one new socket. */
-  socket(): {
+  socket(watch: SocketWatch): {
     onWrite(from: Side, message: Uint8Array): void;
     onDeliver(to: Side, message: Uint8Array): void;
   } {
     let link: LinkRecord | undefined;
     let number = 0;
-    let resumedFrom = 0;
     return {
       onWrite: (from, message) => {
-        if (from !== 'host') return;
         for (const frame of this.#read(message)) {
+          watch.written(from, frame);
+          if (from !== 'host') continue;
           if (frame.kind === 'link.welcome') {
-            link = this.#links.get(frame.linkId) ?? { written: 0, registrations: [] };
+            link = this.#links.get(frame.linkId) ?? { written: 0, attempt: -1, registrations: [] };
             this.#links.set(frame.linkId, link);
-            number = frame.resumed ? resumedFrom : 0;
+            const resume = frame.resumed ? watch.resume : undefined;
+            if (resume) this.#resumed(link, resume.attempt);
+            number = resume?.received ?? 0;
           } else if (link && !frame.kind.startsWith('link.') && ++number > link.written) {
             link.written = number;
             this.#sent(link, frame);
@@ -58,8 +63,7 @@ export class Wiretap {
       },
       onDeliver: (to, message) => {
         for (const frame of this.#read(message)) {
-          if (frame.kind === 'link.hello' && isRecord(frame.resume))
-            resumedFrom = Number(frame.resume.received);
+          watch.arrived(to, frame);
           this.#arrived(to, frame);
         }
       },
@@ -75,6 +79,15 @@ export class Wiretap {
     }
     this.#decoded.set(message, frames);
     return frames;
+  }
+
+  #resumed(link: LinkRecord, attempt: number): void {
+    if (attempt <= link.attempt)
+      this.#world.flag(
+        'resume',
+        `attempt ${attempt} took over a link that attempt ${link.attempt} had resumed`,
+      );
+    link.attempt = attempt;
   }
 
   #sent(link: LinkRecord, frame: RawFrame): void {
@@ -118,5 +131,6 @@ export class Wiretap {
     if (call?.step.provider !== provider) return;
     if (to === 'host') call.tell({ type: 'frame', frame });
     else if (frame.kind === 'client.capability.admitted' || frame.admitted) call.admissionArrived = true;
+    else if (frame.kind === 'client.capability.cancel') call.cancelArrived = true;
   }
 }
