@@ -8,3 +8,10 @@ export { formatTranscript, type Transcript } from './fuzz/transcript.js';
 export { ManualClock, type PendingTimer } from './manual-clock.js';
 export { ScriptedProvider, type ScriptedProviderOptions } from './scripted-provider.js';
 export { SimulatedLink, type SimulatedLinkOptions } from './simulated-link.js';
+export {
+  cancelAtEveryStep,
+  type ScriptedAnswer,
+  type TestToolOptions,
+  type ToolReport,
+  testTool,
+} from './test-tool.js';
