@@ -1,23 +1,15 @@
-import { mkdtemp, readFile, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { readFile } from 'node:fs/promises';
 import { inert, messageOf } from 'capbroker/protocol';
 import type { Tool } from 'capbroker/provider';
-import {
-  explore,
-  formatTrace,
-  formatTranscript,
-  fuzz,
-  invariants,
-  type Replay,
-  replay,
-  toMermaid,
-} from 'capbroker/testkit';
+import { explore, formatTrace, fuzz, invariants, type Replay, replay, toMermaid } from 'capbroker/testkit';
 import { UsageError } from '../usage-error.js';
 import type { FuzzFlags } from './command.js';
 import { loadTools } from './load-tools.js';
+import { divertOutput, exitSoon, noteRuns } from './own-tools.js';
+import { replayCommand, saveTranscript } from './save.js';
 
-const print = (text: string) => process.stdout.write(text);
+/** Bound now, so that it still reaches stdout after `divertOutput`. */
+const print = process.stdout.write.bind(process.stdout);
 const printJson = (value: unknown) => print(`${JSON.stringify(value, null, 2)}\n`);
 const count = (value: number) => value.toLocaleString('en-US');
 
@@ -77,7 +69,8 @@ function progressReporter(): { update(totals: { runs: number; steps: number }): 
   };
 }
 
-async function runRandom(tools: Tool[] | undefined, flags: FuzzFlags): Promise<void> {
+async function runRandom(given: Tool[] | undefined, flags: FuzzFlags): Promise<void> {
+  const { tools, neverRan } = noteRuns(given);
   const progress = progressReporter();
   const interrupted = new AbortController();
   const interrupt = () => interrupted.abort();
@@ -100,17 +93,25 @@ async function runRandom(tools: Tool[] | undefined, flags: FuzzFlags): Promise<v
   if (flags.json) printJson({ ...report, failures: report.failures.map((one) => asData(one, flags)) });
   else if (failure) show(failure, flags);
   else print(`${summary}. No failures.\n`);
-  if (!failure) return;
+  if (!failure) {
+    const advice =
+      'It needs more runs, or `examples` in its input schema for arguments that are hard to guess.';
+    for (const name of neverRan) process.stderr.write(`Warning: ${inert(name)} never ran. ${advice}\n`);
+    return;
+  }
 
-  const file = flags.save ?? join(await mkdtemp(join(tmpdir(), 'capbroker-fuzz-')), 'transcript.json');
-  await writeFile(file, formatTranscript(failure.transcript));
-  const again = `capbroker fuzz --replay ${file}${flags.provider ? ` --provider ${flags.provider}` : ''}`;
+  const again = replayCommand(await saveTranscript(failure.transcript, flags.save), flags.provider);
   process.stderr.write(`${summary}.\nTo see it again: ${inert(again)}\n`);
   throw new Error(`${failure.violation.invariant}: ${failure.violation.message}`);
 }
 
 export async function runFuzz(flags: FuzzFlags): Promise<void> {
   if (flags.explore) return runExplorer(flags);
-  const tools = flags.provider === undefined ? undefined : await loadTools(flags.provider);
-  return flags.replay === undefined ? runRandom(tools, flags) : runReplay(flags.replay, tools, flags);
+  const run = (tools?: Tool[]) =>
+    flags.replay === undefined ? runRandom(tools, flags) : runReplay(flags.replay, tools, flags);
+  if (flags.provider === undefined) return run();
+  divertOutput();
+  return loadTools(flags.provider)
+    .then(run)
+    .finally(() => exitSoon(print));
 }

@@ -38,5 +38,7 @@ export async function loadTools(path: string): Promise<Tool[]> {
     .finally(() => clearTimeout(timer));
   const tools = [...new Set(toolsIn(loaded, 3))];
   if (tools.length === 0) throw new UsageError(`${path} exports no tools. ${advice}`);
+  const twin = tools.find(({ name }, at) => tools.findIndex((other) => other.name === name) < at);
+  if (twin) throw new UsageError(`${path} exports two different tools named "${twin.name}".`);
   return tools;
 }

@@ -7,6 +7,10 @@ const FORMATTED: Record<string, string> = {
   uri: 'https://example.invalid/',
   date: '2031-12-24',
   'date-time': '2031-12-24T18:30:00Z',
+  time: '18:30:00Z',
+  hostname: 'example.invalid',
+  ipv4: '192.0.2.1',
+  ipv6: '2001:db8::1',
   uuid: '123e4567-e89b-42d3-a456-426614174000',
 };
 
@@ -23,15 +27,25 @@ function sampleText({ format, minLength, maxLength }: Record<string, unknown>, d
   return dice.pick(TEXTS).padEnd(numberOr(minLength, 0), 'x').slice(0, numberOr(maxLength, Infinity));
 }
 
+/** What a `$ref` within the same schema points to. */
+function resolveRef(root: unknown, ref: string): unknown {
+  const keys = ref.split('/').slice(1);
+  return keys.reduce(
+    (at, key) => (isRecord(at) ? at[key.replaceAll('~1', '/').replaceAll('~0', '~')] : undefined),
+    root,
+  );
+}
+
 /** A value that fits the common keywords of a JSON Schema. One that misses exercises the refusal instead. */
-export function sampleOfSchema(schema: unknown, dice: Dice, depth = 0): unknown {
+export function sampleOfSchema(schema: unknown, dice: Dice, depth = 0, root = schema): unknown {
   if (!isRecord(schema) || depth > 8) return null;
+  const inner = (part: unknown) => sampleOfSchema(part, dice, depth + 1, root);
+  if (typeof schema.$ref === 'string') return inner(resolveRef(root, schema.$ref));
   const listed = [schema.examples, schema.enum].find((list) => Array.isArray(list) && list.length > 0);
   const branches = schema.anyOf ?? schema.oneOf;
   if ('const' in schema) return schema.const;
   if (Array.isArray(listed)) return dice.pick(listed);
-  if (Array.isArray(branches) && branches.length > 0)
-    return sampleOfSchema(dice.pick(branches), dice, depth + 1);
+  if (Array.isArray(branches) && branches.length > 0) return inner(dice.pick(branches));
   switch (Array.isArray(schema.type) ? dice.pick(schema.type) : schema.type) {
     case 'string':
       return sampleText(schema, dice);
@@ -39,7 +53,7 @@ export function sampleOfSchema(schema: unknown, dice: Dice, depth = 0): unknown 
     case 'integer':
       return sampleNumber(
         schema.minimum ?? numberOr(schema.exclusiveMinimum, -Infinity) + 1,
-        schema.maximum,
+        schema.maximum ?? numberOr(schema.exclusiveMaximum, Infinity) - 1,
         dice,
       );
     case 'boolean':
@@ -47,19 +61,18 @@ export function sampleOfSchema(schema: unknown, dice: Dice, depth = 0): unknown 
     case 'null':
       return null;
     case 'array': {
+      if (Array.isArray(schema.prefixItems)) return schema.prefixItems.map(inner);
       const length = Math.min(
         numberOr(schema.minItems, 0) + dice.below(3),
         numberOr(schema.maxItems, Infinity),
       );
-      return Array.from({ length }, () => sampleOfSchema(schema.items, dice, depth + 1));
+      return Array.from({ length }, () => inner(schema.items));
     }
     default: {
       const required = Array.isArray(schema.required) ? schema.required : [];
       const properties = Object.entries(isRecord(schema.properties) ? schema.properties : {});
       const present = properties.filter(([name]) => required.includes(name) || dice.oneIn(2));
-      return Object.fromEntries(
-        present.map(([name, property]) => [name, sampleOfSchema(property, dice, depth + 1)]),
-      );
+      return Object.fromEntries(present.map(([name, property]) => [name, inner(property)]));
     }
   }
 }

@@ -1,5 +1,6 @@
-import { bytesOf, CapabilityError, messageOf, systemClock, waitAtMost } from 'capbroker/protocol';
+import { CapabilityError, messageOf, systemClock, waitAtMost } from 'capbroker/protocol';
 import type { Tool, ToolContext } from 'capbroker/provider';
+import { isStream, watchedStream } from '../watched-stream.js';
 import { begin, type ToolRun } from './tool-run.js';
 import type { WatchedCall } from './watched-call.js';
 import type { World } from './world.js';
@@ -13,8 +14,11 @@ const FINISHING_MS = 5_000;
 /** A plain `Error` is how a tool says that it failed. These are how the language says that it is wrong. */
 const BUGS = [TypeError, ReferenceError, RangeError, SyntaxError];
 
-const isStream = (value: unknown): value is AsyncIterable<unknown> =>
-  typeof value === 'object' && value !== null && Symbol.asyncIterator in value && !bytesOf(value);
+/** Two `TypeError`s are no fault of the tool: a failed `fetch`, and an answer that fails a refinement no form can state. */
+const NOT_BUGS = /^(fetch failed$|The answer does not fit the form's schema)/;
+
+const isBug = (error: unknown) =>
+  BUGS.some((kind) => error instanceof kind) && !NOT_BUGS.test(messageOf(error));
 
 /** One of the user's own tools, running by itself while it is watched. */
 class UserRun implements ToolRun {
@@ -25,8 +29,8 @@ class UserRun implements ToolRun {
   readonly #call: WatchedCall;
   readonly #name: string;
   #asking = 0;
-  /** Whether its own code is in progress, as opposed to its stream waiting to be read. */
-  #working = false;
+  /** How much of its own code is in progress: a stream may be closing during a read, or just waiting to be read. */
+  #working = 0;
   #slow = false;
   #threw = false;
   #changed = () => {};
@@ -49,7 +53,12 @@ class UserRun implements ToolRun {
       },
     });
     this.result = this.#work(() => tool.run(args, { ...ctx, ask })).then((value) => {
-      if (isStream(value)) return this.#watchStream(value[Symbol.asyncIterator]());
+      if (isStream(value))
+        return watchedStream(
+          value,
+          (task) => this.#work(task),
+          () => this.#finish(),
+        );
       this.#finish();
       return value;
     });
@@ -68,7 +77,7 @@ class UserRun implements ToolRun {
   }
 
   async rest(until: 'waiting' | 'finished'): Promise<void> {
-    const isBusy = () => this.#working && this.#asking === 0;
+    const isBusy = () => this.#working > 0 && this.#asking === 0;
     if (!isBusy() || (until === 'waiting' && this.#slow)) return;
     const rested = new Promise<void>((resolve) => {
       this.#changed = () => isBusy() || resolve();
@@ -90,34 +99,22 @@ class UserRun implements ToolRun {
   }
 
   async #work<Value>(work: () => Value | Promise<Value>): Promise<Value> {
-    this.#working = true;
+    this.#working++;
     try {
       return await work();
     } catch (error) {
       this.#threw = true;
       this.finished = true;
-      if (BUGS.some((kind) => error instanceof kind))
+      if (isBug(error))
         this.#world.flag(
           'tool-bug',
           `${this.#name} threw ${String(error).split(':')[0]}: ${messageOf(error)}`,
         );
       throw error;
     } finally {
-      this.#working = false;
+      this.#working--;
       this.#changed();
     }
-  }
-
-  #watchStream(source: AsyncIterator<unknown>): AsyncIterable<unknown> {
-    const iterator: AsyncIterator<unknown> = {
-      next: () => this.#work(() => source.next()),
-      return: async () => {
-        await this.#work(() => source.return?.());
-        this.#finish();
-        return { done: true, value: undefined };
-      },
-    };
-    return { [Symbol.asyncIterator]: () => iterator };
   }
 }
 

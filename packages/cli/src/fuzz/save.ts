@@ -1,0 +1,26 @@
+import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { inert, messageOf } from 'capbroker/protocol';
+import { formatTranscript, type Transcript } from 'capbroker/testkit';
+
+/** Resolves with the file's path. A failure may have taken hours to find, so a bad path must not lose it. */
+export async function saveTranscript(transcript: Transcript, wanted?: string): Promise<string> {
+  const file = wanted ?? join(await mkdtemp(join(tmpdir(), 'capbroker-fuzz-')), 'transcript.json');
+  try {
+    await mkdir(dirname(file), { recursive: true });
+    await writeFile(file, formatTranscript(transcript));
+    return file;
+  } catch (error) {
+    if (wanted === undefined) throw error;
+    process.stderr.write(`Warning: ${inert(`${wanted} cannot be written: ${messageOf(error)}`)}\n`);
+    return saveTranscript(transcript);
+  }
+}
+
+const quoted = (path: string) => (/^[\w./:\\-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);
+
+/** A command to paste into a shell. */
+export function replayCommand(file: string, provider: string | undefined): string {
+  return `capbroker fuzz --replay ${quoted(file)}${provider ? ` --provider ${quoted(provider)}` : ''}`;
+}
