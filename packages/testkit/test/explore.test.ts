@@ -1,0 +1,17 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { explore } from 'capbroker/testkit';
+import { stateMachinePage } from '../../../docs/generate.js';
+
+const exploration = explore({ calls: 1 });
+
+test('every state that one call can reach keeps the invariants', () => {
+  assert.deepEqual(exploration.failures, []);
+  assert.ok(exploration.oneCall.states > 1_000);
+});
+
+test('the state machine in the docs is the one in the code', () => {
+  const page = readFileSync('docs/state-machine.md', 'utf8');
+  assert.equal(page, stateMachinePage(exploration), 'docs/state-machine.md is stale: run `npm run docs`');
+});
