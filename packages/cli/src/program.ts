@@ -1,5 +1,6 @@
 import { inert, messageOf } from 'capbroker/protocol';
 import { Command, CommanderError } from 'commander';
+import { addConform } from './conform/command.js';
 import { addDemo } from './demo/command.js';
 import { addFuzz } from './fuzz/command.js';
 import { UsageError } from './usage-error.js';
@@ -11,6 +12,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
     .showHelpAfterError('Run with --help to see what it takes.')
     .exitOverride();
   addDemo(program);
+  addConform(program);
   addFuzz(program);
   try {
     await program.parseAsync(args, { from: 'user' });

@@ -1,3 +1,4 @@
+export * from './conform/index.js';
 export { type Exploration, explore } from './explore/explore.js';
 export { providerFrameArbitrary, type Schedule, scheduleArbitrary } from './fuzz/arbitraries.js';
 export { type FuzzFailure, type FuzzOptions, type FuzzReport, fuzz, runSchedule } from './fuzz/fuzz.js';

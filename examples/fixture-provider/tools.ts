@@ -1,0 +1,77 @@
+import { defineTool, type Tool } from 'capbroker';
+import * as z from 'zod';
+
+const form = {
+  message: 'Say a word',
+  fields: [{ kind: 'string', name: 'word', label: 'Word', required: true }],
+} as const;
+const size = z.int().nonnegative();
+const PIECE_BYTES = 64 * 1024;
+
+const pattern = (from: number, length: number) => Uint8Array.from({ length }, (_, at) => (from + at) % 251);
+
+/** The fixture tools of protocol/conformance.md, with counters of their own. */
+export function fixtureTools(): Tool[] {
+  const counters = new Map<string, number>();
+  const count = (key: string, add: number) => {
+    counters.set(key, (counters.get(key) ?? 0) + add);
+    return { count: counters.get(key) };
+  };
+  return [
+    defineTool({
+      name: 'echo',
+      input: { type: 'object', required: ['value'] },
+      readOnly: true,
+      run: ({ value }) => ({ value }),
+    }),
+    defineTool({
+      name: 'count',
+      input: z.object({ key: z.string(), add: z.int() }),
+      run: ({ key, add }) => count(key, add),
+    }),
+    defineTool({
+      name: 'fail',
+      input: z.object({ message: z.string() }),
+      run({ message }) {
+        throw new Error(message);
+      },
+    }),
+    defineTool({
+      name: 'wait',
+      input: z.object({ key: z.string() }),
+      async run({ key }, { progress, signal }) {
+        progress({ current: 0, total: 1 });
+        await new Promise((resolve) => signal.addEventListener('abort', resolve));
+        count(key, 1);
+      },
+    }),
+    defineTool({
+      name: 'ask',
+      input: z.object({ forms: size }),
+      async run({ forms }, { ask }) {
+        const answers = [];
+        while (answers.length < forms) answers.push(await ask(form));
+        return { answers };
+      },
+    }),
+    defineTool({
+      name: 'withdraw',
+      async run(_args, { ask }) {
+        const withdrawal = new AbortController();
+        const first = ask(form, { signal: withdrawal.signal });
+        withdrawal.abort();
+        await Promise.allSettled([first]);
+        return { answers: [await ask(form)] };
+      },
+    }),
+    defineTool({ name: 'bytes', input: z.object({ length: size }), run: ({ length }) => pattern(0, length) }),
+    defineTool({
+      name: 'stream',
+      input: z.object({ length: size }),
+      async *run({ length }) {
+        for (let at = 0; at < length; at += PIECE_BYTES)
+          yield pattern(at, Math.min(PIECE_BYTES, length - at));
+      },
+    }),
+  ];
+}

@@ -1,0 +1,157 @@
+import {
+  Assembly,
+  addChunk,
+  checkEnd,
+  type FrameOf,
+  type ProviderFrame,
+  type RawFrame,
+  startTransfer,
+  type ToolResult,
+  type Transfer,
+} from 'capbroker/protocol';
+import { tightLimits } from './raw-link.js';
+import { Breach } from './rules.js';
+
+export const PREFIX = 'client.capability.';
+
+export type Outcome =
+  | { readonly type: 'result'; readonly result: ToolResult }
+  | { readonly type: 'failed' | 'rejected'; readonly message: string; readonly code?: string };
+
+/** Far more than any check asks for, so that an endless result cannot fill our memory. */
+const MOST_BYTES = 16 * 1024 * 1024;
+
+/** What has passed each way in one call, and the judge of whether each frame of the provider may come now. */
+export class CallRecord {
+  readonly id: string;
+  readonly tool: string;
+  accepted = false;
+  progressed = false;
+  readonly forms: string[] = [];
+  openForm: string | undefined;
+  transfer: Transfer | undefined;
+  isStream = false;
+  credit = 0;
+  outcome: Outcome | undefined;
+  /** The host has ended the call, so whatever else comes may have crossed that on the wire. */
+  ended = false;
+  released = false;
+  readonly #cameAdmitted: boolean;
+  #admitted: boolean;
+  #started = false;
+  #assembly: Assembly | undefined;
+
+  constructor(id: string, tool: string, cameAdmitted: boolean) {
+    this.id = id;
+    this.tool = tool;
+    this.#admitted = this.#cameAdmitted = cameAdmitted;
+  }
+
+  /** A host frame about this call. */
+  frame(name: string, fields?: Record<string, unknown>): RawFrame {
+    return { kind: PREFIX + name, invocationId: this.id, ...fields };
+  }
+
+  hostSaid({ kind, interactionId, chunks }: RawFrame): void {
+    const name = kind.slice(PREFIX.length);
+    if (name === 'admitted') this.#admitted = true;
+    if (name === 'interaction_result' && interactionId === this.openForm) this.openForm = undefined;
+    if (name === 'credit' && typeof chunks === 'number') this.credit += chunks;
+    if (name === 'cancel' || name === 'release') this.ended = true;
+    if (name === 'release') this.released = true;
+  }
+
+  /** Throws a `Breach` if the frame is out of order. */
+  providerSaid(frame: ProviderFrame): void {
+    const name = frame.kind.slice(PREFIX.length);
+    const isReply = name === 'accepted' || name === 'rejected';
+    // Nothing that crossed a cancel can excuse a tool that was never admitted.
+    if (!this.#admitted && !isReply) {
+      if (this.ended) throw new Breach(`${name} came for a call that was ended before admission`, 'END-1');
+      throw new Breach(`${name} came before admission`, 'CALL-4');
+    }
+    if (this.outcome) throw new Breach(`${name} came after the call's ${this.outcome.type}`, 'CALL-6');
+    if (this.ended) return;
+    if (frame.kind === 'client.capability.accepted' || frame.kind === 'client.capability.rejected') {
+      this.#reply(frame);
+    } else {
+      this.#started = true;
+      this.#run(frame);
+    }
+  }
+
+  #reply(frame: FrameOf<'accepted' | 'rejected'>): void {
+    if (frame.kind === 'client.capability.accepted') {
+      if (this.#cameAdmitted)
+        throw new Breach('accepted came for a call that was already admitted', 'CALL-5');
+      if (this.accepted) throw new Breach('accepted came twice', 'CALL-1');
+      this.accepted = true;
+    } else if (this.accepted || this.#started) {
+      throw new Breach('rejected came for a call that it had taken on', this.#admitted ? 'CALL-7' : 'CALL-1');
+    } else {
+      this.outcome = { type: 'rejected', code: frame.code, message: frame.message };
+    }
+  }
+
+  #run(frame: Exclude<ProviderFrame, FrameOf<'accepted' | 'rejected'>>): void {
+    switch (frame.kind) {
+      case 'client.capability.progress':
+        this.progressed = true;
+        break;
+      case 'client.capability.failed':
+        this.outcome = { type: 'failed', message: frame.message };
+        break;
+      case 'client.capability.interaction_request':
+        this.#open(frame.interactionId);
+        break;
+      case 'client.capability.interaction_withdrawn':
+        if (frame.interactionId === this.openForm) this.openForm = undefined;
+        break;
+      default:
+        if (this.openForm) throw new Breach(`${frame.kind} came with a form open`, 'FORM-3');
+        this.#deliver(frame);
+    }
+  }
+
+  #open(form: string): void {
+    if (this.openForm) throw new Breach('a second form came while one was open', 'FORM-1');
+    if (this.forms.includes(form)) throw new Breach(`two forms have the id "${form}"`, 'FORM-2');
+    if (this.transfer && !this.isStream) throw new Breach('a form came amid a chunked result', 'CHUNK-2');
+    this.forms.push(form);
+    this.openForm = form;
+  }
+
+  #deliver(frame: FrameOf<'result' | 'result_start' | 'result_chunk' | 'result_end'>): void {
+    const { transfer } = this;
+    const assembly = this.#assembly;
+    if (frame.kind === 'client.capability.result' || frame.kind === 'client.capability.result_start') {
+      if (transfer) throw new Breach(`${frame.kind} came amid a chunked result`, 'CHUNK-2');
+      if (frame.kind === 'client.capability.result') this.outcome = { type: 'result', result: frame.result };
+      else this.#start(frame);
+    } else if (!transfer || !assembly) {
+      throw new Breach(`${frame.kind} came before result_start`, 'CHUNK-2');
+    } else if (frame.kind === 'client.capability.result_chunk') {
+      if (this.isStream && this.credit-- <= 0) throw new Breach('a chunk came with no credit', 'STREAM-1');
+      const next = addChunk(transfer, frame);
+      const inOrder = frame.index === transfer.chunkCount && frame.data.length > 0;
+      if (typeof next === 'string') throw new Breach(next, inOrder ? 'CHUNK-3' : 'CHUNK-2');
+      if (next.byteLength > MOST_BYTES) throw new Breach('far more came than was asked for', 'CHUNK-1');
+      this.transfer = next;
+      assembly.add(frame.data);
+    } else {
+      const problem = checkEnd(transfer, frame);
+      if (problem) throw new Breach(problem, 'CHUNK-3');
+      const result = assembly.finish(tightLimits.maxDepth);
+      if (typeof result === 'string') throw new Breach(`the chunks are not a result: ${result}`, 'CHUNK-1');
+      this.outcome = { type: 'result', result };
+    }
+  }
+
+  #start(frame: FrameOf<'result_start'>): void {
+    const transfer = startTransfer(frame);
+    if (typeof transfer === 'string') throw new Breach(transfer, 'CHUNK-1');
+    this.transfer = transfer;
+    this.isStream = frame.format === 'stream';
+    this.#assembly = new Assembly(frame);
+  }
+}

@@ -1,0 +1,100 @@
+import type { Channel } from 'capbroker/protocol';
+import type { DifficultHost } from '../difficult-host.js';
+import { tightLimits } from '../raw-link.js';
+import { Breach, NotApplicable } from '../rules.js';
+import {
+  accepted,
+  answer,
+  type Check,
+  echo,
+  expectEqual,
+  expectReturn,
+  formOf,
+  readCounter,
+  saying,
+  start,
+} from '../steps.js';
+import { readHello } from './opening.js';
+
+function needResume({ subject, link }: DifficultHost): void {
+  if (!subject.nextChannel) throw new NotApplicable('this transport has no resume');
+  if (!link.resumable) throw new NotApplicable('the provider does not offer resume');
+}
+
+/** Cuts the socket, sends what `meanwhile` does into the void, and resumes. Returns the hello's `attempt`. */
+async function cutAndResume(host: DifficultHost, meanwhile?: () => void): Promise<number> {
+  const { link, subject, waiting } = host;
+  let next: Channel | undefined;
+  void subject.nextChannel?.().then((channel) => {
+    next = channel;
+    waiting.wake();
+  });
+  const written = link.sent.length;
+  link.cut();
+  meanwhile?.();
+  try {
+    const ms = Math.min(tightLimits.resumeGraceMs, 3 * host.timeoutMs);
+    link.attach(await waiting.until({ what: 'a new connection', ms }, () => next));
+    const { resume, name, token } = await readHello(host, host.timeoutMs);
+    if (resume?.linkId !== host.linkId) throw new Breach('the new hello does not ask to resume this link');
+    if (name !== host.hello?.name || token !== host.hello.token)
+      throw new Breach('its name or token changed');
+    if (resume.received < link.acknowledged || resume.received > written) {
+      throw new Breach(
+        `it claims ${resume.received} frames of ${written}, having acknowledged ${link.acknowledged}`,
+      );
+    }
+    host.welcome({ received: link.received });
+    link.replayFrom(resume.received);
+    return resume.attempt;
+  } catch (error) {
+    link.down = 'the link was not resumed';
+    throw error instanceof Breach ? new Breach(error.message, error.rule ?? 'RES-2') : error;
+  }
+}
+
+export const resumeChecks: Check[] = [
+  {
+    rule: 'RES-1',
+    async run(host) {
+      needResume(host);
+      const { link } = host;
+      await echo(host, 'count me');
+      const what = `link.ack for all ${link.sent.length} frames, those of unknown kinds included`;
+      await host.until({ what }, () => link.acknowledged === link.sent.length);
+    },
+  },
+  {
+    rule: 'RES-2',
+    async run(host) {
+      needResume(host);
+      const first = await cutAndResume(host);
+      await echo(host, 'after one drop');
+      const second = await cutAndResume(host);
+      await echo(host, 'after two drops');
+      if (second <= first) throw new Breach(`attempt ${second} came after attempt ${first}`);
+    },
+  },
+  {
+    rule: 'RES-3',
+    async run(host) {
+      needResume(host);
+      const key = host.newId();
+      const asking = host.offerOf.has('ask') ? await start(host, 'ask', { forms: 1 }) : undefined;
+      const reply = asking && answer(asking, await formOf(host, asking, 1), saying('across'));
+      const unheard = await accepted(host, host.call('count', { key, add: 1 }));
+      const untold = await accepted(host, host.call('count', { key, add: 10 }));
+      host.link.deaf = true;
+      host.send(unheard.frame('admitted'));
+      await host.until({ what: 'a result to lose' }, () => host.link.lost > 0);
+      await cutAndResume(host, () => {
+        host.send(untold.frame('admitted'));
+        if (reply) host.send(reply);
+      });
+      await expectReturn(host, unheard, { count: 1 });
+      await expectReturn(host, untold, { count: 11 });
+      if (asking) await expectReturn(host, asking, { answers: [saying('across')] });
+      expectEqual('the counter after the replay', await readCounter(host, key), 11);
+    },
+  },
+];

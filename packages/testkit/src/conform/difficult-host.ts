@@ -1,0 +1,141 @@
+import {
+  createIdSource,
+  describeIssues,
+  type Hello,
+  inert,
+  isKnownKind,
+  providerFrameSchema,
+  type RawFrame,
+  type RegisterFrame,
+  randomId,
+  registerFrameSchema,
+} from 'capbroker/protocol';
+import { CallRecord, PREFIX } from './call-record.js';
+import { RawLink, tightLimits } from './raw-link.js';
+import type { Findings } from './report.js';
+import { Breach, NotApplicable } from './rules.js';
+import { showFrame } from './show.js';
+import type { ConformOptions, Subject } from './subject.js';
+import { type Expectation, Waiting } from './waiting.js';
+
+/** A host that the checks drive frame by frame. It judges every frame of the provider as it comes. */
+export class DifficultHost {
+  readonly subject: Subject;
+  readonly link: RawLink;
+  readonly waiting: Waiting;
+  readonly timeoutMs: number;
+  readonly startupMs: number;
+  readonly linkId = randomId(16);
+  /** Fresh names, for calls and for counters. */
+  readonly newId = createIdSource();
+  /** The offer of each tool. */
+  readonly offerOf = new Map<string, string>();
+  hello: Hello | undefined;
+  registration: RegisterFrame | undefined;
+  readonly #findings: Findings;
+  readonly #calls = new Map<unknown, CallRecord>();
+  /** Calls that have broken a rule. What they say next would only blame other rules for it. */
+  readonly #spoiled = new Set<CallRecord>();
+  #breach: Breach | undefined;
+
+  constructor(subject: Subject, findings: Findings, options: ConformOptions) {
+    this.subject = subject;
+    this.#findings = findings;
+    this.timeoutMs = options.timeoutMs ?? 5_000;
+    this.startupMs = options.startupMs ?? tightLimits.startupMs;
+    this.waiting = new Waiting(this.timeoutMs);
+    this.link = new RawLink({
+      onFrame: (frame) => this.#receive(frame),
+      onBreach: (breach) => this.#note(breach),
+      onChange: () => this.waiting.wake(),
+      trace: (from, frame) => options.onTrace?.(inert(`${from === 'host' ? '<' : '>'} ${showFrame(frame)}`)),
+    });
+    this.link.attach(subject.channel);
+  }
+
+  /** Like `waiting.until`, but gives up as soon as a rule is broken or the link is down. */
+  until<Found>(expectation: Expectation, look: () => Found | undefined | false): Promise<Found> {
+    return this.waiting.until(expectation, () => {
+      if (this.#breach) throw this.#breach;
+      const found = look();
+      if (found || !this.link.down) return found;
+      throw new Breach(`waited for ${expectation.what}, but ${this.link.down}`, expectation.rule);
+    });
+  }
+
+  welcome(resumed?: { received: number }): void {
+    this.link.send({
+      kind: 'link.welcome',
+      version: 1,
+      linkId: this.linkId,
+      name: this.hello?.name,
+      features: [...(this.link.resumable ? ['resume'] : []), 'from-the-future'],
+      limits: { ...tightLimits, maxFromTheFuture: 1 },
+      resumed,
+      fromTheFuture: true,
+    });
+  }
+
+  /** Sends these frames as one message. */
+  send(...frames: RawFrame[]): void {
+    for (const frame of frames) this.#calls.get(frame.invocationId)?.hostSaid(frame);
+    this.link.send(...frames);
+  }
+
+  /** A call and its first frame, not yet sent. */
+  prepare(tool: string, args: unknown, fields: Record<string, unknown> = {}): [CallRecord, RawFrame] {
+    const offerId = fields.offerId ?? this.offerOf.get(tool);
+    if (offerId === undefined) throw new NotApplicable(`the provider has no "${tool}" tool`);
+    const call = new CallRecord(this.newId(), tool, fields.admitted === true);
+    this.#calls.set(call.id, call);
+    const registrationId = this.registration?.registrationId;
+    return [call, call.frame('call', { registrationId, offerId, tool, args, ...fields })];
+  }
+
+  call(tool: string, args: unknown, fields?: Record<string, unknown>): CallRecord {
+    const [call, frame] = this.prepare(tool, args, fields);
+    this.send(frame);
+    return call;
+  }
+
+  /** Ends every call that a check left behind, so that the next one starts clean. */
+  tidy(): void {
+    for (const call of this.#calls.values()) {
+      if (!call.outcome && !call.ended) this.send(call.frame('cancel'));
+      if (!call.released) this.send(call.frame('release'));
+    }
+    this.#breach = undefined;
+  }
+
+  #note(breach: Breach): void {
+    if (breach.rule) this.#findings.note(breach.rule, 'fail', breach.message);
+    this.#breach ??= breach;
+  }
+
+  #receive(raw: RawFrame): void {
+    if (raw.kind === `${PREFIX}register`) {
+      this.#register(raw);
+      return;
+    }
+    const call = this.#calls.get(raw.invocationId);
+    if (!isKnownKind(raw.kind) || (call && this.#spoiled.has(call))) return;
+    try {
+      const { data, error } = providerFrameSchema.safeParse(raw);
+      if (error) throw new Breach(`${raw.kind} is not valid: ${describeIssues(error.issues)}`, 'MSG-4');
+      if (!call) throw new Breach(`${raw.kind} came for a call that was never made`, 'END-3');
+      call.providerSaid(data);
+    } catch (error) {
+      if (!(error instanceof Breach)) throw error;
+      if (call) this.#spoiled.add(call);
+      this.#note(new Breach(call ? `${call.tool}: ${error.message}` : error.message, error.rule));
+    }
+  }
+
+  #register(raw: RawFrame): void {
+    const { data, error } = registerFrameSchema.safeParse(raw);
+    if (error) this.#note(new Breach(`register is not valid: ${describeIssues(error.issues)}`, 'MSG-4'));
+    // The first one is never released, so its tools stay callable whatever replaces it.
+    else if (!this.registration) this.registration = data;
+    else this.send({ kind: `${PREFIX}registered`, registrationId: data.registrationId, refused: [] });
+  }
+}

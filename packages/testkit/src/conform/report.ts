@@ -1,0 +1,58 @@
+import { clip, type Encoding, inert } from 'capbroker/protocol';
+import { type RuleId, rules } from './rules.js';
+
+export interface RuleVerdict {
+  readonly id: string;
+  readonly title: string;
+  /** Where the spec states it. */
+  readonly spec: string;
+  readonly status: 'pass' | 'fail' | 'skip';
+  /** Why it failed or was skipped. Safe to print: the provider's control characters are spelled out. */
+  readonly detail?: string;
+}
+
+export interface ConformReport {
+  /** Whether no rule failed. */
+  readonly ok: boolean;
+  readonly provider: string | undefined;
+  readonly encoding: Encoding;
+  readonly passed: number;
+  readonly failed: number;
+  readonly skipped: number;
+  readonly rules: readonly RuleVerdict[];
+}
+
+type Finding = Pick<RuleVerdict, 'status' | 'detail'>;
+const WEIGHT = { skip: 0, pass: 1, fail: 2 };
+
+/** What is known of each rule. A failure outweighs a pass, and a pass a skip; among equals the first stands. */
+export class Findings {
+  readonly #byRule = new Map<string, Finding>();
+
+  note(rule: RuleId, status: Finding['status'], detail?: string): void {
+    const known = this.#byRule.get(rule);
+    if (known && WEIGHT[known.status] >= WEIGHT[status]) return;
+    this.#byRule.set(rule, detail === undefined ? { status } : { status, detail: inert(clip(detail)) });
+  }
+
+  report(provider: string | undefined, encoding: Encoding): ConformReport {
+    const unreached: Finding = { status: 'skip', detail: 'the run ended before this check' };
+    const verdicts = Object.entries(rules).map(([id, rule]) => ({
+      id,
+      ...rule,
+      ...(this.#byRule.get(id) ?? unreached),
+    }));
+    const count = (wanted: Finding['status']) => verdicts.filter(({ status }) => status === wanted).length;
+    const [passed, failed, skipped] = [count('pass'), count('fail'), count('skip')];
+    return { ok: failed === 0, provider, encoding, passed, failed, skipped, rules: verdicts };
+  }
+}
+
+export function formatConformReport(report: ConformReport): string {
+  const lines = report.rules.flatMap(({ id, title, spec, status, detail }) => [
+    `${status === 'fail' ? 'FAIL' : status}  ${id.padEnd(9)}${title.padEnd(55)}${spec}`,
+    ...(detail ? [`${' '.repeat(15)}${detail}`] : []),
+  ]);
+  const who = report.provider === undefined ? '' : `${inert(report.provider)} (${report.encoding}): `;
+  return `${lines.join('\n')}\n\n${who}${report.passed} passed, ${report.failed} failed, ${report.skipped} skipped`;
+}

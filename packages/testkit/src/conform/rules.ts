@@ -1,0 +1,69 @@
+const section = (anchor: string) => (title: string) => ({ title, spec: `protocol/README.md#${anchor}` });
+const transports = section('transports');
+const messages = section('messages');
+const handshake = section('handshake');
+const registration = section('registration');
+const calls = section('calls');
+const ending = section('ending-a-call');
+const forms = section('forms');
+const chunks = section('chunks');
+const streams = section('streams');
+const resume = section('resume');
+const limits = section('limits');
+const versioning = section('versioning');
+
+/** The rules of the spec that are checked, in its order. */
+export const rules = {
+  'TR-4': transports('exits when its input ends'),
+  'MSG-1': messages('takes a list of frames'),
+  'MSG-2': messages('keeps to the data model'),
+  'MSG-3': messages('carries bytes, and data that looks like them'),
+  'MSG-4': messages('gives each frame its fields'),
+  'HS-1': handshake('opens with a hello'),
+  'HS-2': handshake('presents the token'),
+  'HS-3': handshake('answers a ping'),
+  'REG-1': registration('registers its tools'),
+  'REG-2': registration('describes each tool validly'),
+  'CALL-1': calls('accepts or rejects a call, once'),
+  'CALL-2': calls('rejects unfit arguments'),
+  'CALL-3': calls('rejects an unknown tool'),
+  'CALL-4': calls('runs nothing before admission'),
+  'CALL-5': calls('runs a call that comes admitted, without accepting it'),
+  'CALL-6': calls('runs a tool once and ends its call once'),
+  'CALL-7': calls('reports a broken tool as failed'),
+  'CALL-8': calls('lets no waiting call hold up another'),
+  'END-1': ending('never starts a cancelled or released call'),
+  'END-2': ending('stops a running tool when told to'),
+  'END-3': ending('ignores frames about a call that is over'),
+  'FORM-1': forms('opens one form at a time'),
+  'FORM-2': forms('gives each form a new id'),
+  'FORM-3': forms('sends no result with a form open'),
+  'FORM-4': forms('gives the tool every kind of answer'),
+  'FORM-5': forms('ignores the answer to a withdrawn form'),
+  'CHUNK-1': chunks('sends chunks that add up to the result'),
+  'CHUNK-2': chunks('numbers its chunks in order'),
+  'CHUNK-3': chunks('gives true totals'),
+  'STREAM-1': streams('streams only on credit'),
+  'STREAM-2': streams('ends a stream without credit'),
+  'RES-1': resume('acknowledges what it receives'),
+  'RES-2': resume('asks to resume after a drop'),
+  'RES-3': resume('replays exactly what was lost'),
+  'LIM-1': limits("keeps within the host's message limits"),
+  'VER-1': versioning('ignores unknown fields'),
+  'VER-2': versioning('skips unknown kinds'),
+};
+
+export type RuleId = keyof typeof rules;
+
+/** The provider did wrong. With no `rule`, it broke the one being checked. */
+export class Breach extends Error {
+  constructor(
+    message: string,
+    readonly rule?: RuleId,
+  ) {
+    super(message);
+  }
+}
+
+/** The check does not apply to this provider or transport. */
+export class NotApplicable extends Error {}
