@@ -1,0 +1,171 @@
+import assert from 'node:assert/strict';
+import { describe, test } from 'node:test';
+import { connectProvider } from 'capbroker';
+import { decodeMessage, encodeFrame } from 'capbroker/protocol';
+import { conformListening, formatConformReport } from 'capbroker/testkit';
+import { dial } from 'capbroker/transport';
+import { fixtureTools } from '../../examples/fixture-provider/tools.js';
+import { about, conformTampered, having, is } from './tampered.js';
+
+const on = (name, change) => (frame) => (is(frame, name) ? change(frame) : frame);
+const set = (name, fields) => on(name, (frame) => ({ ...frame, ...fields }));
+const dropping = (code) =>
+  on('rejected', (frame) => (frame.code === code ? { ...frame, code: 'other' } : frame));
+
+/** Applies `change` to the provider's frames about calls of one tool. */
+function inTool(tool, change) {
+  const calls = new Set();
+  return {
+    hears(frame) {
+      if (frame.tool === tool) calls.add(frame.invocationId);
+      return frame;
+    },
+    says: (frame) => (calls.has(frame.invocationId) ? change(frame) : frame),
+  };
+}
+
+const faults = [
+  ['HS-1', 'speaks another version', { says: (frame) => ({ ...frame, version: 2 }) }],
+  ['HS-3', 'ignores pings', { hears: (frame) => (frame.kind === 'link.ping' ? [] : frame) }],
+  ['REG-1', 'lacks the fixture tools', { tools: fixtureTools().slice(1) }],
+  [
+    'REG-2',
+    'offers a nameless tool',
+    {
+      says: on('register', (frame) => ({
+        ...frame,
+        offers: [...frame.offers, { offerId: 'x', tools: [{}] }],
+      })),
+    },
+  ],
+  ['MSG-1', 'reads only the first frame of a list', { reads: (frames) => frames.slice(0, 1) }],
+  ['MSG-4', 'sends chunks as text', { says: set('result_chunk', { data: 'AAEC' }) }],
+  ['CALL-1', 'accepts twice', { says: on('accepted', (frame) => [frame, frame]) }],
+  ['CALL-2', 'miscodes unfit arguments', { says: dropping('invalid_arguments') }],
+  ['CALL-3', 'miscodes an unknown tool', { says: dropping('unknown_tool') }],
+  ['CALL-4', 'admits itself', { hears: on('call', (frame) => [frame, about(frame, 'admitted')]) }],
+  ['CALL-5', 'accepts what came admitted', { hears: set('call', { admitted: false }) }],
+  ['CALL-6', 'sends its result twice', { says: on('result', (frame) => [frame, frame]) }],
+  ['CALL-7', 'rejects when a tool breaks', { says: set('failed', { kind: 'client.capability.rejected' }) }],
+  [
+    'END-1',
+    'takes a release for admission',
+    { hears: on('release', (frame) => [about(frame, 'admitted'), frame]) },
+  ],
+  ['END-2', 'ignores cancel', { hears: on('cancel', () => []) }],
+  ['FORM-1', 'never withdraws a form', { says: on('interaction_withdrawn', () => []) }],
+  ['FORM-2', 'reuses the id of a form', inTool('ask', set('interaction_request', { interactionId: '1' }))],
+  [
+    'FORM-3',
+    'returns with a form open',
+    inTool(
+      'ask',
+      on('interaction_request', (frame) => [frame, about(frame, 'result', { result: { content: [] } })]),
+    ),
+  ],
+  [
+    'FORM-4',
+    'takes a cancel for a decline',
+    {
+      hears: (frame) =>
+        frame.result?.action === 'cancel' ? { ...frame, result: { action: 'decline' } } : frame,
+    },
+  ],
+  [
+    'FORM-5',
+    'takes any answer for the open form',
+    { hears: (frame) => (frame.result?.values?.word === 'stale' ? { ...frame, interactionId: '2' } : frame) },
+  ],
+  [
+    'CHUNK-1',
+    'garbles its chunks',
+    { says: on('result_chunk', (frame) => ({ ...frame, data: frame.data.toReversed() })) },
+  ],
+  [
+    'CHUNK-2',
+    'numbers chunks from 1',
+    { says: on('result_chunk', (frame) => ({ ...frame, index: frame.index + 1 })) },
+  ],
+  ['CHUNK-3', 'miscounts its chunks', { says: set('result_end', { chunkCount: 999 }) }],
+  ['STREAM-1', 'overspends its credit', { hears: set('credit', { chunks: 1_000 }) }],
+  [
+    'LIM-1',
+    'assumes the default limits',
+    { hears: (frame) => (frame.limits ? { ...frame, limits: {} } : frame) },
+  ],
+  ['VER-1', 'chokes on an unknown field', { hears: (frame) => (frame.novelty ? [] : frame) }],
+  [
+    'VER-2',
+    'takes an unknown kind for a cancel',
+    { hears: on('novelty', (frame) => (frame.invocationId ? about(frame, 'cancel') : frame)) },
+  ],
+];
+
+/** Checks our SDK over a WebSocket, with `says` laid over its frames. */
+async function conformOverSocket({ says = (frame) => frame, ...overrides }) {
+  let connecting;
+  const open = async (url) => {
+    const channel = await dial(url, {});
+    const send = channel.send.bind(channel);
+    channel.send = (bytes, written) => {
+      for (const frame of decodeMessage('cbor', bytes, 64).flatMap((frame) => says(frame)))
+        send(encodeFrame('cbor', frame, 64));
+      if (written) setImmediate(written);
+    };
+    return channel;
+  };
+  const report = await conformListening({
+    timeoutMs: 1_500,
+    onListening({ url, token }) {
+      const options = { dial: () => open(url), token, name: 'tampered', tools: fixtureTools(), ...overrides };
+      connecting = connectProvider(options).catch(() => undefined);
+    },
+  });
+  await (await connecting)?.close();
+  return report;
+}
+
+function forgetful() {
+  const sent = new Set();
+  return on('result', (frame) => (sent.size === sent.add(frame.invocationId).size ? [] : frame));
+}
+
+const socketFaults = [
+  ['HS-2', 'has the wrong token', { token: 'wrong' }],
+  ['RES-1', 'never acknowledges', { says: (frame) => (frame.kind === 'link.ack' ? [] : frame) }],
+  ['RES-2', 'comes back as a stranger', { says: (frame) => ({ ...frame, resume: undefined }) }],
+  ['RES-3', 'replays no result', { says: forgetful() }],
+];
+
+// Most of each run is waiting, so they overlap.
+describe('conform', { concurrency: 12 }, () => {
+  for (const [run, list] of [
+    [conformOverSocket, socketFaults],
+    [conformTampered, faults],
+  ]) {
+    for (const [rule, what, fault] of list) {
+      test(`a provider that ${what} fails ${rule} alone`, async () => {
+        const report = await run(fault);
+        assert.deepEqual(having('fail', report), [rule], formatConformReport(report));
+        assert.equal(report.ok, false);
+      });
+    }
+  }
+
+  test('a provider with only the required tools passes, and what needs the others is skipped', async () => {
+    const report = await conformTampered({ tools: fixtureTools().slice(0, 3) });
+    assert.equal(report.ok, true);
+    for (const rule of ['END-2', 'FORM-1', 'CHUNK-1', 'STREAM-1'])
+      assert.ok(having('skip', report).includes(rule), rule);
+  });
+
+  test("a provider's control characters reach neither the report nor the trace", async () => {
+    const trace = [];
+    const says = set('failed', { message: '\u001b[2J\u202e' });
+    const report = await conformTampered({ says }, { onTrace: (line) => trace.push(line) });
+    const printed = formatConformReport(report) + trace.join('');
+    assert.ok(trace.some((line) => line.includes('\\u001b[2J\\u202e')));
+    assert.ok(report.rules.some(({ detail }) => detail?.includes('\\u001b[2J\\u202e')));
+    assert.ok(!printed.includes('\u001b') && !printed.includes('\u202e'));
+  });
+});

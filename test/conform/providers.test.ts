@@ -1,0 +1,132 @@
+import assert from 'node:assert/strict';
+import { execFile, spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { describe, test } from 'node:test';
+import { connectProvider, createHost } from 'capbroker';
+import { runCli } from 'capbroker/cli';
+import { conformCommand, conformListening, formatConformReport } from 'capbroker/testkit';
+import { fixtureTools } from '../../examples/fixture-provider/tools.js';
+import { having } from './tampered.js';
+
+const hasPython = spawnSync('python3', ['--version']).status === 0;
+const needsPython = { skip: !hasPython && !process.env.CI && 'python3 is not installed' };
+const PYTHON_FIXTURE = 'examples/python-provider/fixture.py';
+const SDK_FIXTURE = ['--import=tsx', 'examples/fixture-provider/main.ts'];
+const SOCKET_RULES = ['HS-2', 'RES-1', 'RES-2', 'RES-3'];
+
+function assertPasses(report, encoding, skipped) {
+  assert.deepEqual(
+    [having('fail', report), having('skip', report)],
+    [[], skipped],
+    formatConformReport(report),
+  );
+  assert.equal(report.encoding, encoding);
+}
+
+function cli(...args) {
+  return new Promise((resolve) => {
+    execFile(
+      process.execPath,
+      ['--import=tsx', 'packages/cli/src/main.ts', 'conform', ...args],
+      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
+    );
+  });
+}
+
+describe('conform', { concurrency: 3 }, () => {
+  test('the SDK passes over stdio in CBOR, and the command prints JSON and exits 0', async () => {
+    const { code, stdout } = await cli('--json', '--', process.execPath, ...SDK_FIXTURE);
+    assertPasses(JSON.parse(stdout), 'cbor', SOCKET_RULES);
+    assert.equal(code, 0);
+  });
+
+  test('the SDK passes over stdio in JSON', async () => {
+    const report = await conformCommand({ command: process.execPath, args: [...SDK_FIXTURE, '--json'] });
+    assertPasses(report, 'json', SOCKET_RULES);
+  });
+
+  for (const encoding of ['cbor', 'json']) {
+    test(`the SDK passes over a WebSocket in ${encoding}, resume included, and its token is not traced`, async () => {
+      let connecting;
+      const trace = [];
+      const report = await conformListening({
+        token: 'a-secret',
+        onTrace: (line) => trace.push(line),
+        onListening(address) {
+          connecting = connectProvider({ ...address, encoding, name: 'fixture', tools: fixtureTools() });
+        },
+      });
+      await (await connecting).close();
+      assertPasses(report, encoding, ['TR-4']);
+      assert.ok(trace.length > 100 && !trace.join().includes('a-secret'));
+    });
+  }
+
+  test('the Python provider passes', needsPython, async () => {
+    assertPasses(await conformCommand({ command: 'python3', args: [PYTHON_FIXTURE] }), 'json', SOCKET_RULES);
+  });
+
+  test('a provider that outlives its input fails TR-4 alone', needsPython, async () => {
+    const code = "import runpy, time; runpy.run_path('fixture.py', run_name='__main__'); time.sleep(60)";
+    const report = await conformCommand({
+      command: 'python3',
+      args: ['-c', code],
+      cwd: 'examples/python-provider',
+      timeoutMs: 1_500,
+    });
+    assert.deepEqual(having('fail', report), ['TR-4']);
+  });
+
+  test('the real host can use the Python provider, and the sample in its README', needsPython, async (t) => {
+    const host = createHost({
+      onInteraction: ({ fields }) => ({ action: 'accept', values: fields.length ? { word: 'hi' } : {} }),
+    });
+    t.after(() => host.close());
+    const [, sample] = /```python\n(.*?)```/s.exec(
+      readFileSync('examples/python-provider/README.md', 'utf8'),
+    );
+    await host.spawn({ name: 'fixture', command: 'python3', args: [PYTHON_FIXTURE] });
+    await host.spawn({
+      name: 'greeter',
+      command: 'python3',
+      args: ['-c', sample],
+      cwd: 'examples/python-provider',
+    });
+    assert.deepEqual((await host.call('greet', { who: 'Ada' })).structuredContent, { greeted: true });
+    assert.deepEqual((await host.call('withdraw', {})).structuredContent.answers, [
+      { action: 'accept', values: { word: 'hi' } },
+    ]);
+    for (const tool of ['bytes', 'stream']) {
+      assert.equal((await host.call(tool, { length: 7_000_000 })).content[0].data.length, 7_000_000);
+    }
+  });
+
+  test('a program that is no provider fails HS-1 with its last words, and the command exits 1', async () => {
+    const { code, stdout, stderr } = await cli(
+      '--',
+      process.execPath,
+      '-e',
+      'console.error("no such module")',
+    );
+    assert.match(stdout, /FAIL +HS-1 .*protocol\/README\.md#handshake\n.*no such module/);
+    assert.match(stderr, /breaks HS-1\./);
+    assert.equal(code, 1);
+  });
+
+  test('the wait for a provider to connect is bounded', async () => {
+    await assert.rejects(conformListening({ startupMs: 20, onListening() {} }), /No provider connected/);
+  });
+});
+
+test('wrong use of the command exits 2, and a missing program 1', async (t) => {
+  t.mock.method(process.stderr, 'write', () => true);
+  const wrong = [
+    [],
+    ['--listen', '--', 'x'],
+    ['--port', '1', '--', 'x'],
+    ['--listen', '--port', 'x'],
+    ['--timeout', '0', '--', 'x'],
+  ];
+  for (const args of wrong) assert.equal(await runCli(['conform', ...args]), 2, args.join(' '));
+  assert.equal(await runCli(['conform', '--', './no-such-program']), 1);
+});
