@@ -1,69 +1,72 @@
 """The fixture tools of protocol/conformance.md."""
 
-import threading
+import asyncio
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import AsyncGenerator
 
-from capbroker_provider import Call, Object, Stopped, Tool, serve, structured
+from capbroker_provider import Call, Object, Tool, serve, structured
 
 FORM = {
-    "message": "Say a word",
+    "message": "Say a word.",
     "fields": [{"kind": "string", "name": "word", "label": "Word", "required": True}],
 }
-CYCLE = bytes(range(251))
+# A whole number of periods, so that one block continues the pattern of the last.
+BLOCK = bytes(range(251)) * 256
 
 counters: Counter[str] = Counter()
-counting = threading.Lock()
 
 
-def echo(call: Call, value: object) -> Object:
-    return structured(value=value)
+async def echo(call: Call, value: object) -> Object:
+    return structured({"value": value})
 
 
-def count(call: Call, key: str, add: int) -> Object:
-    with counting:
-        counters[key] += add
-        return structured(count=counters[key])
+async def count(call: Call, key: str, add: int) -> Object:
+    counters[key] += add
+    return structured({"count": counters[key]})
 
 
-def fail(call: Call, message: str) -> Object:
+async def fail(call: Call, message: str) -> Object:
     raise RuntimeError(message)
 
 
-def wait(call: Call, key: str) -> Object:
-    call.progress(0, 1)
-    call.stopped.wait()
-    count(call, key, 1)
-    raise Stopped
+async def wait(call: Call, key: str) -> Object:
+    call.progress("waiting")
+    try:
+        return await asyncio.Future[Object]()
+    finally:
+        counters[key] += 1
 
 
-def ask(call: Call, forms: int) -> Object:
-    return structured(answers=[call.ask(FORM) for _ in range(forms)])
+async def ask(call: Call, forms: int) -> Object:
+    return structured({"answers": [await call.ask(FORM) for _ in range(forms)]})
 
 
-def withdraw(call: Call) -> Object:
-    call.ask(FORM, timeout=0)
-    return ask(call, 1)
+async def withdraw(call: Call) -> Object:
+    with call.form(FORM):
+        pass  # Leaving the block unanswered withdraws the form.
+    return structured({"answers": [await call.ask(FORM)]})
 
 
-def stream(call: Call, length: int) -> Iterator[bytes]:
-    block = CYCLE * 256
-    for at in range(0, length, len(block)):
-        yield block[: length - at]
+async def blob(call: Call, length: int) -> Object:
+    data = b"".join([block async for block in stream(call, length)])
+    return {"content": [{"type": "blob", "data": data}]}
 
 
-def blob(call: Call, length: int) -> Object:
-    return {"content": [{"type": "blob", "data": b"".join(stream(call, length))}]}
+async def stream(call: Call, length: int) -> AsyncGenerator[bytes, None]:
+    for start in range(0, length, len(BLOCK)):
+        yield BLOCK[:length - start]
 
+
+TOOLS = [
+    Tool("echo", "Returns its argument.", echo, {"value": object}, read_only=True),
+    Tool("count", "Adds to a counter.", count, {"key": str, "add": int}),
+    Tool("fail", "Fails with the message.", fail, {"message": str}),
+    Tool("wait", "Waits to be stopped, then adds 1 to a counter.", wait, {"key": str}),
+    Tool("ask", "Asks forms in turn.", ask, {"forms": int}),
+    Tool("withdraw", "Withdraws a form, then asks another.", withdraw),
+    Tool("bytes", "Returns a blob.", blob, {"length": int}),
+    Tool("stream", "Streams bytes.", stream, {"length": int}),
+]
 
 if __name__ == "__main__":
-    serve("python-fixture", [
-        Tool("echo", "Return the value", echo, {"value": object}, read_only=True),
-        Tool("count", "Add to a counter", count, {"key": str, "add": int}),
-        Tool("fail", "Fail with the message", fail, {"message": str}),
-        Tool("wait", "Wait to be stopped, then add 1 to a counter", wait, {"key": str}),
-        Tool("ask", "Ask forms in turn", ask, {"forms": int}),
-        Tool("withdraw", "Withdraw a form, then ask another", withdraw),
-        Tool("bytes", "Return a blob", blob, {"length": int}),
-        Tool("stream", "Stream bytes", stream, {"length": int}),
-    ])
+    serve("python-fixture", TOOLS)

@@ -92,7 +92,9 @@ describe('conform', { concurrency: 3 }, () => {
       args: ['-c', sample],
       cwd: 'examples/python-provider',
     });
-    assert.deepEqual((await host.call('greet', { who: 'Ada' })).structuredContent, { greeted: true });
+    assert.deepEqual((await host.call('greet', { who: 'Ada' })).structuredContent, {
+      greeting: 'Hello, Ada',
+    });
     assert.deepEqual((await host.call('withdraw', {})).structuredContent.answers, [
       { action: 'accept', values: { word: 'hi' } },
     ]);

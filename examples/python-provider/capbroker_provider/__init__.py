@@ -1,8 +1,8 @@
-"""A capbroker provider over standard input and output. Ids such as CALL-4 name rules of the spec."""
+"""The provider's side of the capbroker protocol, over standard input and output."""
 
-from .call import Call, Stopped
+from .call import Call
 from .provider import serve
 from .tool import Tool, structured
 from .wire import Object
 
-__all__ = ["Call", "Object", "Stopped", "Tool", "serve", "structured"]
+__all__ = ["Call", "Object", "Tool", "serve", "structured"]

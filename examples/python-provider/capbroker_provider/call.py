@@ -1,72 +1,86 @@
-"""One call, shared by the thread that reads frames and the thread that runs the tool."""
+"""One call: its frames, and its waits for admission, answers and credit."""
 
-import threading
-from collections.abc import Callable
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from .wire import PREFIX, Object, Wire
-
-
-class Stopped(BaseException):
-    """The host has ended the call. Not an Exception, so that a tool's own handlers let it through."""
+from .link import CAPABILITY, Link, TooLarge
+from .wire import Object
 
 
 class Call:
-    """What a tool uses to talk to the host."""
+    """A tool uses `progress`, `ask` and `form`. The rest serves the protocol."""
 
-    def __init__(self, wire: Wire, invocation_id: str) -> None:
-        self.wire = wire
-        self.invocation_id = invocation_id
-        self.stopped = threading.Event()
-        self._changed = threading.Condition()
-        self._forms = 0
-        self._open_form: str | None = None
-        self._answer: Object = {}
+    def __init__(self, link: Link, invocation_id: str) -> None:
+        self.link = link
+        self.id = invocation_id
+        self.over = False
+        self.admitted = asyncio.Event()
         self._credit = 0
+        self._granted = asyncio.Event()
+        self._forms_asked = 0
+        self._answer: asyncio.Future[Object] | None = None
+
+    def progress(
+        self, message: str | None = None, current: float | None = None, total: float | None = None
+    ) -> None:
+        self.send("progress", message=message, current=current, total=total)
+
+    async def ask(self, request: Object) -> Object:
+        """Returns the answer, whichever it is (FORM-4)."""
+        with self.form(request) as answer:
+            return await answer
+
+    @contextmanager
+    def form(self, request: Object) -> Iterator[asyncio.Future[Object]]:
+        """Opens a form, and withdraws it if the block is left before the answer comes."""
+        if self._answer is not None:
+            raise RuntimeError("a call cannot have two forms open")
+        self._forms_asked += 1
+        interaction_id = str(self._forms_asked)
+        self.send("interaction_request", interactionId=interaction_id, request=request)
+        answer = self._answer = asyncio.get_running_loop().create_future()
+        try:
+            yield answer
+        finally:
+            if self._answer is answer:
+                self._answer = None
+                self.send("interaction_withdrawn", interactionId=interaction_id)
+
+    def answered(self, interaction_id: str, result: Object) -> None:
+        # Any other answer crossed a withdrawal (FORM-5).
+        if self._answer is not None and interaction_id == str(self._forms_asked):
+            answer, self._answer = self._answer, None
+            if not answer.cancelled():
+                answer.set_result(result)
+
+    def grant(self, chunks: int) -> None:
+        self._credit += chunks
+        self._granted.set()
+
+    async def spend_credit(self) -> None:
+        while self._credit == 0:
+            self._granted.clear()
+            await self._granted.wait()
+        self._credit -= 1
 
     def send(self, kind: str, **fields: object) -> None:
-        if self.stopped.is_set():
-            raise Stopped
-        self.wire.send({"kind": PREFIX + kind, "invocationId": self.invocation_id, **fields})
+        """Leaves out fields that are None (MSG-4), and is silent once the call is over (CALL-6)."""
+        if self.over:
+            return
+        if self._answer is not None and kind.startswith("result"):
+            raise RuntimeError("a call cannot send its result with a form open")
+        present = {name: value for name, value in fields.items() if value is not None}
+        self.link.send({"kind": CAPABILITY + kind, "invocationId": self.id, **present})
+        self.over = kind in ("rejected", "result", "result_end", "failed")
 
-    def progress(self, current: float, total: float) -> None:
-        self.send("progress", current=current, total=total)
-
-    def ask(self, form: Object, timeout: float | None = None) -> Object | None:
-        """Returns the answer. After `timeout` seconds it withdraws the form and returns None."""
-        with self._changed:
-            self._forms += 1
-            form_id = self._open_form = str(self._forms)  # FORM-2
-        self.send("interaction_request", interactionId=form_id, request=form)
-        with self._changed:
-            if self._wait(lambda: self._open_form is None, timeout):
-                return self._answer
-            self._open_form = None
-        self.send("interaction_withdrawn", interactionId=form_id)
-        return None
-
-    def spend_credit(self) -> None:
-        with self._changed:
-            self._wait(lambda: self._credit > 0)  # STREAM-1
-            self._credit -= 1
-
-    def on_answer(self, form_id: str, answer: Object) -> None:
-        with self._changed:
-            if form_id == self._open_form:  # FORM-5
-                self._open_form, self._answer = None, answer
-                self._changed.notify_all()
-
-    def on_credit(self, chunks: int) -> None:
-        with self._changed:
-            self._credit += chunks
-            self._changed.notify_all()
-
-    def stop(self) -> None:
-        with self._changed:
-            self.stopped.set()
-            self._changed.notify_all()
-
-    def _wait(self, ready: Callable[[], bool], timeout: float | None = None) -> bool:
-        in_time = self._changed.wait_for(lambda: self.stopped.is_set() or ready(), timeout)
-        if self.stopped.is_set():  # END-2
-            raise Stopped
-        return in_time
+    def send_error(self, kind: str, message: str, code: str | None = None) -> None:
+        """Shortens the message until it fits, since only results can be chunked (LIM-1)."""
+        message = message.encode(errors="replace").decode()
+        while True:
+            try:
+                return self.send(kind, message=message, code=code)
+            except TooLarge:
+                if not message:
+                    raise
+                message = message[:len(message) // 2]

@@ -1,95 +1,116 @@
-"""The handshake, and the loop that routes the host's frames."""
+"""The handshake, the registration, and the routing of frames to calls."""
 
+import asyncio
+import logging
 import sys
-import threading
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import AsyncGenerator, Iterable
+from contextlib import redirect_stdout
 
-from .call import Call, Stopped
-from .results import send_outcome
-from .tool import Tool
-from .wire import PREFIX, Object, Wire
+from .call import Call
+from .link import CAPABILITY, Link
+from .results import send_result, send_stream
+from .tool import InvalidArguments, Tool
+from .wire import Object
+
+_log = logging.getLogger(__name__)
 
 
-def _run(call: Call, tool: Tool, args: Object) -> None:
-    with suppress(Stopped):
-        try:
-            send_outcome(call, tool.invoke(call, args))
-        except Exception as error:  # CALL-7
-            call.send("failed", message=call.wire.shorten(str(error) or type(error).__name__))
+def serve(name: str, tools: Iterable[Tool]) -> None:
+    """Serves the tools until the host closes the link or the input ends."""
+    provider = _Provider(Link(), tools)
+    # A tool's print() would otherwise land among the frames (TR-5).
+    with redirect_stdout(sys.stderr):
+        asyncio.run(provider.run(name))
 
 
 class _Provider:
-    def __init__(self, wire: Wire, tools: Sequence[Tool]) -> None:
-        self._wire = wire
+    def __init__(self, link: Link, tools: Iterable[Tool]) -> None:
+        self._link = link
         self._tools = {tool.name: tool for tool in tools}
-        self._calls: dict[str, Call] = {}
-        self._unadmitted: dict[str, threading.Thread] = {}
+        self._calls: dict[str, tuple[Call, asyncio.Task[None]]] = {}
 
-    def handle(self, frame: Object) -> None:
-        kind = frame["kind"].removeprefix(PREFIX)
+    async def run(self, name: str) -> None:
+        self._link.send({"kind": "link.hello", "version": 1, "name": name})
+        try:
+            async for frame in self._link.frames():
+                if frame["kind"] == "link.close":
+                    if frame.get("code", "closed") != "closed":
+                        _log.error("the host closed the link: %s %s", frame["code"], frame.get("message", ""))
+                    break
+                self._receive(frame)
+        finally:
+            for call, task in self._calls.values():
+                _stop(call, task)
+
+    def _receive(self, frame: Object) -> None:
+        kind = frame["kind"]
         if kind == "link.welcome":
-            self._wire.limits.update(frame["limits"])
-            offer = {"offerId": "tools", "tools": [tool.describe() for tool in self._tools.values()]}
-            self._wire.send({"kind": PREFIX + "register", "registrationId": "1", "offers": [offer]})
+            self._link.limits.update(frame["limits"])
+            offer = {"offerId": "main", "tools": [tool.describe() for tool in self._tools.values()]}
+            self._link.send({"kind": CAPABILITY + "register", "registrationId": "1", "offers": [offer]})
         elif kind == "link.ping":
-            self._wire.send({"kind": "link.pong"})
-        elif kind == "registered":
-            for refused in frame["refused"]:
-                print(f"{refused['name']} was refused: {refused['reason']}", file=sys.stderr)
-        elif kind in ("call", "service_call"):
-            self._check(frame)
-        elif call := self._calls.get(str(frame.get("invocationId"))):  # END-3
-            self._continue(call, kind, frame)
+            self._link.send({"kind": "link.pong"})
+        elif kind.startswith(CAPABILITY):
+            self._route(kind.removeprefix(CAPABILITY), frame)
 
-    def stop(self) -> None:
-        for call in self._calls.values():
-            call.stop()
+    def _route(self, kind: str, frame: Object) -> None:
+        # Unknown kinds and unknown calls match nothing, and so are skipped (VER-2, END-3).
+        if kind == "registered":
+            for refusal in frame["refused"]:
+                _log.warning("the host refused %s: %s", refusal["name"], refusal["reason"])
+        elif kind == "call":
+            self._check(frame)
+        elif kind == "service_call":
+            Call(self._link, frame["invocationId"]).send_error("rejected", "no such service", "unknown_tool")
+        elif kind in ("admitted", "credit", "interaction_result", "cancel", "release"):
+            if frame["invocationId"] not in self._calls:
+                return
+            call, task = self._calls[frame["invocationId"]]
+            if kind == "admitted":
+                call.admitted.set()
+            elif kind == "credit":
+                call.grant(frame["chunks"])
+            elif kind == "interaction_result":
+                call.answered(frame["interactionId"], frame["result"])
+            else:
+                _stop(call, task)
 
     def _check(self, frame: Object) -> None:
-        call = Call(self._wire, frame["invocationId"])
-        tool = self._tools.get(frame.get("tool", ""))
-        args = frame.get("args", {})
+        call = Call(self._link, frame["invocationId"])
+        tool = self._tools.get(frame["tool"])
         if tool is None:
-            call.send("rejected", code="unknown_tool", message="there is no such tool")
-        elif problem := tool.problem_with(args):
-            call.send("rejected", code="invalid_arguments", message=problem)
+            return call.send_error("rejected", f"no tool named {frame['tool']}", "unknown_tool")
+        try:
+            args = tool.check(frame.get("args", {}))
+        except InvalidArguments as error:
+            return call.send_error("rejected", str(error), "invalid_arguments")
+        if frame.get("admitted"):
+            call.admitted.set()
         else:
-            # A daemon, so that a tool which never returns cannot keep the process alive (TR-4).
-            thread = threading.Thread(target=_run, args=(call, tool, args), daemon=True)
-            self._calls[call.invocation_id] = call
-            if frame.get("admitted"):  # CALL-5
-                thread.start()
-            else:
-                self._unadmitted[call.invocation_id] = thread
-                call.send("accepted")
-
-    def _continue(self, call: Call, kind: str, frame: Object) -> None:
-        if kind == "admitted":
-            if thread := self._unadmitted.pop(call.invocation_id, None):  # CALL-4
-                thread.start()
-        elif kind == "interaction_result":
-            call.on_answer(frame["interactionId"], frame["result"])
-        elif kind == "credit":
-            call.on_credit(frame["chunks"])
-        elif kind in ("cancel", "release"):
-            self._unadmitted.pop(call.invocation_id, None)  # END-1
-            self._calls.pop(call.invocation_id).stop()
+            call.send("accepted")
+        task = asyncio.create_task(_run(call, tool, args))
+        self._calls[call.id] = call, task
+        task.add_done_callback(lambda _: self._calls.pop(call.id))
 
 
-def serve(name: str, tools: Sequence[Tool]) -> None:
-    """Serves the host that started this process, until it closes the link."""
-    # A writer of its own: Python aborts at exit if a daemon thread holds the lock of sys.stdout.
-    wire = Wire(sys.stdin.buffer, open(sys.stdout.fileno(), "wb", closefd=False))
-    sys.stdout = sys.stderr  # TR-5
-    provider = _Provider(wire, tools)
-    wire.send({"kind": "link.hello", "version": 1, "name": name})
+async def _run(call: Call, tool: Tool, args: Object) -> None:
+    await call.admitted.wait()
     try:
-        for frame in wire.frames():
-            if frame["kind"] == "link.close":
-                if frame.get("code", "closed") != "closed":
-                    print(f"{frame['code']}: {frame.get('message', '')}", file=sys.stderr)
-                break
-            provider.handle(frame)
-    finally:
-        provider.stop()
+        outcome = tool.run(call, **args)
+        if isinstance(outcome, AsyncGenerator):
+            await send_stream(call, outcome)
+        else:
+            await send_result(call, await outcome)
+    except asyncio.CancelledError:
+        # Silent if the host ended the call, but the tool may have awaited something else that was cancelled.
+        call.send_error("failed", "the tool was cancelled")
+        raise
+    except Exception as error:
+        call.send_error("failed", str(error) or type(error).__name__)
+
+
+def _stop(call: Call, task: asyncio.Task[None]) -> None:
+    # Only once, so that the release after a cancel does not interrupt the tool's clean-up.
+    if not call.over:
+        call.over = True
+        task.cancel()

@@ -1,31 +1,37 @@
-"""A tool, and the check of its arguments."""
+"""How a tool is declared, and how its arguments are checked."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 
-from .call import Call
 from .wire import Object
 
-_JSON_TYPES: dict[type, str] = {
-    str: "string", int: "integer", bool: "boolean", list: "array", dict: "object",
+_SCHEMAS: dict[type, Object] = {
+    str: {"type": "string"},
+    int: {"type": "integer"},
+    float: {"type": "number"},
+    bool: {"type": "boolean"},
+    list: {"type": "array"},
+    dict: {"type": "object"},
+    object: {},
 }
+
+
+class InvalidArguments(ValueError):
+    pass
 
 
 @dataclass(frozen=True)
 class Tool:
+    """`run` takes the Call, then `parameters` by name. It returns a result, or yields a stream."""
+
     name: str
     description: str
-    # Takes the call and the arguments by name. Returns a result, or yields the bytes of a stream.
-    run: Callable[..., Object | Iterator[bytes]]
-    # All are required. A type is one of those above, or `object` for any value.
-    arguments: dict[str, type] = field(default_factory=dict)
+    run: Callable[..., Awaitable[Object] | AsyncGenerator[bytes, None]]
+    parameters: Mapping[str, type] = field(default_factory=dict)
     read_only: bool = False
 
     def describe(self) -> Object:
-        properties = {
-            name: {} if kind is object else {"type": _JSON_TYPES[kind]}
-            for name, kind in self.arguments.items()
-        }
+        properties = {name: _SCHEMAS[kind] for name, kind in self.parameters.items()}
         return {
             "name": self.name,
             "description": self.description,
@@ -33,21 +39,24 @@ class Tool:
             "readOnly": self.read_only,
         }
 
-    def problem_with(self, args: object) -> str | None:
+    def check(self, args: object) -> Object:
+        """Returns the arguments for `run`. The host does not apply the schema (CALL-2)."""
         if not isinstance(args, dict):
-            return "the arguments must be an object"
-        for name, kind in self.arguments.items():
+            raise InvalidArguments("the arguments must be an object")
+        checked: Object = {}
+        for name, kind in self.parameters.items():
             if name not in args:
-                return f"{name} is required"
-            # isinstance would take True for an integer.
-            if kind is not object and type(args[name]) is not kind:
-                return f"{name} must be of type {_JSON_TYPES[kind]}"
-        return None
+                raise InvalidArguments(f"{name} is required")
+            value = args[name]
+            # Exact types, because a Python bool is also an int.
+            if type(value) in (int, float) and (kind is float or (kind is int and value == int(value))):
+                value = kind(value)
+            if kind is not object and type(value) is not kind:
+                raise InvalidArguments(f"{name} must be of type {_SCHEMAS[kind]['type']}")
+            checked[name] = value
+        return checked
 
-    def invoke(self, call: Call, args: Object) -> Object | Iterator[bytes]:
-        return self.run(call, **{name: args[name] for name in self.arguments})
 
-
-def structured(**content: object) -> Object:
-    """A result that has only `structuredContent`."""
-    return {"content": [], "structuredContent": content}
+def structured(value: object) -> Object:
+    """A result that holds only `structuredContent`."""
+    return {"content": [], "structuredContent": value}

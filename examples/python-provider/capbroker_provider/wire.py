@@ -1,77 +1,48 @@
-"""Frames as lines of JSON."""
+"""The JSON encoding of messages (MSG-2, MSG-3)."""
 
 import base64
 import json
 import re
-import threading
-from collections.abc import Iterator
-from typing import Any, BinaryIO
+from typing import Any
 
 Object = dict[str, Any]
 
-PREFIX = "client.capability."
 _BYTES_KEY = re.compile(r"\$+bytes")
 
 
-class TooLarge(ValueError):
-    """The frame does not fit in one message."""
+def encode(value: object, max_depth: int) -> bytes:
+    """Raises for a value that would make the host end the link."""
+    plain = _escape(value, max_depth)
+    return json.dumps(plain, ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode()
 
 
-def _to_json(value: object, room: int) -> object:
-    if isinstance(value, bytes):
+def decode(line: bytes) -> Any:
+    return json.loads(line, object_hook=_unescape)
+
+
+def _escape(value: object, depth_left: int) -> object:
+    if isinstance(value, (bytes, bytearray)):
         return {"$bytes": base64.b64encode(value).decode()}
+    if isinstance(value, int):
+        float(value)  # Raises if the host would read it as infinity.
     if not isinstance(value, (dict, list, tuple)):
         return value
-    if room == 0:
-        raise ValueError("a value is nested deeper than maxDepth")
+    if depth_left < 1:
+        raise ValueError("the value is nested deeper than maxDepth")
     if not isinstance(value, dict):
-        return [_to_json(item, room - 1) for item in value]
-    if "__proto__" in value:
-        raise ValueError('"__proto__" cannot be a key')
-    escape = "$" if len(value) == 1 and _BYTES_KEY.fullmatch(str(*value)) else ""
-    return {f"{escape}{key}": _to_json(item, room - 1) for key, item in value.items()}
+        return [_escape(item, depth_left - 1) for item in value]
+    if any(not isinstance(key, str) or key == "__proto__" for key in value):
+        raise ValueError("object keys must be text, and not __proto__")
+    prefix = "$" if _looks_like_bytes(value) else ""
+    return {prefix + key: _escape(item, depth_left - 1) for key, item in value.items()}
 
 
-def _from_json(value: Object) -> object:
-    if len(value) != 1:
+def _unescape(value: Object) -> object:
+    if not _looks_like_bytes(value):
         return value
     [(key, item)] = value.items()
-    if key == "$bytes":
-        return base64.b64decode(item)
-    return {key[1:]: item} if _BYTES_KEY.fullmatch(key) else value
+    return base64.b64decode(item, validate=True) if key == "$bytes" else {key[1:]: item}
 
 
-class Wire:
-    """Any thread may send; one thread reads."""
-
-    def __init__(self, source: BinaryIO, sink: BinaryIO) -> None:
-        self.limits = {"maxMessageBytes": 8388608, "maxDepth": 64, "chunkBytes": 65536}
-        self._source = source
-        self._sink = sink
-        self._writing = threading.Lock()
-
-    def frames(self) -> Iterator[Object]:
-        for line in self._source:
-            if line.strip():
-                message = json.loads(line, object_hook=_from_json)
-                yield from message if isinstance(message, list) else [message]  # MSG-1
-
-    def encode(self, value: object) -> bytes:
-        plain = _to_json(value, self.limits["maxDepth"])
-        return json.dumps(plain, separators=(",", ":"), allow_nan=False).encode()
-
-    def send(self, frame: Object) -> None:
-        line = self.encode(frame)
-        if len(line) > self.limits["maxMessageBytes"]:  # LIM-1
-            raise TooLarge(f"{frame['kind']} is over maxMessageBytes")
-        with self._writing:
-            self._sink.write(line + b"\n")
-            self._sink.flush()
-
-    def shorten(self, text: str) -> str:
-        """Cuts free text to fit a frame. Escaped, one character can take 12 bytes."""
-        return text[: self.limits["maxMessageBytes"] // 24]
-
-    def slices(self, data: bytes) -> Iterator[bytes]:
-        size = min(self.limits["chunkBytes"], self.limits["maxMessageBytes"] // 2)  # CHUNK-4
-        return (data[at:at + size] for at in range(0, len(data), size))
+def _looks_like_bytes(value: Object) -> bool:
+    return len(value) == 1 and _BYTES_KEY.fullmatch(next(iter(value))) is not None
