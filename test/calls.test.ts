@@ -75,7 +75,8 @@ test("an ended call's form is withdrawn, and a late answer to it resolves nothin
 
 test('an answer is checked against the form that was asked, whatever the handler does to its own', async (t) => {
   const onInteraction = (form) => {
-    form.fields.shift();
+    assert.throws(() => form.fields.shift(), TypeError);
+    assert.throws(() => Object.assign(form.fields[0], { required: false }), TypeError);
     return { action: 'accept', values: {} };
   };
   const { host } = await rig(t, { tools: [asker], onInteraction });

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { Validator } from '@cfworker/json-schema';
 import * as protocol from 'capbroker/protocol';
+import { COMPACT_LAYOUTS } from '../packages/protocol/src/codec/compact.js';
 import { rules } from '../packages/testkit/src/conform/rules.js';
 import { generatedFiles } from '../protocol/generator/files.js';
 
@@ -47,7 +48,7 @@ test('the schemas and vectors are what `npm run protocol` generates', () => {
 });
 
 test('a valid vector decodes alike from both encodings, and fits both kinds of schema', () => {
-  for (const vector of valid) {
+  for (const vector of [...valid, ...JSON.parse(read('vectors/compact.json'))]) {
     const frames = decode(vector, 'json');
     assert.deepEqual(decode(vector, 'cbor'), frames, vector.name);
     for (const frame of frames) assert.equal(parse(vector.from, frame).error, undefined, vector.name);
@@ -90,6 +91,14 @@ test('JSON Schema refuses every invalid frame but those that need a refinement',
       'a script for a URL',
       'fields and a URL',
     ],
+  );
+});
+
+test('the spec gives the code and the fields of every compact frame', () => {
+  const rows = [...read('README.md').matchAll(/^\| (\d+) +\| (`.*)\|$/gm)];
+  assert.deepEqual(
+    rows.map(([, code, cells]) => [Number(code), ...cells.match(/\w+/g)]),
+    COMPACT_LAYOUTS.map(({ code, kind, fields }) => [code, kind.split('.')[2], ...fields.slice(1)]),
   );
 });
 

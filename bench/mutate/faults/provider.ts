@@ -25,7 +25,7 @@ export const providerFaults = [
       'findTarget([...this.#catalogs.values()].at(-1)',
     ],
     'cancel-ignored': ["?.stop('The host cancelled the call.')", ''],
-    'tools-outlive-link': ['of [...this.#calls.keys()]', 'of []'],
+    'tools-outlive-link': ['of this.#calls.all()', 'of []'],
   }),
   ...faultsIn('provider/src/connector.ts', {
     'forgotten-link-kept': ['if (!resumed)', 'if (false)'],

@@ -1,4 +1,5 @@
 import {
+  CallTable,
   createIdSource,
   describeIssues,
   describeLimit,
@@ -9,7 +10,7 @@ import {
   logTo,
   messageOf,
   type ProviderFrame,
-  providerFrameSchema,
+  parseProviderFrame,
   type RawFrame,
   resolveLimits,
   systemClock,
@@ -30,7 +31,7 @@ import { checkTimeouts } from './timeouts.js';
 
 /** The calls that still need one connection. */
 interface Connection {
-  readonly calls: Set<Invocation>;
+  readonly calls: CallTable<Invocation>;
   readonly callsByRegistration: Map<string, number>;
   release?: { readonly done: Promise<void>; finish(): void };
 }
@@ -45,7 +46,7 @@ export class InvocationBroker {
   readonly #options: BrokerOptions;
   readonly #around: Surroundings;
   readonly #nextId = createIdSource();
-  readonly #calls = new Map<string, Invocation>();
+  readonly #calls = new CallTable<Invocation>();
   readonly #connections = new Map<string, Connection>();
   #closing: Promise<void> | undefined;
 
@@ -83,7 +84,7 @@ export class InvocationBroker {
   accept(connectionId: string, frame: ProviderFrame | RawFrame): void {
     const call = typeof frame?.invocationId === 'string' ? this.#calls.get(frame.invocationId) : undefined;
     if (call?.options.registration.connectionId !== connectionId) return;
-    const checked = providerFrameSchema.safeParse(frame);
+    const checked = parseProviderFrame(frame);
     if (checked.success) {
       const { limits, budget } = this.#around;
       call.handle({
@@ -109,7 +110,7 @@ export class InvocationBroker {
       finish = resolve;
     });
     connection.release = { done, finish };
-    for (const call of [...connection.calls]) call.handle({ type: 'connection_lost', detail: why });
+    for (const call of connection.calls.all()) call.handle({ type: 'connection_lost', detail: why });
     return done;
   }
 
@@ -120,7 +121,7 @@ export class InvocationBroker {
   /** Cancels every call and refuses new ones. Resolves once all have settled. */
   close(why = 'the broker was closed'): Promise<void> {
     if (this.#closing) return this.#closing;
-    const calls = [...this.#calls.values()];
+    const calls = this.#calls.all();
     this.#closing = Promise.allSettled(calls.map((call) => call.outcome)).then(() => {});
     for (const call of calls) call.handle({ type: 'cancel', detail: why });
     return this.#closing;
@@ -176,12 +177,12 @@ export class InvocationBroker {
     const { connectionId, registrationId } = options.registration;
     const call = new Invocation(frame.invocationId, label, options, this.#around);
     const connection: Connection = this.#connections.get(connectionId) ?? {
-      calls: new Set(),
+      calls: new CallTable(),
       callsByRegistration: new Map(),
     };
     this.#calls.set(call.id, call);
     this.#connections.set(connectionId, connection);
-    connection.calls.add(call);
+    connection.calls.set(call.id, call);
     connection.callsByRegistration.set(
       registrationId,
       (connection.callsByRegistration.get(registrationId) ?? 0) + 1,
@@ -193,7 +194,7 @@ export class InvocationBroker {
   #letGo(call: Invocation): void {
     const { registration } = call.options;
     const connection = this.#connections.get(registration.connectionId);
-    if (!connection?.calls.delete(call)) return;
+    if (!connection?.calls.delete(call.id)) return;
     const left = (connection.callsByRegistration.get(registration.registrationId) ?? 1) - 1;
     if (left > 0) {
       connection.callsByRegistration.set(registration.registrationId, left);

@@ -11,5 +11,11 @@ export function attempt<Value>(work: () => Value | Promise<Value>): Promise<Valu
 
 /** Runs an observer, which may throw or be async and reject, without letting it touch the call. */
 export function contain(log: Log, label: string, name: string, observer: () => unknown): void {
-  attempt(observer).catch((error) => log('error', `${label}: ${name} threw: ${messageOf(error)}`));
+  const report = (error: unknown) => log('error', `${label}: ${name} threw: ${messageOf(error)}`);
+  try {
+    const returned = observer();
+    if (returned !== undefined) Promise.resolve(returned).catch(report);
+  } catch (error) {
+    report(error);
+  }
 }

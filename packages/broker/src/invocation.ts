@@ -13,6 +13,7 @@ import {
   messageOf,
   onAbort,
   type ScheduleTimeout,
+  SENT,
   type ToolResult,
 } from 'capbroker/protocol';
 import { dispatch } from './admission.js';
@@ -213,7 +214,8 @@ export class Invocation {
 
   #send(frame: HostFrame): void {
     const { kind } = frame;
-    this.#write(frame).catch((error) => this.handle({ type: 'write_failed', kind, error }));
+    const writing = this.#write(frame);
+    if (writing !== SENT) writing.catch((error) => this.handle({ type: 'write_failed', kind, error }));
   }
 
   #deliverAnswer(form: number, frame: HostFrame): void {
@@ -259,9 +261,17 @@ export class Invocation {
 
   #openForm(form: number, request: FormRequest): void {
     const context = new FormContext(`${this.id}-${form}`);
-    const failed = (error: unknown) => this.handle({ type: 'handler_failed', form, error });
     this.#prompt = context;
-    attempt(() => this.options.requestInteraction?.(request, context)).then((answer) => {
+    this.#awaitAnswer(
+      form,
+      attempt(() => this.options.requestInteraction?.(request, context)),
+    );
+  }
+
+  /** Apart from `#openForm`, so that what waits on a person holds on to nothing but the form's number. */
+  #awaitAnswer(form: number, answering: Promise<unknown>): void {
+    const failed = (error: unknown) => this.handle({ type: 'handler_failed', form, error });
+    answering.then((answer) => {
       try {
         this.handle({ type: 'answered', form, answer });
       } catch (error) {

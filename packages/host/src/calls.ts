@@ -53,7 +53,8 @@ export class Calls implements CallSurroundings {
     // Pinned, because listeners and the policy may replace the tool before the broker holds it.
     const unpin = route.registration.pin();
     this.#active++;
-    this.runtime.events.emit('call_started', { call: call.context });
+    if (this.runtime.events.has('call_started'))
+      this.runtime.events.emit('call_started', { call: call.call });
     const ruling = policy ? consult(policy, call) : 'allow';
     const outcome =
       ruling instanceof Promise
@@ -144,7 +145,7 @@ export class Calls implements CallSurroundings {
   #obey(call: HostCall, ruling: Ruling): Promise<ToolResult> {
     if (ruling === 'ask') call.requirePermission();
     if (typeof ruling === 'string') return this.#broker.invoke(call);
-    const error = errorFor(call.context.tool, ruling);
+    const error = errorFor(call.binding.info.name, ruling);
     call.onEnd({ error });
     return Promise.reject(error);
   }

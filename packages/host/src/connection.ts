@@ -22,7 +22,8 @@ export interface ConnectionOptions extends Identity {
   readonly id: string;
   readonly instance: string;
   readonly encoding: Encoding;
-  readonly resumable: boolean;
+  /** What both ends agreed to in the handshake. */
+  readonly features: string[];
   readonly runtime: Runtime;
   readonly broker: InvocationBroker;
   readonly directory: Directory;
@@ -46,6 +47,7 @@ export class Connection implements Identity, FrameSender {
   readonly credential: string;
   readonly sessionId: string | undefined;
   readonly instance: string;
+  readonly features: string[];
   readonly link: Link;
   /** Resolves at its first registration, or with the reason if it ends before one. */
   readonly ready: Promise<ConnectionError | undefined>;
@@ -62,12 +64,13 @@ export class Connection implements Identity, FrameSender {
   #onReady = (_failure?: ConnectionError) => {};
 
   constructor(options: ConnectionOptions) {
-    const { encoding, resumable, runtime } = options;
+    const { encoding, features, runtime } = options;
     this.id = options.id;
     this.name = options.name;
     this.credential = options.credential;
     this.sessionId = options.sessionId;
     this.instance = options.instance;
+    this.features = features;
     this.#options = options;
     this.ready = new Promise((resolve) => {
       this.#onReady = resolve;
@@ -75,7 +78,8 @@ export class Connection implements Identity, FrameSender {
     this.#release = this.#planRelease();
     this.link = new Link({
       encoding,
-      resumable,
+      resumable: features.includes('resume'),
+      compact: features.includes('compact'),
       limits: runtime.limits,
       clock: runtime.clock,
       budget: runtime.held,

@@ -128,13 +128,7 @@ export class Connections {
     await Promise.all(this.all().map((connection) => connection.close(reason)));
   }
 
-  #welcome(
-    handshake: Handshake,
-    { linkId, name }: Connection,
-    resumable: boolean,
-    resumed?: Welcome['resumed'],
-  ): void {
-    const features = resumable ? ['resume'] : [];
+  #welcome(handshake: Handshake, { linkId, name, features }: Connection, resumed?: Welcome['resumed']): void {
     const limits = { ...this.#runtime.limits };
     handshake.send({
       kind: 'link.welcome',
@@ -162,7 +156,7 @@ export class Connections {
     }
     const wasDown = !connection.link.up;
     connection.lastAttempt = resume.attempt;
-    this.#welcome(handshake, connection, true, { received: connection.link.received });
+    this.#welcome(handshake, connection, { received: connection.link.received });
     connection.link.attach(handshake, resume.received);
     if (wasDown && connection.link.up) connection.announceLink();
     return connection;
@@ -176,12 +170,13 @@ export class Connections {
     const id = String(++this.#count);
     const instance = hello.instance ?? `#${id}`;
     const instanceKey = JSON.stringify([identity.name, identity.sessionId, instance]);
-    const resumable = door.resumable && hello.features.includes('resume');
+    const offered = [door.resumable && 'resume', handshake.channel.encoding === 'cbor' && 'compact'];
+    const features = [...new Set(hello.features)].filter((feature) => offered.includes(feature));
     const connection: Connection = new Connection({
       ...identity,
       id,
       instance,
-      resumable,
+      features,
       encoding: handshake.channel.encoding,
       runtime: this.#runtime,
       broker: this.#broker,
@@ -204,7 +199,7 @@ export class Connections {
     });
     this.#byId.set(id, connection);
     this.#byLinkId.set(connection.linkId, connection);
-    this.#welcome(handshake, connection, resumable);
+    this.#welcome(handshake, connection);
     connection.link.attach(handshake, 0);
     return connection;
   }

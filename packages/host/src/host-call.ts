@@ -1,4 +1,4 @@
-import type { CallPhase, InvokeOptions, Outcome, RegistrationRef } from 'capbroker/broker';
+import type { CallContext, CallPhase, InvokeOptions, Outcome, RegistrationRef } from 'capbroker/broker';
 import {
   type Answer,
   type AnswerInput,
@@ -8,10 +8,11 @@ import {
   type Progress,
 } from 'capbroker/protocol';
 import { copyForWire } from './copy.js';
+import { freeze } from './freeze.js';
 import { askPermission } from './permission.js';
 import type { ToolRoute } from './registration.js';
 import type { Runtime } from './runtime.js';
-import type { Call, CallOptions, HostOptions, InteractionContext, Sink } from './types.js';
+import type { Call, CallOptions, HostOptions, Sink } from './types.js';
 
 /** What a call needs of the host around it. */
 export interface CallSurroundings {
@@ -23,31 +24,7 @@ export interface CallSurroundings {
 
 type BrokerContext = { readonly signal: AbortSignal; readonly interactionId: string };
 
-/** Passes the broker's signal on without building it. The getter is an own property, so it survives a spread. */
-class FormContext implements InteractionContext {
-  declare readonly signal: AbortSignal;
-  readonly interactionId: string;
-  readonly invocationId: string;
-  readonly sessionId: string | undefined;
-  readonly tool: string;
-  readonly #source: BrokerContext;
-
-  static readonly #signal = {
-    enumerable: true,
-    get(this: FormContext) {
-      return this.#source.signal;
-    },
-  };
-
-  constructor(source: BrokerContext, call: Call) {
-    this.#source = source;
-    this.interactionId = source.interactionId;
-    this.invocationId = call.invocationId;
-    this.sessionId = call.sessionId;
-    this.tool = call.tool;
-    Object.defineProperty(this, 'signal', FormContext.#signal);
-  }
-}
+const NO_CONTEXT: CallContext = {};
 
 /** One call as the host hands it to the broker: its settings, and the way from it to a person and to the app's listeners. */
 export class HostCall implements InvokeOptions {
@@ -55,7 +32,7 @@ export class HostCall implements InvokeOptions {
   readonly registration: RegistrationRef;
   readonly binding: ToolRoute;
   readonly args: unknown;
-  readonly context: Call;
+  readonly context: CallContext;
   readonly signal: AbortSignal | undefined;
   readonly timeoutMs: number | undefined;
   readonly resetTimeoutOnProgress: boolean | undefined;
@@ -66,6 +43,7 @@ export class HostCall implements InvokeOptions {
   admit: InvokeOptions['admit'];
   readonly #options: CallOptions;
   readonly #around: CallSurroundings;
+  #call: Call | undefined;
   #openForm: string | undefined;
 
   constructor(
@@ -76,29 +54,18 @@ export class HostCall implements InvokeOptions {
     around: CallSurroundings,
   ) {
     const { defaults, runtime } = around;
-    const { sessionId, turnId, toolCallId, cwd } = options;
     // A policy or a person may look later, and must judge what will run even if the caller reuses its objects.
     const args = defaults.policy ? copyForWire(givenArgs, runtime.limits.maxDepth) : givenArgs;
-    const copiedMeta = defaults.policy && options.meta && copyForWire(options.meta, runtime.limits.maxDepth);
-    const meta = isRecord(copiedMeta) ? copiedMeta : options.meta;
-    const { info: definition } = route;
-    const { name: tool, provider } = definition;
+    const meta = defaults.policy && options.meta && copyForWire(options.meta, runtime.limits.maxDepth);
+    const { sessionId, turnId, toolCallId, cwd } = options;
+    const hasContext = (sessionId ?? turnId ?? toolCallId ?? cwd ?? options.meta) !== undefined;
     this.invocationId = invocationId;
     this.registration = route.registration.ref;
     this.binding = route;
     this.args = args;
-    this.context = {
-      invocationId,
-      tool,
-      provider,
-      args,
-      definition,
-      sessionId,
-      turnId,
-      toolCallId,
-      cwd,
-      meta,
-    };
+    this.context = hasContext
+      ? { sessionId, turnId, toolCallId, cwd, meta: isRecord(meta) ? meta : options.meta }
+      : NO_CONTEXT;
     this.signal = options.signal;
     this.timeoutMs = options.timeoutMs ?? defaults.timeoutMs;
     this.resetTimeoutOnProgress = options.resetTimeoutOnProgress ?? defaults.resetTimeoutOnProgress;
@@ -110,6 +77,24 @@ export class HostCall implements InvokeOptions {
     this.#around = around;
   }
 
+  /** The call as the app sees it. Made on first use, since a host with no policy or listener never looks. */
+  get call(): Call {
+    const {
+      invocationId,
+      args,
+      binding: { info: definition },
+    } = this;
+    this.#call ??= {
+      invocationId,
+      tool: definition.name,
+      provider: definition.provider,
+      args,
+      definition,
+      ...this.context,
+    };
+    return this.#call;
+  }
+
   get permissionTimeoutMs(): number {
     return this.#options.permissionTimeoutMs ?? this.#around.defaults.permissionTimeoutMs ?? Infinity;
   }
@@ -118,7 +103,7 @@ export class HostCall implements InvokeOptions {
   requirePermission(): void {
     this.admit = ({ signal }) => {
       const prompt = {
-        call: this.context,
+        call: this.call,
         handler: this.#handler('onPermission'),
         signal,
         timeoutMs: this.permissionTimeoutMs,
@@ -128,24 +113,28 @@ export class HostCall implements InvokeOptions {
   }
 
   requestInteraction(
-    { message, fields: asked = [], url }: FormRequest,
-    source: BrokerContext,
+    { message, fields = [], url }: FormRequest,
+    context: BrokerContext,
   ): AnswerInput | Promise<AnswerInput> {
-    const { context: call } = this;
     const { events, held } = this.#around.runtime;
-    const { interactionId } = source;
-    // A copy, since the answer is checked against the original.
-    const fields = structuredClone(asked);
-    const requester = { name: call.provider, provider: call.provider, tool: call.tool };
+    const { requester } = this.binding;
+    const { invocationId } = this;
+    const { interactionId } = context;
+    // The answer is checked against these same fields, so nobody may edit them.
+    freeze(fields);
     const form: Form =
       url === undefined ? { message, requester, fields } : { message, requester, fields, url };
     const handler = this.#handler('onInteraction');
     this.#openForm = interactionId;
     held.interactions++;
-    events.emit('interaction_request', { call, interactionId, form });
-    return handler
-      ? handler(form, new FormContext(source, call))
-      : { action: 'decline', reason: 'unattended' };
+    if (events.has('interaction_request'))
+      events.emit('interaction_request', { call: this.call, interactionId, form });
+    if (!handler) return { action: 'decline', reason: 'unattended' };
+    // Added to rather than copied, since a copy would build the signal.
+    return handler(
+      form,
+      Object.assign(context, { invocationId, sessionId: this.context.sessionId, tool: requester.tool }),
+    );
   }
 
   onFormClosed(answer: Answer | undefined): void {
@@ -157,7 +146,7 @@ export class HostCall implements InvokeOptions {
     // A copy, since the answer has yet to be sent and has already been checked.
     if (events.has('interaction_resolved')) {
       events.emit('interaction_resolved', {
-        call: this.context,
+        call: this.call,
         interactionId,
         answer: structuredClone(answer),
       });
@@ -166,18 +155,19 @@ export class HostCall implements InvokeOptions {
 
   /** Returns what the caller's handler does, so that the broker can catch an async one that rejects. */
   onProgress(progress: Progress): unknown {
-    this.#around.runtime.events.emit('call_progress', { call: this.context, progress });
+    const { events } = this.#around.runtime;
+    if (events.has('call_progress')) events.emit('call_progress', { call: this.call, progress });
     return this.#options.onProgress?.(progress);
   }
 
   onEnd(outcome: Outcome): void {
     const { events } = this.#around.runtime;
     this.#around.onCallEnded();
-    if (events.has('call_ended')) events.emit('call_ended', { call: this.context, ...outcome });
+    if (events.has('call_ended')) events.emit('call_ended', { call: this.call, ...outcome });
   }
 
   #reportPhase(phase: CallPhase, timer: 'running' | 'off'): void {
-    this.#around.runtime.events.emit('call_phase', { call: this.context, phase, timer });
+    this.#around.runtime.events.emit('call_phase', { call: this.call, phase, timer });
   }
 
   /** The call's own handler, else its session's sink, else the host's. */

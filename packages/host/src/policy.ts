@@ -18,9 +18,9 @@ const thrown = (cause: unknown): Failure => ({
   cause,
 });
 
-export function consult(policy: Policy, { context }: HostCall): Ruling | Promise<Ruling> {
+export function consult(policy: Policy, { call }: HostCall): Ruling | Promise<Ruling> {
   try {
-    const decision = policy(context);
+    const decision = policy(call);
     return typeof decision === 'object'
       ? Promise.resolve(decision).then(rulingOf, thrown)
       : rulingOf(decision);

@@ -6,8 +6,10 @@ import {
   type Limits,
   type RefusedTool,
   type RegisterFrame,
+  type Requester,
 } from 'capbroker/protocol';
 import type { Connection } from './connection.js';
+import { freeze } from './freeze.js';
 import type { ToolInfo } from './types.js';
 
 /** One instance's copy of a tool. */
@@ -15,21 +17,15 @@ export interface ToolRoute extends Binding {
   readonly registration: Registration;
   readonly connection: Connection;
   readonly affinity: Affinity;
+  /** Shared by every caller, and a permission may rest on it, so it is frozen. */
   readonly info: ToolInfo;
+  readonly requester: Requester;
 }
 
 const LONGEST_REASON = 500;
 
 export function serviceKey({ serviceId, version }: { serviceId: string; version: string }): string {
   return JSON.stringify([serviceId, version]);
-}
-
-/** A definition is shared by every caller, and a permission may rest on it, so nobody may edit it. */
-function freeze<Value>(value: Value): Value {
-  if (typeof value === 'object' && value !== null && !ArrayBuffer.isView(value)) {
-    for (const part of Object.values(Object.freeze(value))) freeze(part);
-  }
-  return value;
 }
 
 /** What one `register` frame published. It never changes; a later frame makes a new one. */
@@ -75,6 +71,7 @@ export class Registration {
             affinity,
             descriptor: info,
             info,
+            requester: freeze({ name: connection.name, provider: connection.name, tool: name }),
           });
         }
       }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { compiledParser } from './compiled.js';
 import { checkValue } from './field-values.js';
 
 const count = z.int().nonnegative();
@@ -82,6 +83,8 @@ export const formRequestSchema = z
     url: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
   })
   .refine((form) => form.url === undefined || !form.fields?.length, 'a form has fields or a url, not both');
+
+export const parseFormRequest = compiledParser(formRequestSchema);
 
 export type FormRequest = z.output<typeof formRequestSchema>;
 

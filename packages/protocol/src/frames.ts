@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { answerSchema } from './answers.js';
+import { compiledParser } from './compiled.js';
 import { formRequestSchema } from './forms.js';
 import { idSchema, offerSchema, refusedToolSchema, serviceDescriptorSchema } from './offers.js';
 import { bytesSchema, resultSchema } from './results.js';
@@ -85,6 +86,9 @@ export const registerFrameSchema = z.object({
   /** Tools that the provider itself set aside, so that the host can say why they are missing. */
   refused: z.array(refusedToolSchema).default([]),
 });
+
+export const parseHostFrame = compiledParser(hostFrameSchema);
+export const parseProviderFrame = compiledParser(providerFrameSchema);
 
 export type HostFrame = z.output<typeof hostFrameSchema>;
 export type ProviderFrame = z.output<typeof providerFrameSchema>;

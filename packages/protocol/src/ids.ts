@@ -4,9 +4,9 @@ export function randomId(bytes: number): string {
   return Array.from(random, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
-/** Ids that never repeat, here or after a restart: a random epoch and a counter. */
+/** Ids that never repeat, here or after a restart: a random epoch of fixed width, and a counter. Short strings hash fast. */
 export function createIdSource(): () => string {
-  const epoch = `${randomId(5)}-`;
+  const epoch = Number.parseInt(randomId(5), 16).toString(36).padStart(8, '0');
   let count = 0;
-  return () => epoch + ++count;
+  return () => epoch + (++count).toString(36);
 }

@@ -1,6 +1,7 @@
 export { Abortable, onAbort } from './abortable.js';
 export { type Answer, type AnswerInput, answerSchema, checkAnswer, type FieldValue } from './answers.js';
 export type { Budget } from './budget.js';
+export { CallTable } from './call-table.js';
 export { Assembly } from './chunks/assembly.js';
 export { chunkSize, slices, splitResult } from './chunks/split.js';
 export { addChunk, checkEnd, startTransfer, type Transfer } from './chunks/transfer.js';
@@ -37,6 +38,7 @@ export {
   type Form,
   type FormRequest,
   formRequestSchema,
+  parseFormRequest,
   type Requester,
 } from './forms.js';
 export {
@@ -46,6 +48,8 @@ export {
   isKnownKind,
   type Progress,
   type ProviderFrame,
+  parseHostFrame,
+  parseProviderFrame,
   providerFrameSchema,
   type RawFrame,
   type RegisterFrame,
@@ -72,6 +76,7 @@ export {
   type Welcome,
   welcomeSchema,
 } from './link/link-frames.js';
+export { SENT } from './link/outbox.js';
 export { Queue } from './link/queue.js';
 export { inert, type Log, type Logger, logTo } from './logger.js';
 export {

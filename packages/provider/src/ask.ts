@@ -4,7 +4,7 @@ import {
   type Field,
   type FormRequest,
   fieldsFromJsonSchema,
-  formRequestSchema,
+  parseFormRequest,
 } from 'capbroker/protocol';
 import { jsonSchemaOf, type TypedSchema } from './schema.js';
 import type { Ask, AskOptions, FieldsForm, SchemaForm, UrlForm } from './tool.js';
@@ -42,7 +42,7 @@ async function askBySchema<Values>(put: Put, { message, schema }: SchemaForm<Val
 }
 
 function askByFields(put: Put, form: FieldsForm | UrlForm, signal?: AbortSignal): Promise<Answer> {
-  const checked = formRequestSchema.safeParse(form);
+  const checked = parseFormRequest(form);
   if (checked.success) return put(checked.data, signal);
   return Promise.reject(new TypeError(`The form is not valid: ${describeIssues(checked.error.issues)}`));
 }

@@ -138,7 +138,7 @@ export class Connector {
       kind: 'link.hello',
       version: PROTOCOL_VERSION,
       ...identity,
-      features: route.reopens ? ['resume'] : [],
+      features: route.reopens ? ['resume', 'compact'] : ['compact'],
       resume: old && { linkId: old.linkId, received: old.link.received, attempt: ++this.#attempts },
     });
     attempt.signal.addEventListener('abort', giveUp);
@@ -166,6 +166,7 @@ export class Connector {
           linkId,
           limits,
           resumable,
+          compact: handshake.channel.encoding === 'cbor' && welcome.features.includes('compact'),
           encoding: handshake.channel.encoding,
         });
         this.#options.onFreshLink(connection, welcome.name);
@@ -178,7 +179,7 @@ export class Connector {
   }
 
   #createConnection(
-    terms: Pick<HostConnectionOptions, 'linkId' | 'limits' | 'resumable' | 'encoding'>,
+    terms: Pick<HostConnectionOptions, 'linkId' | 'limits' | 'resumable' | 'compact' | 'encoding'>,
   ): HostConnection {
     const { clock, log, onRegistered } = this.#options;
     const connection = new HostConnection({

@@ -1,16 +1,17 @@
 import {
+  CallTable,
   type Clock,
   ConnectionError,
   describeIssues,
   type Encoding,
   type FrameOf,
   type HostFrame,
-  hostFrameSchema,
   isKnownKind,
   type Limits,
   Link,
   type Log,
   messageOf,
+  parseHostFrame,
   type RawFrame,
   type RefusedTool,
   ReleaseCoordinator,
@@ -26,6 +27,7 @@ export interface HostConnectionOptions {
   readonly encoding: Encoding;
   readonly limits: Limits;
   readonly resumable: boolean;
+  readonly compact: boolean;
   readonly clock: Clock;
   readonly log: Log;
   onRegistered(catalog: Catalog, refused: readonly RefusedTool[]): void;
@@ -58,7 +60,7 @@ export class HostConnection implements Uplink {
   readonly #options: HostConnectionOptions;
   readonly #release: ReleaseCoordinator;
   readonly #catalogs = new Map<string, Catalog>();
-  readonly #calls = new Map<string, Execution>();
+  readonly #calls = new CallTable<Execution>();
   /** Tools that were stopped and have not yet returned. */
   readonly #stragglers = new Set<Promise<void>>();
   #registrations = 0;
@@ -75,7 +77,7 @@ export class HostConnection implements Uplink {
         // The link has ended, so no call can arrive.
         stopCalls: () => {},
         withdrawForms: () => {
-          for (const id of [...this.#calls.keys()])
+          for (const { invocationId: id } of this.#calls.all())
             this.#drop(id, `The link to the host ended: ${this.#endedBecause}`);
         },
         settleCalls: () =>
@@ -90,6 +92,7 @@ export class HostConnection implements Uplink {
       limits,
       clock,
       resumable,
+      compact: options.compact,
       onFrame: (frame) => this.#receive(frame),
       onDown: options.onDown,
       onEnd: (reason) => {
@@ -118,7 +121,7 @@ export class HostConnection implements Uplink {
   }
 
   #receive(raw: RawFrame): void {
-    const checked = hostFrameSchema.safeParse(raw);
+    const checked = parseHostFrame(raw);
     if (checked.success) {
       this.#route(checked.data);
     } else if (isKnownKind(raw.kind)) {

@@ -53,6 +53,7 @@ export function portChannel(port: Port): Channel {
   return {
     encoding: 'cbor',
     networked: false,
+    copies: true,
     listen: (listener) => inbox.listen(listener),
     send(message, written) {
       // Posting a view would clone the whole buffer behind it, with other connections' frames in it.

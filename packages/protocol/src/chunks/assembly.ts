@@ -1,4 +1,4 @@
-import { detached } from '../codec/bytes.js';
+import { allocateOwn, detached } from '../codec/bytes.js';
 import { codecs } from '../codec/messages.js';
 import { messageOf } from '../errors.js';
 import type { FrameOf } from '../frames.js';
@@ -20,7 +20,7 @@ function capacityFor(needed: number, declared: number | undefined): number {
 /** Gathers chunks, already checked against their `Transfer`, back into a result. */
 export class Assembly {
   readonly #start: FrameOf<'result_start'>;
-  #buffer = new Uint8Array(0);
+  #buffer: Uint8Array = new Uint8Array(0);
   #length = 0;
 
   constructor(start: FrameOf<'result_start'>) {
@@ -30,7 +30,10 @@ export class Assembly {
   add(data: Uint8Array): void {
     const needed = this.#length + data.length;
     if (needed > this.#buffer.length) {
-      const grown = new Uint8Array(capacityFor(needed, this.#start.byteLength));
+      const { byteLength: declared } = this.#start;
+      const capacity = capacityFor(needed, declared);
+      // A buffer of the declared length will be filled to its end, so it need not be cleared first.
+      const grown = capacity === declared ? allocateOwn(capacity) : new Uint8Array(capacity);
       grown.set(this.#buffer.subarray(0, this.#length));
       this.#buffer = grown;
     }

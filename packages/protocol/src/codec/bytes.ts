@@ -9,6 +9,11 @@ export function allocate(length: number): Uint8Array {
   return NodeBuffer ? NodeBuffer.allocUnsafe(length) : new Uint8Array(length);
 }
 
+/** The same, as a plain array with a buffer of its own. */
+export function allocateOwn(length: number): Uint8Array {
+  return NodeBuffer ? new Uint8Array(NodeBuffer.allocUnsafeSlow(length).buffer) : new Uint8Array(length);
+}
+
 export function encodeText(text: string): Uint8Array {
   return NodeBuffer ? NodeBuffer.from(text) : encoder.encode(text);
 }

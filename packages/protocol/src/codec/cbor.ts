@@ -1,4 +1,6 @@
-import { Decoder, Encoder } from 'cbor-x';
+// This build is as fast for small frames as the default one. It has no native addon, whose strings keep a whole
+// message's text alive, no `eval`, and settings of its own that other users of cbor-x cannot change.
+import { Decoder, Encoder } from 'cbor-x/index-no-eval';
 import { isRecord } from '../values.js';
 import { allocate, detached } from './bytes.js';
 import { guardCbor } from './cbor-guard.js';
@@ -13,6 +15,7 @@ const decoder = new Decoder(plain);
 /** cbor-x writes into one shared buffer that only grows. Past this size it is swapped for a small one. */
 const LARGEST_KEPT_BUFFER = 1024 * 1024;
 const FRESH_BUFFER = 64 * 1024;
+const MAJOR_NUMBER = 0;
 const MAJOR_LIST = 4;
 
 /** Replaces every byte string in a freshly decoded value. */
@@ -45,7 +48,13 @@ export const cborCodec: Codec = {
     return hasBytes ? mapBytes(value, detached) : value;
   },
 
-  isList: (bytes) => (bytes[0] ?? 0) >> 5 === MAJOR_LIST,
+  isList(bytes) {
+    const head = bytes[0] ?? 0;
+    const info = head & 0x1f;
+    const firstItem = bytes[info < 24 || info === 31 ? 1 : 1 + 2 ** (info - 24)];
+    // A list that begins with a number is one compact frame.
+    return head >> 5 === MAJOR_LIST && (firstItem === undefined || firstItem >> 5 !== MAJOR_NUMBER);
+  },
 
   join(items) {
     const count = items.length;

@@ -2,6 +2,7 @@ import type { RawFrame } from '../frames.js';
 import { isRecord, toWireValue } from '../values.js';
 import { cborCodec } from './cbor.js';
 import { type Codec, type Encoding, malformed } from './codec.js';
+import { compact, expand } from './compact.js';
 import { jsonCodec } from './json.js';
 
 export const codecs: Readonly<Record<Encoding, Codec>> = { cbor: cborCodec, json: jsonCodec };
@@ -13,6 +14,23 @@ export function encodeFrame(encoding: Encoding, frame: RawFrame, maxDepth: numbe
   return codecs[encoding].encode(toWireValue(frame, maxDepth));
 }
 
+/** The same for a CBOR link whose peer has agreed to compact frames. */
+export function encodeCompactFrame(frame: RawFrame, maxDepth: number): Uint8Array {
+  try {
+    return cborCodec.encode(toWireValue(compact(frame) ?? frame, maxDepth));
+  } catch {
+    // This fails too, and says where by the names of the fields.
+    return encodeFrame('cbor', frame, maxDepth);
+  }
+}
+
+function frameOf(value: unknown, encoding: Encoding): RawFrame {
+  if (encoding === 'cbor' && Array.isArray(value) && Number.isInteger(value[0]))
+    return expand(value[0], value);
+  if (isFrame(value)) return value;
+  throw malformed('a message is a frame or a list of frames, and every frame has a "kind"');
+}
+
 /** The frames of one untrusted message. Throws a `ConnectionError` if it is not a frame or a list of them. */
 export function decodeMessage(
   encoding: Encoding,
@@ -21,8 +39,9 @@ export function decodeMessage(
 ): readonly RawFrame[] {
   // One level more is allowed for the list that may hold the frames.
   const codec = codecs[encoding];
-  const value = codec.decode(message, codec.isList(message) ? maxDepth + 1 : maxDepth);
-  const frames: unknown[] = Array.isArray(value) ? value : [value];
-  if (frames.every(isFrame)) return frames;
-  throw malformed('a message is a frame or a list of frames, and every frame has a "kind"');
+  const isList = codec.isList(message);
+  const value = codec.decode(message, isList ? maxDepth + 1 : maxDepth);
+  return isList && Array.isArray(value)
+    ? value.map((item) => frameOf(item, encoding))
+    : [frameOf(value, encoding)];
 }

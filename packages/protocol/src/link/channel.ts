@@ -19,6 +19,8 @@ export interface Channel {
   readonly networked: boolean;
   /** Bytes received so far, parts of messages included. Without it, a slowly arriving message looks like silence. */
   readonly bytesRead?: number | undefined;
+  /** Whether it keeps no hold on a message once that is written, so that the link may reuse the bytes. */
+  readonly copies?: boolean;
   /** Starts delivery; called once. Nothing that came earlier is lost, and no call is made from within this one. */
   listen(listener: ChannelListener): void;
   /** Never throws. `written` is called on a later turn of the event loop, once the bytes have left. */

@@ -1,19 +1,17 @@
 import type { Budget } from '../budget.js';
 import { type CancelTimer, type Clock, schedulePeerTimeout } from '../clock.js';
-import type { Encoding } from '../codec/codec.js';
-import { codecs, decodeMessage, encodeFrame } from '../codec/messages.js';
-import { ConnectionError, messageOf, UnsendableError } from '../errors.js';
+import { codecs, decodeMessage } from '../codec/messages.js';
+import { ConnectionError, messageOf } from '../errors.js';
 import type { RawFrame } from '../frames.js';
-import { describeLimit, type Limits, RIDE_ALONG_MS } from '../limits.js';
+import { describeLimit, RIDE_ALONG_MS } from '../limits.js';
 import type { Channel } from './channel.js';
+import { type EncodingTerms, FrameEncoder, SMALLEST_RECYCLED } from './frame-encoder.js';
 import { goodbyeOf, type Handshake, sayGoodbye } from './handshake.js';
 import { Heartbeat } from './heartbeat.js';
 import type { ControlFrame } from './link-frames.js';
 import { Outbox } from './outbox.js';
 
-export interface LinkOptions {
-  readonly encoding: Encoding;
-  readonly limits: Limits;
+export interface LinkOptions extends EncodingTerms {
   readonly clock: Clock;
   readonly budget?: Budget;
   /** Whether both ends keep frames for replay. Otherwise the link ends with its first channel. */
@@ -28,6 +26,8 @@ export interface LinkOptions {
 
 /** Frames are gathered into one message up to this size. */
 const BATCH_BYTES = 32 * 1024;
+/** With this many waiting they go at once, so that the peer works on them while we make more. */
+const BATCH_FRAMES = 32;
 /** What a list adds to the frames in it: at most this, and a byte for each. */
 const LIST_BYTES = 5;
 /** An acknowledgement of fewer frames than this is not worth adding to a message. */
@@ -36,13 +36,18 @@ const ACK_FRAMES = 64;
 /** An ordered, exactly-once stream of frames each way that outlives the channels that carry it. */
 export class Link {
   readonly #options: LinkOptions;
+  readonly #encoder: FrameEncoder;
   readonly #outbox: Outbox;
+  /** The least that can be in transit before a sender has to wait. */
+  readonly #windowBytes: number;
   #channel: Channel | undefined;
   #ended: ConnectionError | undefined;
   #heartbeat: Heartbeat | undefined;
   #cancelGrace: CancelTimer | undefined;
   #cancelLazyFlush: CancelTimer | undefined;
   #flushQueued = false;
+  #promptFrames = 0;
+  #unwatchedBytes = 0;
   #received = 0;
   #unackedFrames = 0;
   #unackedBytes = 0;
@@ -50,6 +55,8 @@ export class Link {
 
   constructor(options: LinkOptions) {
     this.#options = options;
+    this.#windowBytes = Math.min(options.limits.bulkWindowBytes, options.limits.maxReplayBytes);
+    this.#encoder = new FrameEncoder(options);
     this.#outbox = new Outbox(options.limits, options.budget ?? { bufferedBytes: 0 });
   }
 
@@ -121,16 +128,15 @@ export class Link {
     let bytes: Uint8Array;
     try {
       // Encoded before it is given a number, so that a failure leaves no hole.
-      bytes = this.#encode(frame);
+      bytes = this.#encoder.encode(frame);
     } catch (error) {
-      return Promise.reject(
-        error instanceof UnsendableError ? error : new UnsendableError('unencodable', messageOf(error)),
-      );
+      return Promise.reject(error);
     }
     if (this.#ended) return Promise.reject(this.#ended);
     const added = this.#outbox.add(bytes);
     if (urgency === 'lazy') this.#flushLazily();
-    else this.#flushSoon();
+    else if (++this.#promptFrames < BATCH_FRAMES) this.#flushSoon();
+    else this.#flush();
     return added;
   }
 
@@ -146,19 +152,6 @@ export class Link {
     const channel = this.#detach();
     if (channel) sayGoodbye(channel, reason);
     this.#end(reason);
-  }
-
-  #encode(frame: RawFrame): Uint8Array {
-    const { encoding, limits } = this.#options;
-    const bytes = encodeFrame(encoding, frame, limits.maxDepth);
-    const isCall = frame.kind === 'client.capability.call' || frame.kind === 'client.capability.service_call';
-    const limit =
-      isCall && limits.maxArgumentBytes < limits.maxMessageBytes ? 'maxArgumentBytes' : 'maxMessageBytes';
-    if (bytes.length <= limits[limit]) return bytes;
-    throw new UnsendableError(
-      'limit_exceeded',
-      `${bytes.length} bytes is over ${describeLimit(limits, limit)}`,
-    );
   }
 
   #encodeControl(frame: ControlFrame): Uint8Array {
@@ -180,6 +173,7 @@ export class Link {
     if (this.#cancelLazyFlush || !this.#channel) return;
     const flush = () => {
       this.#cancelLazyFlush = undefined;
+      if (this.#outbox.bytes < SMALLEST_RECYCLED) this.#encoder.dropSpares();
       this.#flush(1);
     };
     this.#cancelLazyFlush = this.#options.clock.scheduleTimeout(flush, RIDE_ALONG_MS, { purpose: 'flush' });
@@ -187,14 +181,14 @@ export class Link {
 
   /** Whether the peer may be waiting for an acknowledgement before it sends more. */
   #ackIsUrgent(): boolean {
-    const { bulkWindowBytes, maxReplayBytes } = this.#options.limits;
-    return this.#unackedBytes * 4 >= Math.min(bulkWindowBytes, maxReplayBytes);
+    return this.#unackedBytes * 4 >= this.#windowBytes;
   }
 
   #flush(ackFrames = ACK_FRAMES): void {
     const channel = this.#channel;
     const { replay } = this.#outbox;
     const batchBytes = Math.min(BATCH_BYTES, this.#options.limits.maxMessageBytes);
+    this.#promptFrames = 0;
     while (channel && this.#channel === channel) {
       const batch: Uint8Array[] = [];
       let size = LIST_BYTES;
@@ -223,14 +217,29 @@ export class Link {
     }
     // With no acknowledgements, a frame counts as confirmed once the channel has written it.
     const upTo = this.#outbox.replay.written;
-    channel.send(message, () => this.#confirm(upTo));
+    this.#unwatchedBytes += message.length;
+    // Hearing of a write costs a turn of the event loop, so a few small ones are taken on trust.
+    if (this.#unwatchedBytes < Math.min(this.#windowBytes / 64, SMALLEST_RECYCLED)) {
+      channel.send(message);
+      this.#confirm(upTo);
+      return;
+    }
+    channel.send(message, () => {
+      if (upTo === this.#outbox.replay.written) this.#unwatchedBytes = 0;
+      this.#confirm(upTo);
+    });
   }
 
   #confirm(received: number): void {
     if (this.#ended) return;
-    this.#outbox.replay.confirm(received);
+    this.#outbox.replay.confirm(received, this.#channel?.copies ? this.#recycle : undefined);
     if (this.#outbox.refill()) this.#flushSoon();
   }
+
+  /** The lazy flush lets the spare buffers go, once the bulk has stopped. */
+  readonly #recycle = (frame: Uint8Array) => {
+    if (this.#encoder.recycle(frame)) this.#flushLazily();
+  };
 
   #receive(channel: Channel, bytes: Uint8Array): void {
     const { limits, resumable } = this.#options;

@@ -9,7 +9,8 @@ interface Waiter {
   reject(error: ConnectionError): void;
 }
 
-const DONE = Promise.resolve();
+/** What `send` returns when it need not wait. A sender that sees it can skip watching for a failure. */
+export const SENT = Promise.resolve();
 
 /** A link's outgoing frames, and the senders who wait for room among them. Order is always kept. */
 export class Outbox {
@@ -36,7 +37,7 @@ export class Outbox {
 
   /** Resolves once the frame is in the replay buffer. */
   add(frame: Uint8Array): Promise<void> {
-    let added = DONE;
+    let added = SENT;
     if (this.full || this.#overflow.length > 0) {
       this.#overflowBytes += frame.length;
       added = new Promise((resolve, reject) => this.#overflow.push({ frame, resolve, reject }));
@@ -49,7 +50,7 @@ export class Outbox {
 
   /** Resolves when little enough is in transit to add a chunk. Senders take turns, a chunk each. */
   roomForBulk(): Promise<void> {
-    if (this.#bulkSenders.length === 0 && this.bytes < this.#limits.bulkWindowBytes) return DONE;
+    if (this.#bulkSenders.length === 0 && this.bytes < this.#limits.bulkWindowBytes) return SENT;
     return new Promise((resolve, reject) => this.#bulkSenders.push({ resolve, reject }));
   }
 

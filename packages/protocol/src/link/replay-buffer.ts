@@ -39,9 +39,13 @@ export class ReplayBuffer {
     return received >= this.#confirmed && received <= this.#everWritten;
   }
 
-  /** Forgets the frames up to number `received`. */
-  confirm(received: number): void {
-    for (; this.#confirmed < received; this.#confirmed++) this.#bytes -= this.#frames.shift()?.length ?? 0;
+  /** Forgets the frames up to number `received`, and hands each to `onForgotten`. */
+  confirm(received: number, onForgotten?: (frame: Uint8Array) => void): void {
+    for (; this.#confirmed < received; this.#confirmed++) {
+      const frame = this.#frames.shift();
+      this.#bytes -= frame?.length ?? 0;
+      if (frame) onForgotten?.(frame);
+    }
     this.#written = Math.max(this.#written, received);
   }
 

@@ -25,6 +25,7 @@ const SMALL_MESSAGE = 16 * 1024;
 /** A channel over a pair of byte streams: a child's stdio, or a local socket. */
 export class ByteStreamChannel implements Channel {
   readonly networked = false;
+  readonly copies = true;
   readonly #stream: ByteStream;
   readonly #deframer: Deframer;
   readonly #inbox = new Inbox();

@@ -14,6 +14,7 @@ type Counted = { readonly bytesRead: number };
 /** A channel over a socket of the `ws` package. */
 export class WebSocketChannel implements Channel {
   readonly networked = true;
+  readonly copies = true;
   readonly encoding: Encoding;
   readonly #socket: WebSocket;
   readonly #inbox = new Inbox();

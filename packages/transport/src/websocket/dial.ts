@@ -1,7 +1,8 @@
+import { randomFillSync } from 'node:crypto';
 import { type Channel, ConnectionError, messageOf } from 'capbroker/protocol';
 import type { DialOptions } from '../dial-options.js';
 import { WebSocketChannel } from './channel.js';
-import { parseWebSocketUrl, SUBPROTOCOLS } from './conventions.js';
+import { isLoopback, parseWebSocketUrl, SUBPROTOCOLS } from './conventions.js';
 
 /** The host's limit is not known before its welcome. The link applies it from then on. */
 const LARGEST_MESSAGE = 2 ** 31 - 1;
@@ -22,11 +23,18 @@ export async function dialWebSocket(
   const address = parseWebSocketUrl(url);
   const { WebSocket } = await import('ws');
   signal?.throwIfAborted();
+  let isLocal = false;
   const socket = new WebSocket(address, SUBPROTOCOLS[encoding], {
     ...tls,
     perMessageDeflate: false,
     maxPayload: LARGEST_MESSAGE,
     skipUTF8Validation: true,
+    // RFC 6455 has clients mask so that a web page cannot forge requests to a caching proxy on the way. Within
+    // one machine there is no such way, and an all-zero mask spares both ends a pass over every byte.
+    generateMask: (mask) => (isLocal ? mask.fill(0) : randomFillSync(mask)),
+  });
+  socket.once('upgrade', (response) => {
+    isLocal = isLoopback(response.socket.remoteAddress ?? '');
   });
   const channel = new WebSocketChannel(socket, encoding, LARGEST_MESSAGE);
   const giveUp = () => socket.terminate();
