@@ -42,7 +42,7 @@ export async function compare(plan: Plan, onProgress: (text: string) => void): P
       for (let round = 0; round <= plan.rounds; round++) {
         const order = [...callers];
         for (const [name, child] of round % 2 ? order.reverse() : order) {
-          child.send({ workload, ms: round === 0 ? 2 * plan.ms : plan.ms });
+          child.send({ workload, ms: round === 0 ? 3 * plan.ms : plan.ms });
           const sample = await reply(name, child);
           if (round > 0) bySystem.get(name)?.push(sample);
         }

@@ -57,13 +57,12 @@ async function perSecond(ms: number, inFlight: number, call: () => Promise<void>
 /** Echoes go out on a schedule and are timed from when they were due, so a stall cannot hide by holding them back. */
 async function echoUnderLoad({ caller, ms }: Bench): Promise<number> {
   const latencies: Promise<number>[] = [];
-  let loaded = true;
-  const load = perSecond(2 * ms, 1, () => fetchBlob(caller)).finally(() => {
-    loaded = false;
-  });
+  const end = performance.now() + 2 * ms;
+  const load = perSecond(2 * ms, 1, () => fetchBlob(caller));
   const probe = (due: number) => echo(caller).then(() => performance.now() - due);
-  for (let due = performance.now(); loaded; await sleep(1)) {
-    for (; due <= performance.now(); due += PROBE_EVERY_MS) latencies.push(probe(due));
+  for (let due = performance.now(); due < end; await sleep(1)) {
+    const now = Math.min(end, performance.now());
+    for (; due <= now; due += PROBE_EVERY_MS) latencies.push(probe(due));
   }
   await load;
   return percentile(await Promise.all(latencies), 0.99);
