@@ -2,6 +2,7 @@ export * from 'capbroker/host';
 export {
   type Answer,
   type AnswerInput,
+  type AuditEntry,
   CapabilityError,
   ConnectionError,
   type ContentBlock,
@@ -9,6 +10,7 @@ export {
   type Field,
   type FieldInput,
   type Form,
+  type Grant,
   type Limits,
   type Logger,
   OutcomeUnknownError,

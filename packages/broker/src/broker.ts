@@ -100,6 +100,11 @@ export class InvocationBroker {
     }
   }
 
+  /** Cancels one call, as its own signal would. */
+  cancel(invocationId: string, why: string): void {
+    this.#calls.get(invocationId)?.handle({ type: 'cancel', detail: why });
+  }
+
   /** Ends the calls of a connection that is gone. Resolves once their forms and prompts have closed. */
   releaseConnection(connectionId: string, why = 'the connection to the provider was lost'): Promise<void> {
     const connection = this.#connections.get(connectionId);

@@ -1,9 +1,13 @@
 import type { CallPhase, Outcome } from 'capbroker/broker';
-import { type Answer, type Form, type Log, messageOf, type Progress } from 'capbroker/protocol';
+import {
+  type Answer,
+  type Form,
+  type Log,
+  messageOf,
+  type PermissionEnding,
+  type Progress,
+} from 'capbroker/protocol';
 import type { Call, Permission, ProviderInfo } from './types.js';
-
-/** How a permission prompt ended. Only `answered` can be an allow. */
-export type PermissionEnding = 'answered' | 'unattended' | 'timed_out' | 'failed' | 'withdrawn';
 
 /** What `host.on` can report, by name. Every call that is started ends, and every request is resolved. */
 export interface HostEvents {
@@ -25,7 +29,10 @@ export interface HostEvents {
     readonly answer: Answer | undefined;
   };
   permission_request: { readonly call: Call };
-  permission_resolved: { readonly call: Call; readonly ending: PermissionEnding } & Permission;
+  permission_resolved: { readonly call: Call; readonly ending: PermissionEnding } & Pick<
+    Permission,
+    'decision' | 'approver'
+  >;
 }
 
 export type HostListener<Name extends keyof HostEvents> = (event: HostEvents[Name]) => unknown;

@@ -2,23 +2,26 @@ import type { CallContext, CallPhase, InvokeOptions, Outcome, RegistrationRef } 
 import {
   type Answer,
   type AnswerInput,
+  CapabilityError,
   type Form,
   type FormRequest,
   isRecord,
+  messageOf,
   type Progress,
 } from 'capbroker/protocol';
 import { copyForWire } from './copy.js';
 import { freeze } from './freeze.js';
-import { askPermission } from './permission.js';
+import type { Permissions } from './permissions/permissions.js';
 import type { ToolRoute } from './registration.js';
 import type { Runtime } from './runtime.js';
-import type { Call, CallOptions, HostOptions, Sink } from './types.js';
+import type { Call, CallOptions, HostOptions, SessionSink, Sink } from './types.js';
 
 /** What a call needs of the host around it. */
 export interface CallSurroundings {
   readonly runtime: Runtime;
   readonly defaults: HostOptions;
-  readonly sinks: ReadonlyMap<string, Sink>;
+  readonly sinks: ReadonlyMap<string, SessionSink>;
+  readonly permissions: Permissions;
   onCallEnded(): void;
 }
 
@@ -52,11 +55,12 @@ export class HostCall implements InvokeOptions {
     givenArgs: unknown,
     options: CallOptions,
     around: CallSurroundings,
+    judged: boolean,
   ) {
     const { defaults, runtime } = around;
     // A policy or a person may look later, and must judge what will run even if the caller reuses its objects.
-    const args = defaults.policy ? copyForWire(givenArgs, runtime.limits.maxDepth) : givenArgs;
-    const meta = defaults.policy && options.meta && copyForWire(options.meta, runtime.limits.maxDepth);
+    const args = judged ? copyForWire(givenArgs, runtime.limits.maxDepth) : givenArgs;
+    const meta = judged && options.meta && copyForWire(options.meta, runtime.limits.maxDepth);
     const { sessionId, turnId, toolCallId, cwd } = options;
     const hasContext = (sessionId ?? turnId ?? toolCallId ?? cwd ?? options.meta) !== undefined;
     this.invocationId = invocationId;
@@ -99,16 +103,22 @@ export class HostCall implements InvokeOptions {
     return this.#options.permissionTimeoutMs ?? this.#around.defaults.permissionTimeoutMs ?? Infinity;
   }
 
-  /** Makes admission wait for a person's yes. */
-  requirePermission(): void {
-    this.admit = ({ signal }) => {
-      const prompt = {
-        call: this.call,
-        handler: this.#handler('onPermission'),
-        signal,
-        timeoutMs: this.permissionTimeoutMs,
-      };
-      return askPermission(prompt, this.#around.runtime);
+  /** Makes admission wait for permission, if it is needed, and then for the journal, if there is one. */
+  guardAdmission(needsPermission: boolean, journal: SessionSink['journal']): void {
+    if (!needsPermission && !journal) return;
+    this.admit = async ({ signal }) => {
+      const { call, permissionTimeoutMs: timeoutMs } = this;
+      if (needsPermission)
+        await this.#around.permissions.obtain({
+          call,
+          handler: this.#handler('onPermission'),
+          signal,
+          timeoutMs,
+        });
+      if (!journal || signal.aborted) return;
+      await journal(call).catch((cause) => {
+        throw new CapabilityError('store_failed', messageOf(cause), { ran: 'no', cause });
+      });
     };
   }
 

@@ -1,5 +1,12 @@
 import { checkDuration, InvocationBroker } from 'capbroker/broker';
-import { type Channel, ConnectionError, type ToolResult, waitAtMost } from 'capbroker/protocol';
+import {
+  type AuditEntry,
+  type Channel,
+  ConnectionError,
+  type Grant,
+  type ToolResult,
+  waitAtMost,
+} from 'capbroker/protocol';
 import type { Port } from 'capbroker/transport';
 import { Calls } from './calls.js';
 import { Connections } from './connections.js';
@@ -8,6 +15,7 @@ import type { HostEvents, HostListener } from './events.js';
 import { accept, type Joined } from './joining.js';
 import { type Admission, type Listening, type ListenOptions, listen } from './listening.js';
 import { readDefaults } from './options.js';
+import type { AuditQuery, Ledger } from './permissions/ledger.js';
 import { Resources } from './resources.js';
 import { createRuntime, type Runtime } from './runtime.js';
 import { takeSnapshot } from './snapshot.js';
@@ -19,7 +27,7 @@ import type {
   ProviderInfo,
   Scope,
   ServiceCall,
-  Sink,
+  SessionSink,
   ToolInfo,
   ToolSnapshot,
 } from './types.js';
@@ -90,6 +98,11 @@ export class Host implements AsyncDisposable {
     return this.#calls.callService(this.#directory, call);
   }
 
+  /** Cancels a call whose signal you do not hold. One that has ended, or still awaits the policy, is left alone. */
+  cancel(invocationId: string): void {
+    this.#broker.cancel(invocationId, 'the call was cancelled');
+  }
+
   tools({ sessionId }: Scope = {}): ToolInfo[] {
     return this.#directory.tools(sessionId);
   }
@@ -114,18 +127,42 @@ export class Host implements AsyncDisposable {
   }
 
   /** Sends a session's forms and permission prompts to `sink`, until the returned function is called. */
-  attachSink(sessionId: string, sink: Sink): () => void {
+  attachSink(sessionId: string, sink: SessionSink): () => void {
     const { sinks } = this.#calls;
     if (sinks.has(sessionId))
       throw new Error(`Session "${sessionId}" already has a sink. Detach that one first.`);
-    const bound: Sink = {
+    const bound: SessionSink = {
       onInteraction: sink.onInteraction?.bind(sink),
       onPermission: sink.onPermission?.bind(sink),
+      journal: sink.journal && (async (call) => sink.journal?.(call)),
+      get permissionMode() {
+        return sink.permissionMode;
+      },
     };
     sinks.set(sessionId, bound);
     return () => {
       if (sinks.get(sessionId) === bound) sinks.delete(sessionId);
     };
+  }
+
+  /** Keeps grants and the audit trail in `ledger` rather than in memory, until the returned function is called. */
+  attachLedger(ledger: Ledger): () => void {
+    return this.#calls.permissions.attach(ledger);
+  }
+
+  /** The permissions that were given for a session or for always. */
+  grants(): Grant[] {
+    return this.#calls.permissions.grants();
+  }
+
+  /** Returns false if there is no such grant. Calls that it has already let in go on. */
+  revokeGrant(id: string): boolean {
+    return this.#calls.permissions.revoke(id);
+  }
+
+  /** Who decided what, newest first. */
+  audit(query: AuditQuery = {}): AuditEntry[] {
+    return this.#calls.permissions.audit(query);
   }
 
   /** Listens for an event, until the returned function is called. */

@@ -2,6 +2,8 @@ export type { HostEvents } from './events.js';
 export { createHost, type Host } from './host.js';
 export type { Joined } from './joining.js';
 export type { Admission, Authenticate, Listening, ListenOptions } from './listening.js';
+export { modelSafeName } from './model-names.js';
+export type { AuditQuery, Ledger } from './permissions/ledger.js';
 export type { SpawnOptions } from './spawning.js';
 export type {
   Call,
@@ -14,7 +16,9 @@ export type {
   PermissionHandler,
   Policy,
   ProviderInfo,
+  Rule,
   ServiceCall,
+  SessionSink,
   Sink,
   ToolInfo,
   ToolSnapshot,

@@ -27,6 +27,7 @@ export function readDefaults(options: HostOptions): HostOptions {
   if (badFunction) throw new TypeError(`${badFunction}.`);
   return {
     policy: options.policy?.bind(options),
+    rules: options.rules,
     onInteraction: options.onInteraction?.bind(options),
     onPermission: options.onPermission?.bind(options),
     timeoutMs: options.timeoutMs,

@@ -2,8 +2,10 @@ import type { CallContext, Timeouts } from 'capbroker/broker';
 import type {
   AnswerInput,
   Form,
+  GrantScope,
   Limits,
   Logger,
+  PermissionMode,
   Progress,
   RefusedTool,
   ScheduleTimeout,
@@ -58,10 +60,25 @@ export type InteractionHandler = (
 export type PolicyDecision = 'allow' | 'ask' | 'deny';
 export type Policy = (call: Call) => PolicyDecision | Promise<PolicyDecision>;
 
+/** Decides for the tools it matches. In a name, `*` stands for any text; one left out matches all. */
+export interface Rule {
+  readonly provider?: string;
+  readonly tool?: string;
+  readonly decision: PolicyDecision;
+}
+
+/** The answer to a permission prompt. All but `decision` and `scope` is for the audit trail. */
 export interface Permission {
   readonly decision: 'allow' | 'deny';
+  /** How long an allow lasts. Default: `'once'`. */
+  readonly scope?: GrantScope;
   /** Who decided. */
   readonly approver?: string;
+  /** Where they were asked, such as `'terminal'`. */
+  readonly surface?: string;
+  /** Default: `'person'`. */
+  readonly by?: 'person' | 'connector' | 'nobody';
+  readonly reason?: string;
 }
 
 export type PermissionHandler = (
@@ -75,6 +92,14 @@ export interface Sink {
   onPermission?: PermissionHandler;
 }
 
+/** What stands behind one session. */
+export interface SessionSink extends Sink {
+  /** Read at each call. */
+  readonly permissionMode?: PermissionMode;
+  /** Records that a call is about to be admitted. The tool runs only if it resolves. */
+  journal?(call: Call): Promise<void>;
+}
+
 export interface HostTimeouts extends Timeouts {
   /** How long a permission prompt, or a policy's promise, may take before the call is denied. Default: off. */
   permissionTimeoutMs?: number;
@@ -83,6 +108,8 @@ export interface HostTimeouts extends Timeouts {
 export interface HostOptions extends Sink, HostTimeouts {
   /** Decides before anything is sent to the provider. Default: allow. */
   policy?: Policy;
+  /** The first that matches a tool decides for it, unless the policy denies the call. */
+  rules?: readonly Rule[];
   limits?: Partial<Limits>;
   /** Without one the host is silent. */
   logger?: Logger;

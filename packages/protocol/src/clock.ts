@@ -1,3 +1,5 @@
+import { onAbort } from './abortable.js';
+
 /** What a timer is for, so that a test or a trace can tell them apart. */
 export type TimerPurpose =
   | 'execution'
@@ -13,7 +15,9 @@ export type TimerPurpose =
   | 'flush'
   | 'startup'
   | 'restart'
-  | 'shutdown';
+  | 'shutdown'
+  | 'request'
+  | 'slow_consumer';
 
 export type CancelTimer = () => void;
 
@@ -91,4 +95,18 @@ export function waitAtMost(
 /** The wait before retry number `attempt` (from 0): doubling up to `mostMs`, with its upper half random. */
 export function backoffMs(attempt: number, firstMs: number, mostMs: number, random: number): number {
   return Math.round((Math.min(mostMs, firstMs * 2 ** attempt) * (1 + random)) / 2);
+}
+
+/** Resolves after `ms`, or as soon as `signal` aborts. */
+export function pause(clock: Clock, ms: number, purpose: TimerPurpose, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve) => {
+    if (signal.aborted) return resolve();
+    const done = () => {
+      cancel();
+      unwatch();
+      resolve();
+    };
+    const cancel = clock.scheduleTimeout(done, ms, { purpose });
+    const unwatch = onAbort(signal, done);
+  });
 }

@@ -16,7 +16,7 @@ const common = {
 const bounds = { minimum: z.number().optional(), maximum: z.number().optional() };
 const options = z.array(z.object({ value: z.string(), label: z.string() })).min(1);
 
-const fieldSchema = z.discriminatedUnion('kind', [
+export const fieldSchema = z.discriminatedUnion('kind', [
   z.object({
     kind: z.literal('string'),
     ...common,

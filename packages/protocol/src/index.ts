@@ -9,13 +9,16 @@ export {
   backoffMs,
   type CancelTimer,
   type Clock,
+  pause,
   type ScheduleTimeout,
   schedulePeerTimeout,
   systemClock,
   type TimerPurpose,
   waitAtMost,
 } from './clock.js';
+export { fromBase64, toBase64 } from './codec/bytes.js';
 export type { Encoding } from './codec/codec.js';
+export { fromJson, toJson } from './codec/json.js';
 export { decodeMessage, encodeFrame } from './codec/messages.js';
 export {
   CapabilityError,
@@ -78,6 +81,7 @@ export {
 } from './link/link-frames.js';
 export { SENT } from './link/outbox.js';
 export { Queue } from './link/queue.js';
+export { cannotListen, type HttpOptions, httpAccess, urlOf } from './listening.js';
 export { inert, type Log, type Logger, logTo } from './logger.js';
 export {
   type Affinity,
@@ -88,7 +92,10 @@ export {
   type RefusedTool,
   type ToolDescriptor,
 } from './offers.js';
+export type { AuditEntry, Grant, GrantScope, PermissionEnding, PermissionMode } from './permissions.js';
 export { ReleaseCoordinator } from './release.js';
+export { bearsToken, checkRules, isLoopback, type RequestRules, refusalOfRequest } from './request-guard.js';
+export { blockText, resultText } from './result-text.js';
 export { type ContentBlock, resultSchema, type ToolResult } from './results.js';
 export { fieldsFromJsonSchema } from './schema-fields.js';
 export { bytesOf, isRecord, toWireValue, weigh } from './values.js';

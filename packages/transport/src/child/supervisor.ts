@@ -1,4 +1,4 @@
-import { backoffMs, type Clock, type Log, messageOf, onAbort } from 'capbroker/protocol';
+import { backoffMs, type Clock, type Log, messageOf, pause } from 'capbroker/protocol';
 
 /** One life of a supervised thing. */
 export interface Life {
@@ -17,18 +17,6 @@ const FIRST_RESTART_MS = 100;
 const SLOWEST_RESTART_MS = 30_000;
 /** After living this long, a crash is a new misfortune and not part of a loop. */
 const STEADY_MS = 10_000;
-
-function pause(clock: Clock, ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const done = () => {
-      cancel();
-      unwatch();
-      resolve();
-    };
-    const cancel = clock.scheduleTimeout(done, ms, { purpose: 'restart' });
-    const unwatch = onAbort(signal, done);
-  });
-}
 
 /**
  * Starts something, and starts it again with backoff whenever it ends. Only the first start may reject:
@@ -50,7 +38,7 @@ export async function supervise(
       if (signal.aborted) return;
       if (clock.now() - born >= STEADY_MS) failures = 0;
       const wait = backoffMs(failures, FIRST_RESTART_MS, SLOWEST_RESTART_MS, Math.random());
-      const paused = pause(clock, wait, signal);
+      const paused = pause(clock, wait, 'restart', signal);
       log('warn', `restarting in ${wait} ms`);
       await paused;
       if (signal.aborted) return;

@@ -36,7 +36,3 @@ export function parseWebSocketUrl(url: string): URL {
     'url must be the ws:, wss: or unix: address that host.listen() returned',
   );
 }
-
-export function isLoopback(hostname: string): boolean {
-  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(hostname);
-}

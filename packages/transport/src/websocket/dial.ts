@@ -1,8 +1,8 @@
 import { randomFillSync } from 'node:crypto';
-import { type Channel, ConnectionError, messageOf } from 'capbroker/protocol';
+import { type Channel, ConnectionError, isLoopback, messageOf } from 'capbroker/protocol';
 import type { DialOptions } from '../dial-options.js';
 import { WebSocketChannel } from './channel.js';
-import { isLoopback, parseWebSocketUrl, SUBPROTOCOLS } from './conventions.js';
+import { parseWebSocketUrl, SUBPROTOCOLS } from './conventions.js';
 
 /** The host's limit is not known before its welcome. The link applies it from then on. */
 const LARGEST_MESSAGE = 2 ** 31 - 1;

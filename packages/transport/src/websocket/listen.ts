@@ -1,9 +1,8 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
-import { ConnectionError, messageOf } from 'capbroker/protocol';
+import type { RequestRules } from 'capbroker/protocol';
+import { ConnectionError, cannotListen, httpAccess, messageOf, urlOf } from 'capbroker/protocol';
 import type { Listener, ListenerHooks } from '../listener.js';
-import type { RequestRules } from '../request-guard.js';
-import { isLoopback } from './conventions.js';
 import { handleUpgrades } from './upgrade.js';
 
 export interface PortOptions extends RequestRules {
@@ -22,17 +21,9 @@ export interface ServerOptions extends RequestRules {
 
 const LONGEST_SOCKET_TIMEOUT_MS = 2 ** 31 - 1;
 
-function urlOf(server: Server, scheme: string, path: string): string {
-  const bound = server.address();
-  if (!bound || typeof bound === 'string') throw new TypeError('The server must listen on a TCP port.');
-  const address = bound.address === '0.0.0.0' || bound.address === '::' ? 'localhost' : bound.address;
-  return `${scheme}://${address.includes(':') ? `[${address}]` : address}:${bound.port}${path}`;
-}
-
 /** Listens for providers on a port of its own. */
 export async function listenOnPort(options: PortOptions, hooks: ListenerHooks): Promise<Listener> {
-  const { port = 0, hostname = '127.0.0.1', allowedOrigins } = options;
-  const { allowedHosts = isLoopback(hostname) ? [] : undefined } = options;
+  const { port, hostname, rules } = httpAccess({ ...options, token: undefined });
   const { createServer } = await import('node:http');
   const patience = Math.min(hooks.limits.handshakeMs, LONGEST_SOCKET_TIMEOUT_MS);
   const timeouts = {
@@ -46,16 +37,15 @@ export async function listenOnPort(options: PortOptions, hooks: ListenerHooks): 
   });
   // Ends a socket that never says anything. An upgrade lifts it.
   server.timeout = patience;
-  const stopUpgrades = await handleUpgrades(server, '/', { allowedOrigins, allowedHosts }, hooks);
+  const stopUpgrades = await handleUpgrades(server, '/', rules, hooks);
   try {
     await once(server.listen(port, hostname), 'listening');
   } catch (cause) {
-    const message = `Cannot listen on ${hostname}:${port}: ${messageOf(cause)}. Port 0 picks a free one.`;
-    throw new ConnectionError('cannot_listen', message, { cause });
+    throw cannotListen(hostname, port, cause);
   }
   server.on('error', (error) => hooks.onTrouble(messageOf(error)));
   return {
-    url: urlOf(server, 'ws', ''),
+    url: urlOf('ws', server.address()),
     async close() {
       const closed = new Promise((resolve) => server.close(resolve));
       server.closeAllConnections();
@@ -76,6 +66,6 @@ export async function listenOnServer(options: ServerOptions, hooks: ListenerHook
       throw new ConnectionError('cannot_listen', message, { cause });
     });
   }
-  const url = urlOf(server, 'setSecureContext' in server ? 'wss' : 'ws', path);
+  const url = urlOf('setSecureContext' in server ? 'wss' : 'ws', server.address()) + path;
   return { url, close: await handleUpgrades(server, path, options, hooks) };
 }

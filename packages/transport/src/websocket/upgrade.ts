@@ -1,9 +1,8 @@
 import type { IncomingMessage, Server } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { oversized } from 'capbroker/protocol';
+import { checkRules, oversized, type RequestRules, refusalOfRequest } from 'capbroker/protocol';
 import type { ListenerHooks } from '../listener.js';
 import { OpenSockets } from '../open-sockets.js';
-import { checkRules, type RequestRules, refusalOfRequest } from '../request-guard.js';
 import { WebSocketChannel } from './channel.js';
 import { closeFrameFor, encodingOf, SUBPROTOCOLS, TOO_BIG } from './conventions.js';
 import { routeUpgrades, turnAway } from './upgrade-router.js';

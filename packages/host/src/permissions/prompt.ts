@@ -1,38 +1,55 @@
-import { isRecord, messageOf, onAbort, waitAtMost } from 'capbroker/protocol';
-import type { PermissionEnding } from './events.js';
-import type { Runtime } from './runtime.js';
-import type { Call, Permission, PermissionHandler } from './types.js';
+import {
+  type AuditEntry,
+  clip,
+  isRecord,
+  messageOf,
+  onAbort,
+  type PermissionEnding,
+  waitAtMost,
+} from 'capbroker/protocol';
+import type { Runtime } from '../runtime.js';
+import type { Call, Permission, PermissionHandler } from '../types.js';
 
-interface Prompt {
+export interface Prompt {
   readonly call: Call;
   readonly handler: PermissionHandler | undefined;
   readonly signal: AbortSignal;
   readonly timeoutMs: number;
 }
 
-type Verdict = Permission & {
+export interface Verdict extends Omit<Permission, 'by'> {
+  readonly by: AuditEntry['by'];
   readonly ending: PermissionEnding;
+  /** What the caller is told, if it is a denial. */
   readonly why: string;
   readonly cause?: unknown;
-};
+}
 
 const denial = (ending: PermissionEnding, why: string, cause?: unknown): Verdict => ({
   decision: 'deny',
+  by: ending === 'timed_out' ? 'timeout' : 'nobody',
+  reason: ending,
   ending,
   why,
   cause,
 });
 
+const textOf = (value: unknown) => (typeof value === 'string' ? clip(value) : undefined);
+
 function verdictOf(answer: unknown): Verdict {
   if (!isRecord(answer) || (answer.decision !== 'allow' && answer.decision !== 'deny')) {
     return denial('failed', "onPermission must resolve with { decision: 'allow' } or { decision: 'deny' }");
   }
-  const approver = typeof answer.approver === 'string' ? answer.approver : undefined;
+  const [approver, surface, reason] = [answer.approver, answer.surface, answer.reason].map(textOf);
   return {
     decision: answer.decision,
+    by: answer.by === 'connector' || answer.by === 'nobody' ? answer.by : 'person',
+    scope: answer.scope === 'session' || answer.scope === 'always' ? answer.scope : 'once',
     approver,
+    surface,
+    reason,
     ending: 'answered',
-    why: `permission was denied${approver ? ` by ${approver}` : ''}`,
+    why: `permission was denied${approver ? ` by ${approver}` : ''}${reason ? ` (${reason})` : ''}`,
   };
 }
 
@@ -40,6 +57,7 @@ function verdictOf(answer: unknown): Verdict {
 export async function askPermission(
   { call, handler, signal, timeoutMs }: Prompt,
   runtime: Runtime,
+  onVerdict: (verdict: Verdict) => void,
 ): Promise<void> {
   const { events, clock, held, limits } = runtime;
   const prompt = new AbortController();
@@ -56,6 +74,7 @@ export async function askPermission(
     unwatch();
     if (first.ending === 'timed_out' || first.ending === 'withdrawn')
       prompt.abort(signal.reason ?? new DOMException(first.why, 'AbortError'));
+    onVerdict(first);
     events.emit('permission_resolved', {
       call,
       decision: first.decision,

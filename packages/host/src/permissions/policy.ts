@@ -1,15 +1,18 @@
 import { type CancelTimer, type Clock, type Failure, messageOf, onAbort } from 'capbroker/protocol';
-import type { HostCall } from './host-call.js';
-import type { Policy } from './types.js';
+import type { HostCall } from '../host-call.js';
+import type { Policy, PolicyDecision } from '../types.js';
 
-/** What a policy's answer comes to. Anything but `'allow'` and `'ask'` is a refusal. */
-export type Ruling = 'allow' | 'ask' | Failure;
+/** A policy's answer, or why there was none. */
+export type Ruling = PolicyDecision | Failure;
+
+export const POLICY_TIMED_OUT: Failure = {
+  code: 'denied',
+  detail: 'the policy took longer than permissionTimeoutMs',
+};
 
 function rulingOf(decision: unknown): Ruling {
-  if (decision === 'allow' || decision === 'ask') return decision;
-  const detail =
-    decision === 'deny' ? "the host's policy denies it" : "the policy must return 'allow', 'ask' or 'deny'";
-  return { code: 'denied', detail };
+  if (decision === 'allow' || decision === 'ask' || decision === 'deny') return decision;
+  return { code: 'denied', detail: "the policy must return 'allow', 'ask' or 'deny'" };
 }
 
 const thrown = (cause: unknown): Failure => ({
@@ -62,10 +65,7 @@ export function awaitRuling(
 
   connection.undecided.add(lost);
   after(deadlineMs, 'deadline', { code: 'timed_out', detail: 'the call passed its deadlineMs' });
-  after(permissionTimeoutMs, 'permission', {
-    code: 'denied',
-    detail: 'the policy took longer than permissionTimeoutMs',
-  });
+  after(permissionTimeoutMs, 'permission', POLICY_TIMED_OUT);
   if (signal) cleanups.push(onAbort(signal, cancelled));
   cleanups.push(onAbort(cutOff, closed));
   if (signal?.aborted) cancelled();

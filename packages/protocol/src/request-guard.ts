@@ -1,5 +1,3 @@
-import { isLoopback } from './websocket/conventions.js';
-
 export interface RequestRules {
   /** Web origins that may connect, such as `https://app.example.com`. By default no page may. */
   readonly allowedOrigins?: readonly string[];
@@ -31,4 +29,16 @@ export function refusalOfRequest(
     return undefined;
   }
   return 'This Host is not in allowedHosts.';
+}
+
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(hostname);
+}
+
+/** Whether an `Authorization` header carries the token. Its time depends on the token's length alone. */
+export function bearsToken(authorization: string | undefined, token: string): boolean {
+  const given = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? '';
+  let difference = given.length ^ token.length;
+  for (let at = 0; at < token.length; at++) difference |= given.charCodeAt(at) ^ token.charCodeAt(at);
+  return difference === 0;
 }

@@ -1,0 +1,53 @@
+/** How long a yes lasts: for this call, for its session, or until it is revoked. */
+export type GrantScope = 'once' | 'session' | 'always';
+
+/**
+ * How a session departs from the host's rules: `ask` asks before every tool, `allow` never asks, and
+ * `read_only` denies every tool that is not `readOnly`. What the host denies stays denied.
+ */
+export type PermissionMode = 'default' | 'ask' | 'allow' | 'read_only';
+
+/** How a permission prompt ended. Only `answered` can be an allow. */
+export type PermissionEnding = 'answered' | 'unattended' | 'timed_out' | 'failed' | 'withdrawn';
+
+/** A yes that outlasts its call. It covers the tool only while its definition has this digest. */
+export interface Grant {
+  readonly id: string;
+  readonly at: number;
+  readonly provider: string;
+  readonly tool: string;
+  readonly digest: string;
+  readonly scope: 'session' | 'always';
+  readonly sessionId?: string;
+  readonly approver?: string;
+  readonly surface?: string;
+}
+
+/** One decision to run a tool or not. */
+export interface AuditEntry {
+  readonly id: number;
+  readonly at: number;
+  readonly invocationId: string;
+  readonly sessionId?: string;
+  readonly provider: string;
+  readonly tool: string;
+  readonly digest: string;
+  readonly decision: 'allow' | 'deny';
+  /** `mode` is the session's `permissionMode`; `default` means that nothing had an opinion. */
+  readonly by:
+    | 'person'
+    | 'connector'
+    | 'grant'
+    | 'rule'
+    | 'policy'
+    | 'mode'
+    | 'default'
+    | 'timeout'
+    | 'nobody';
+  /** Who answered, or who gave the grant. */
+  readonly approver?: string;
+  readonly surface?: string;
+  readonly scope?: GrantScope;
+  /** The rule, the mode, or why there was no yes. */
+  readonly reason?: string;
+}

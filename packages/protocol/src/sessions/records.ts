@@ -1,0 +1,188 @@
+// What the sessions API returns, and its store keeps. Times are milliseconds since the Unix epoch.
+import * as z from 'zod';
+import { fieldSchema } from '../forms.js';
+import { refusedToolSchema } from '../offers.js';
+import type { AuditEntry, Grant } from '../permissions.js';
+import { resultSchema } from '../results.js';
+import { grantScopeSchema, permissionModeSchema, promptBlockSchema } from './requests.js';
+
+const text = z.string();
+const jsonSchema = z.record(text, z.unknown());
+
+export const apiErrorSchema = z.object({
+  error: z.object({
+    code: text,
+    message: text,
+    /** For an invalid answer: what is wrong with each field. */
+    issues: z.array(z.object({ field: text.optional(), message: text })).optional(),
+  }),
+});
+
+export const failureSchema = z.object({
+  code: text,
+  message: text,
+  ran: z.enum(['no', 'yes', 'maybe']).optional(),
+  reason: text.optional(),
+});
+
+export const progressSchema = z.object({
+  current: z.number().optional(),
+  total: z.number().optional(),
+  message: text.optional(),
+});
+
+export const interactionSchema = z.object({
+  interactionId: text,
+  sessionId: text,
+  callId: text,
+  turnId: text.optional(),
+  at: z.number(),
+  form: z.object({
+    message: text,
+    requester: z.object({ name: text, provider: text, tool: text }),
+    fields: z.array(fieldSchema).readonly(),
+    url: text.optional(),
+  }),
+});
+
+export const permissionSchema = z.object({
+  requestId: text,
+  sessionId: text,
+  callId: text,
+  turnId: text.optional(),
+  at: z.number(),
+  provider: text,
+  tool: text,
+  description: text.optional(),
+  args: z.unknown(),
+});
+
+export const inboxSchema = z.object({
+  interactions: z.array(interactionSchema),
+  permissions: z.array(permissionSchema),
+});
+
+export const callSummarySchema = z.object({
+  callId: text,
+  sessionId: text,
+  turnId: text.optional(),
+  /** Its place among the calls of all sessions. */
+  position: z.int(),
+  tool: text,
+  provider: text.optional(),
+  /** `completed` means that there is a result, even one with `isError`. */
+  state: z.enum(['running', 'completed', 'failed']),
+  startedAt: z.number(),
+  endedAt: z.number().optional(),
+  phases: z.array(z.object({ phase: text, timer: z.enum(['running', 'off']), at: z.number() })),
+  progress: progressSchema.optional(),
+  isError: z.boolean().optional(),
+  error: failureSchema.optional(),
+});
+
+export const callSchema = callSummarySchema.extend({ args: z.unknown(), result: resultSchema.optional() });
+
+export const stopReasonSchema = z.enum([
+  'end_turn',
+  'max_tokens',
+  'max_steps',
+  'refusal',
+  'cancelled',
+  'error',
+]);
+
+export const turnSchema = z.object({
+  turnId: text,
+  state: z.enum(['running', 'ended']),
+  /** Empty for a turn that was cancelled before its prompt arrived. */
+  content: z.array(promptBlockSchema),
+  model: text.optional(),
+  /** What it has said, and thought, so far. */
+  text,
+  thought: text,
+  stopReason: stopReasonSchema.optional(),
+  error: failureSchema.optional(),
+});
+
+export const configSchema = z.object({
+  model: text.optional(),
+  /** The models on offer. */
+  models: z.array(text).readonly(),
+  permissionMode: permissionModeSchema,
+  /** Grows with each change, so that a late copy can be told from a new one. */
+  revision: z.int(),
+});
+
+export const sessionInfoSchema = z.object({
+  id: text,
+  createdAt: z.number(),
+  cwd: text.optional(),
+  config: configSchema,
+  lastEventId: z.int(),
+});
+
+export const snapshotSchema = z.object({
+  ...sessionInfoSchema.shape,
+  ...inboxSchema.shape,
+  turn: turnSchema.nullable(),
+});
+
+export const toolSchema = z.object({
+  name: text,
+  provider: text,
+  description: text.optional(),
+  inputSchema: jsonSchema,
+  outputSchema: jsonSchema.optional(),
+  readOnly: z.boolean().optional(),
+  idempotent: z.boolean().optional(),
+});
+
+export const providerSchema = z.object({
+  name: text,
+  instance: text,
+  sessionId: text.optional(),
+  link: z.enum(['up', 'down']),
+  tools: z.array(text).readonly(),
+  refused: z.array(refusedToolSchema).readonly(),
+});
+
+const decided = { at: z.number(), provider: text, tool: text, digest: text, sessionId: text.optional() };
+
+export const grantSchema = z.object({
+  id: text,
+  ...decided,
+  scope: z.enum(['session', 'always']),
+  approver: text.optional(),
+  surface: text.optional(),
+}) satisfies z.ZodType<Grant>;
+
+export const auditEntrySchema = z.object({
+  id: z.int(),
+  ...decided,
+  invocationId: text,
+  decision: z.enum(['allow', 'deny']),
+  by: z.enum(['person', 'connector', 'grant', 'rule', 'policy', 'mode', 'default', 'timeout', 'nobody']),
+  approver: text.optional(),
+  surface: text.optional(),
+  scope: grantScopeSchema.optional(),
+  reason: text.optional(),
+}) satisfies z.ZodType<AuditEntry>;
+
+/** Why a call or a turn failed. A call's has the `code`, `ran` and `reason` of its `CapabilityError`. */
+export type FailureRecord = z.output<typeof failureSchema>;
+/** A form that waits for an answer. */
+export type PendingInteraction = z.output<typeof interactionSchema>;
+/** A call that waits for a yes or a no. */
+export type PendingPermission = z.output<typeof permissionSchema>;
+export type Inbox = z.output<typeof inboxSchema>;
+/** A call without its arguments and result. */
+export type CallSummary = z.output<typeof callSummarySchema>;
+export type CallRecord = z.output<typeof callSchema>;
+export type StopReason = z.output<typeof stopReasonSchema>;
+export type TurnRecord = z.output<typeof turnSchema>;
+export type SessionConfig = z.output<typeof configSchema>;
+export type SessionInfo = z.output<typeof sessionInfoSchema>;
+/** A session exactly as the events up to `lastEventId` leave it. */
+export type Snapshot = z.output<typeof snapshotSchema>;
+export type ToolRecord = z.output<typeof toolSchema>;
+export type ProviderRecord = z.output<typeof providerSchema>;

@@ -1,0 +1,87 @@
+import * as z from 'zod';
+
+/** Names a session, a turn or a call. A URL would swallow `.` and `..`. */
+export const resourceIdSchema = z
+  .string()
+  .regex(/^(?!\.\.?$)\P{C}{1,256}$/u, 'must be 1 to 256 printable characters');
+
+export const permissionModeSchema = z.enum(['default', 'ask', 'allow', 'read_only']);
+export const grantScopeSchema = z.enum(['once', 'session', 'always']);
+const modelSchema = z.string().min(1).max(256);
+
+export const promptBlockSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('text'), text: z.string() }),
+  z.object({
+    type: z.literal('resource'),
+    resource: z.object({ uri: z.string(), text: z.string(), mimeType: z.string().optional() }),
+  }),
+]);
+
+const strings = z.record(z.string(), z.string()).optional();
+const mcpServerSchema = z.union([
+  z.object({
+    command: z.string().min(1),
+    args: z.array(z.string()).optional(),
+    env: strings,
+    cwd: z.string().optional(),
+  }),
+  z.object({ url: z.url({ protocol: /^https?$/ }), headers: strings }),
+]);
+
+/** Who answered, as the holder of the token tells it. */
+export const answererShape = {
+  approver: z.string().max(256).optional(),
+  surface: z.string().max(64).optional(),
+};
+
+export const openRequestSchema = z.object({
+  id: resourceIdSchema.optional(),
+  cwd: z.string().max(4096).optional(),
+  model: modelSchema.optional(),
+  mcpServers: z.record(z.string(), mcpServerSchema).optional(),
+});
+
+export const promptRequestSchema = z.object({
+  turnId: resourceIdSchema.optional(),
+  content: z.union(
+    [z.string(), z.array(promptBlockSchema)],
+    'must be text, or a list of text and resource blocks',
+  ),
+});
+
+export const cancelRequestSchema = z.object({ turnId: resourceIdSchema.optional() });
+
+export const configRequestSchema = z.object({
+  model: modelSchema.optional(),
+  permissionMode: permissionModeSchema.optional(),
+});
+
+export const callRequestSchema = z.object({
+  callId: resourceIdSchema.optional(),
+  tool: z.string().min(1).max(512),
+  args: z.record(z.string(), z.unknown()).default({}),
+});
+
+export const answerRequestSchema = z.object({
+  action: z.enum(['accept', 'decline', 'cancel']),
+  values: z.record(z.string(), z.unknown()).nullish(),
+  ...answererShape,
+});
+
+export const permissionRequestSchema = z.object({
+  decision: z.enum(['allow', 'deny']),
+  scope: grantScopeSchema.optional(),
+  /** If given, a request of any other session counts as unknown. */
+  sessionId: resourceIdSchema.optional(),
+  ...answererShape,
+});
+
+/** A piece of a prompt: the person's words, or a document that they attached. */
+export type PromptBlock = z.output<typeof promptBlockSchema>;
+/** How to start or reach an MCP server. */
+export type McpServerEntry = z.output<typeof mcpServerSchema>;
+export type OpenRequest = z.output<typeof openRequestSchema>;
+export type PromptRequest = z.output<typeof promptRequestSchema>;
+export type ConfigRequest = z.output<typeof configRequestSchema>;
+export type AnswerRequest = z.output<typeof answerRequestSchema>;
+export type PermissionRequest = z.output<typeof permissionRequestSchema>;
