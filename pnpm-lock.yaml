@@ -143,11 +143,15 @@ importers:
 
   packages/cli: {}
 
+  packages/client: {}
+
   packages/host: {}
 
   packages/protocol: {}
 
   packages/provider: {}
+
+  packages/session: {}
 
   packages/testkit: {}
 

@@ -9,6 +9,10 @@ const mayImport = {
   transport: ['protocol'],
   provider: ['protocol', 'transport'],
   host: ['protocol', 'broker', 'transport'],
+  session: ['protocol', 'host'],
+  client: ['protocol'],
+  mcp: ['protocol', 'transport', 'provider', 'host'],
+  acp: ['protocol', 'client'],
   ui: ['protocol', 'client'],
   testkit: ['protocol', 'broker', 'transport', 'provider', 'host'],
 };

@@ -1,0 +1,130 @@
+import {
+  type Clock,
+  fromJson,
+  messageOf,
+  onAbort,
+  type ScheduleTimeout,
+  systemClock,
+  toJson,
+  toWireValue,
+} from 'capbroker/protocol';
+import { apiErrorSchema } from 'capbroker/protocol/sessions';
+import type * as z from 'zod';
+import { NetworkError, ServerError } from './errors.js';
+
+export interface ClientOptions {
+  readonly url: string;
+  readonly token: string;
+  /** Who answers through this client, and where. Both go in the audit trail. */
+  readonly approver?: string;
+  readonly surface?: string;
+  /** How long a request may wait for its reply. Default: 30 s. */
+  readonly timeoutMs?: number;
+  readonly fetch?: typeof fetch;
+  readonly scheduleTimeout?: ScheduleTimeout;
+  readonly now?: () => number;
+}
+
+export interface RequestOptions {
+  /** Stops waiting, and rejects with its reason. The server may still carry the request out. */
+  readonly signal?: AbortSignal;
+}
+
+interface Request extends RequestOptions {
+  readonly body?: object;
+  readonly query?: Readonly<Record<string, string | number | undefined>>;
+  /** How long the server may rightly hold its reply. */
+  readonly extraMs?: number;
+}
+
+const ANY_DEPTH = 1_100;
+
+export const parseJson = (text: string): unknown => fromJson(JSON.parse(text), ANY_DEPTH);
+
+/** A path whose parts stay parts, whatever they hold. */
+export function pathOf(...parts: string[]): string {
+  if (parts.some((part) => typeof part !== 'string' || /^\.{0,2}$/.test(part)))
+    throw new TypeError('An id must be a string, and neither empty nor dots alone.');
+  return parts.map(encodeURIComponent).join('/');
+}
+
+function read<Reply>(schema: z.ZodType<Reply>, status: number, text: string): Reply {
+  try {
+    return schema.parse(parseJson(text));
+  } catch {
+    throw new ServerError(
+      status,
+      'bad_reply',
+      `The reply (HTTP ${status}) is not one of a capbroker session server.`,
+    );
+  }
+}
+
+/** Requests to one session server. */
+export class Http {
+  readonly options: ClientOptions;
+  readonly clock: Clock;
+  readonly timeoutMs: number;
+  readonly #base: URL;
+
+  constructor(options: ClientOptions) {
+    const { url, token, scheduleTimeout = systemClock.scheduleTimeout, now = systemClock.now } = options;
+    if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
+      throw new TypeError("url must be a session server's address, such as http://127.0.0.1:7000.");
+    if (typeof token !== 'string' || !/^[!-~]+$/.test(token))
+      throw new TypeError("token must be that server's token.");
+    this.options = options;
+    this.clock = { scheduleTimeout, now };
+    this.timeoutMs = options.timeoutMs ?? 30_000;
+    this.#base = new URL('api/', url.replace(/\/?$/, '/'));
+  }
+
+  async json<Reply>(
+    method: string,
+    path: string,
+    reply: z.ZodType<Reply>,
+    request: Request = {},
+  ): Promise<Reply> {
+    const { signal, body, query = {}, extraMs = 0 } = request;
+    signal?.throwIfAborted();
+    const text = body && JSON.stringify(toJson(toWireValue(body, ANY_DEPTH)));
+    const search = Object.entries(query).flatMap(([name, value]) =>
+      value === undefined ? [] : [[name, String(value)]],
+    );
+    const stop = new AbortController();
+    const late = () => stop.abort(new Error(`no reply came within ${this.timeoutMs + extraMs} ms`));
+    const cancelTimer = this.clock.scheduleTimeout(late, this.timeoutMs + extraMs, { purpose: 'request' });
+    const unwatch = signal && onAbort(signal, () => stop.abort());
+    try {
+      const target = search.length > 0 ? `${path}?${new URLSearchParams(search)}` : path;
+      const headers = text === undefined ? undefined : { 'content-type': 'application/json' };
+      const response = await this.send(target, { method, body: text, headers, signal: stop.signal });
+      return read(reply, response.status, await response.text());
+    } catch (error) {
+      signal?.throwIfAborted();
+      throw this.typed(error);
+    } finally {
+      cancelTimer();
+      unwatch?.();
+    }
+  }
+
+  /** Resolves only with a success. */
+  async send(
+    path: string,
+    init: Omit<RequestInit, 'headers'> & { headers?: Record<string, string> },
+  ): Promise<Response> {
+    const { token, fetch: request = fetch } = this.options;
+    const headers = { ...init.headers, authorization: `Bearer ${token}` };
+    const response = await request(new URL(path, this.#base).href, { ...init, headers });
+    if (response.ok) return response;
+    const { code, message, issues } = read(apiErrorSchema, response.status, await response.text()).error;
+    throw new ServerError(response.status, code, message, issues);
+  }
+
+  typed(error: unknown): ServerError | NetworkError {
+    if (error instanceof ServerError || error instanceof NetworkError) return error;
+    const cause = error instanceof Error && error.cause ? error.cause : error;
+    return new NetworkError(`${this.#base.origin} cannot be reached: ${messageOf(cause)}.`, { cause: error });
+  }
+}

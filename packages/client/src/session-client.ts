@@ -1,0 +1,220 @@
+import { type AnswerInput, type GrantScope, type PermissionMode, randomId } from 'capbroker/protocol';
+import * as api from 'capbroker/protocol/sessions';
+import * as z from 'zod';
+import { ServerError } from './errors.js';
+import { type Cursor, follow, type SequenceGap } from './follow.js';
+import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
+import { type StreamOptions, stoppable } from './stream.js';
+
+export type AttachOptions = ClientOptions & RequestOptions & api.OpenRequest;
+
+export interface EventsOptions extends StreamOptions {
+  /** Start after this event. Default: the client's own `lastEventId`. */
+  readonly lastEventId?: number;
+  /** `false` skips all that has happened so far. */
+  readonly resume?: boolean;
+}
+
+/** Overrides the client's own `approver` and `surface` for one answer. */
+export type AnswerOptions = RequestOptions & Pick<ClientOptions, 'approver' | 'surface'>;
+
+export interface WaitOptions extends RequestOptions {
+  /** Resolve only once it has ended. */
+  readonly wait?: boolean;
+}
+
+const anything = z.unknown();
+const opened = z.object({ id: z.string(), attached: z.boolean() });
+const cancelled = z.object({ turnId: z.string().nullable(), cancelled: z.boolean() });
+const WAIT_SECONDS = 20;
+/** `npx` may have to download a server first. */
+const MCP_START_MS = 90_000;
+
+/** One session of a server. Every method rejects with a `ServerError`, a `NetworkError` or its signal's reason. */
+export class SessionClient {
+  readonly id: string;
+  /** Whether the session was there before this client. */
+  readonly attached: boolean;
+  readonly #http: Http;
+  readonly #cursor: Cursor = { lastEventId: 0 };
+  #subscribed = false;
+
+  private constructor(http: Http, id: string, attached: boolean) {
+    this.#http = http;
+    this.id = id;
+    this.attached = attached;
+  }
+
+  /** Attaches to the session with this `id`, creating it if need be. With no `id` it makes a new one. */
+  static async createOrAttach(options: AttachOptions): Promise<SessionClient> {
+    const { id, cwd, model, mcpServers, signal } = options;
+    const http = new Http(options);
+    const extraMs = Object.keys(mcpServers ?? {}).length > 0 ? MCP_START_MS : 0;
+    const reply = await http.json('POST', 'sessions', opened, {
+      body: { id, cwd, model, mcpServers },
+      signal,
+      extraMs,
+    });
+    return new SessionClient(http, reply.id, reply.attached);
+  }
+
+  /** A client of a session that should already exist. It sends nothing until it is used. */
+  static of(options: ClientOptions & { readonly id: string }): SessionClient {
+    return new SessionClient(new Http(options), options.id, true);
+  }
+
+  /** The last event that the consumer has finished with. Save it, and pass it back to `events`. */
+  get lastEventId(): number {
+    return this.#cursor.lastEventId;
+  }
+
+  /** The session's events, from the start of its log unless told otherwise. It ends after `session_exited`. */
+  events(options: EventsOptions = {}): AsyncIterableIterator<api.SessionEvent | SequenceGap> {
+    const { lastEventId, resume = true, signal } = options;
+    if (this.#subscribed)
+      throw new Error('This client is already reading its events. End that loop or abort its signal first.');
+    if (lastEventId !== undefined) {
+      if (!Number.isSafeInteger(lastEventId) || lastEventId < 0)
+        throw new TypeError(`lastEventId must be a whole number from 0, not ${JSON.stringify(lastEventId)}.`);
+      this.#cursor.lastEventId = lastEventId;
+    }
+    const followed = {
+      http: this.#http,
+      path: this.#path('events'),
+      cursor: this.#cursor,
+      fresh: !resume && lastEventId === undefined,
+      snapshot: (stop: AbortSignal) => this.snapshot({ signal: stop }),
+    };
+    this.#subscribed = true;
+    const onEnd = () => {
+      this.#subscribed = false;
+    };
+    return stoppable(signal, (stop) => follow(followed, options, stop), onEnd);
+  }
+
+  async snapshot({ signal }: RequestOptions = {}): Promise<api.Snapshot> {
+    return this.#http.json('GET', this.#path(), api.snapshotSchema, { signal });
+  }
+
+  /** Resolves once the turn has started. Give a `turnId` to be able to repeat this safely, or ask after it. */
+  async prompt(
+    content: string | readonly api.PromptBlock[],
+    { turnId = randomId(8), signal }: RequestOptions & { readonly turnId?: string } = {},
+  ): Promise<{ turnId: string }> {
+    await this.#http.json('POST', this.#path('prompt'), anything, { body: { turnId, content }, signal });
+    return { turnId };
+  }
+
+  /** Stops that turn, even if its prompt is still on the way; with no `turnId`, whichever is running. */
+  async cancel({
+    turnId,
+    signal,
+  }: RequestOptions & { readonly turnId?: string } = {}): Promise<{
+    turnId: string | null;
+    cancelled: boolean;
+  }> {
+    return this.#http.json('POST', this.#path('cancel'), cancelled, { body: { turnId }, signal });
+  }
+
+  async getTurn(turnId: string, options: WaitOptions = {}): Promise<api.TurnRecord> {
+    return this.#read(this.#path('turns', turnId), api.turnSchema, options);
+  }
+
+  /** The latest 1,000 turns, oldest first. */
+  async turns({ signal }: RequestOptions = {}): Promise<api.TurnRecord[]> {
+    const reply = z.object({ turns: z.array(api.turnSchema) });
+    return (await this.#http.json('GET', this.#path('turns'), reply, { signal })).turns;
+  }
+
+  async callsOfTurn(turnId: string, { signal }: RequestOptions = {}): Promise<api.CallRecord[]> {
+    const reply = z.object({ calls: z.array(api.callSchema) });
+    return (await this.#http.json('GET', this.#path('turns', turnId, 'calls'), reply, { signal })).calls;
+  }
+
+  async setModel(model: string, { signal }: RequestOptions = {}): Promise<api.SessionConfig> {
+    return this.#http.json('POST', this.#path('config'), api.configSchema, { body: { model }, signal });
+  }
+
+  async setPermissionMode(
+    permissionMode: PermissionMode,
+    { signal }: RequestOptions = {},
+  ): Promise<api.SessionConfig> {
+    return this.#http.json('POST', this.#path('config'), api.configSchema, {
+      body: { permissionMode },
+      signal,
+    });
+  }
+
+  /** Resolves once the call has started, in the background. Its outcome comes as an event, and from `getCall`. */
+  async call(
+    tool: string,
+    args: object = {},
+    { callId = randomId(8), signal }: RequestOptions & { readonly callId?: string } = {},
+  ): Promise<{ callId: string }> {
+    await this.#http.json('POST', this.#path('calls'), anything, { body: { callId, tool, args }, signal });
+    return { callId };
+  }
+
+  async getCall(callId: string, options: WaitOptions = {}): Promise<api.CallRecord> {
+    return this.#read(this.#path('calls', callId), api.callSchema, options);
+  }
+
+  async cancelCall(callId: string, { signal }: RequestOptions = {}): Promise<api.CallRecord> {
+    return this.#http.json('DELETE', this.#path('calls', callId), api.callSchema, { signal });
+  }
+
+  /** Rejects with `invalid_answer`, and the form stays open, or with `already_resolved`. */
+  async answer(interactionId: string, answer: AnswerInput, options: AnswerOptions = {}): Promise<void> {
+    const body = { ...answer, ...this.#answerer(options) };
+    await this.#http.json('POST', this.#path('interactions', interactionId), anything, {
+      body,
+      signal: options.signal,
+    });
+  }
+
+  /** Resolves false if the request no longer waits, or never did in this session. */
+  async respondToPermission(
+    requestId: string,
+    response: 'allow' | 'deny' | { readonly decision: 'allow' | 'deny'; readonly scope?: GrantScope },
+    options: AnswerOptions = {},
+  ): Promise<boolean> {
+    const given = typeof response === 'string' ? { decision: response } : response;
+    const body = { ...this.#answerer(options), ...given, sessionId: this.id };
+    try {
+      await this.#http.json('POST', pathOf('permissions', requestId), anything, {
+        body,
+        signal: options.signal,
+      });
+      return true;
+    } catch (error) {
+      if (error instanceof ServerError && ['already_resolved', 'unknown_permission'].includes(error.code))
+        return false;
+      throw error;
+    }
+  }
+
+  /** Cancels the session's work and forgets it, for every client. */
+  async delete({ signal }: RequestOptions = {}): Promise<void> {
+    await this.#http.json('DELETE', this.#path(), anything, { signal });
+  }
+
+  #path(...parts: string[]): string {
+    return pathOf('sessions', this.id, ...parts);
+  }
+
+  #answerer({ approver = this.#http.options.approver, surface = this.#http.options.surface }: AnswerOptions) {
+    return { approver, surface };
+  }
+
+  async #read<Work extends { state: string }>(
+    path: string,
+    schema: z.ZodType<Work>,
+    { wait, signal }: WaitOptions,
+  ): Promise<Work> {
+    const holding = wait ? { query: { wait: WAIT_SECONDS }, extraMs: 1000 * WAIT_SECONDS } : {};
+    for (;;) {
+      const work = await this.#http.json('GET', path, schema, { ...holding, signal });
+      if (!wait || work.state !== 'running') return work;
+    }
+  }
+}

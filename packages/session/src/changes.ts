@@ -1,0 +1,25 @@
+import type { CallSummary, Change } from 'capbroker/protocol/sessions';
+
+type Topic = Extract<Change, { type: 'stale' }>['topic'];
+/** `key` is the same for two changes if the later makes the earlier needless. */
+type Watcher = (key: string | number, change: Change) => void;
+
+/** Tells those who watch the whole server what has changed. Nothing is kept for those who come later. */
+export class Changes {
+  readonly #watchers = new Set<Watcher>();
+
+  watch(watcher: Watcher): () => void {
+    this.#watchers.add(watcher);
+    return () => void this.#watchers.delete(watcher);
+  }
+
+  stale(topic: Topic): void {
+    for (const watcher of this.#watchers) watcher(topic, { type: 'stale', topic });
+  }
+
+  call(call: CallSummary): void {
+    // A call has no position until it is stored, and is announced then.
+    if (call.position > 0)
+      for (const watcher of this.#watchers) watcher(call.position, { type: 'call', call });
+  }
+}

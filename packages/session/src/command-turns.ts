@@ -1,0 +1,47 @@
+import { isRecord, messageOf, resultText } from 'capbroker/protocol';
+import type { Turn } from './options.js';
+
+const USAGE =
+  'No model is set up. Send /tools to list the tools, or /name {"json": "arguments"} to call one.';
+
+function listTools({ tools }: Turn): string {
+  const lines = tools.map(
+    ({ provider, name, description }) =>
+      `/${provider}/${name}${description ? ` - ${description.split('\n')[0]}` : ''}`,
+  );
+  return lines.length > 0 ? lines.join('\n') : 'No provider has published a tool.';
+}
+
+/** The text of a prompt that is a slash command. Attached documents are no part of it. */
+export function commandOf({ content }: Turn): { name: string; rest: string } | undefined {
+  const text = content
+    .map((block) => (block.type === 'text' ? block.text : ''))
+    .join('\n')
+    .trim();
+  if (!text.startsWith('/')) return undefined;
+  const brace = text.search(/\s[{["]|\{/);
+  const end = brace < 0 ? text.length : brace;
+  return { name: text.slice(1, end).trim(), rest: text.slice(end).trim() };
+}
+
+function readArgs(text: string): Record<string, unknown> | string {
+  try {
+    const args: unknown = JSON.parse(text || '{}');
+    return isRecord(args) ? args : 'they are not an object';
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** A `runTurn` that needs no model: `/tools` lists the tools, and `/name {json}` calls one. */
+export async function commandTurns(turn: Turn): Promise<void> {
+  const command = commandOf(turn);
+  if (!command?.name) return turn.emitText(USAGE);
+  if (command.name === 'tools') return turn.emitText(listTools(turn));
+  const args = readArgs(command.rest);
+  if (typeof args === 'string')
+    return turn.emitText(`Nothing was called. Give the arguments as one JSON object: ${args}.`);
+  turn.emitText(
+    await turn.call(command.name, args).then((result) => resultText(result) || 'Done.', messageOf),
+  );
+}

@@ -1,0 +1,20 @@
+import type { Host } from 'capbroker/host';
+import type { Clock, Log } from 'capbroker/protocol';
+import type { Changes } from './changes.js';
+import type { SessionLimits } from './limits.js';
+import type { ServeOptions } from './options.js';
+import type { Store } from './store/store.js';
+
+/** What the parts of one session server share. */
+export interface Context {
+  readonly host: Host;
+  readonly options: ServeOptions;
+  readonly store: Store;
+  readonly changes: Changes;
+  readonly limits: SessionLimits;
+  readonly clock: Clock;
+  readonly log: Log;
+}
+
+/** Why a session takes no more work. */
+export type Closing = 'deleted' | 'shutdown';

@@ -1,0 +1,25 @@
+import { CapabilityError, errorFor, messageOf, OutcomeUnknownError } from 'capbroker/protocol';
+import type { FailureRecord } from 'capbroker/protocol/sessions';
+
+/** An error as events and the store carry it. `code` is for one that has none of its own. */
+export function recordOf(error: unknown, code: string): FailureRecord {
+  if (!(error instanceof CapabilityError)) return { code, message: messageOf(error) };
+  const reason = error instanceof OutcomeUnknownError ? error.reason : undefined;
+  return { code: error.code, message: error.message, ran: error.ran, reason };
+}
+
+/** The true account of a call that the server stopped under. */
+export function cutShort(tool: string, admitted: boolean): CapabilityError {
+  return errorFor(
+    tool,
+    admitted
+      ? { code: 'outcome_unknown', reason: 'host_restarted', detail: 'the host stopped while it ran' }
+      : { code: 'capability_lost', detail: 'the host stopped before it was admitted' },
+  );
+}
+
+export const TURN_CUT_SHORT: FailureRecord = {
+  code: 'outcome_unknown',
+  reason: 'host_restarted',
+  message: 'The host restarted during this turn. Its calls say which tools may have run.',
+};

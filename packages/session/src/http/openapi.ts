@@ -1,0 +1,77 @@
+import { isRecord } from 'capbroker/protocol';
+import { apiErrorSchema } from 'capbroker/protocol/sessions';
+import * as z from 'zod';
+import { refusalCodes } from '../refusal.js';
+import type { RouteSpec } from './route.js';
+
+const BYTES = {
+  type: 'object',
+  properties: { $bytes: { type: 'string', contentEncoding: 'base64' } },
+  required: ['$bytes'],
+};
+
+/** As input, so that a reply may gain fields without breaking a client made from this document. */
+function schemaOf(schema: z.ZodType) {
+  const { $schema: _, ...json } = z.toJSONSchema(schema, {
+    io: 'input',
+    unrepresentable: 'any',
+    override({ zodSchema, jsonSchema }) {
+      if (zodSchema._zod.def.type === 'custom') Object.assign(jsonSchema, BYTES);
+    },
+  });
+  return json;
+}
+
+const content = (schema: z.ZodType, type = 'application/json') => ({ [type]: { schema: schemaOf(schema) } });
+
+function operationOf({ path, summary, body, query, reply, status = 200, streams }: RouteSpec) {
+  const inPath = [...path.matchAll(/:(\w+)/g)].map(([, name]) => ({
+    name,
+    in: 'path',
+    required: true,
+    schema: { type: 'string' },
+  }));
+  const properties = query && schemaOf(query).properties;
+  const inQuery = Object.entries(isRecord(properties) ? properties : {}).map(([name, schema]) => ({
+    name,
+    in: 'query',
+    schema,
+  }));
+  return {
+    summary,
+    parameters: [...inPath, ...inQuery],
+    requestBody: body && { required: true, content: content(body) },
+    responses: {
+      [status]: streams
+        ? {
+            description: 'Server-sent events. The schema is that of each "data".',
+            content: content(reply, 'text/event-stream'),
+          }
+        : { description: 'Done.', content: content(reply) },
+      default: { $ref: '#/components/responses/Error' },
+    },
+  };
+}
+
+export function openApiDocument(routes: readonly RouteSpec[]): object {
+  const paths: Record<string, Record<string, object>> = {};
+  for (const spec of routes) {
+    const path = spec.path.replace(/:(\w+)/g, '{$1}');
+    paths[path] = { ...paths[path], [spec.method]: operationOf(spec) };
+  }
+  return {
+    openapi: '3.1.0',
+    info: { title: 'capbroker sessions', version: '1' },
+    security: [{ token: [] }],
+    paths,
+    components: {
+      securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
+      responses: {
+        Error: {
+          description: `The code is one of: ${refusalCodes.join(', ')}.`,
+          content: content(apiErrorSchema),
+        },
+      },
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import { messageOf } from 'capbroker/protocol';
+import type { McpServerEntry } from 'capbroker/protocol/sessions';
+import type { Context } from './context.js';
+
+type Started = Promise<{ close(): Promise<void> } | undefined>;
+
+/** The MCP servers that one session alone sees. They are not stored, since their settings hold secrets. */
+export class SessionMcpServers {
+  readonly #started = new Map<string, Started>();
+
+  constructor(
+    private readonly sessionId: string,
+    private readonly context: Context,
+  ) {}
+
+  /** A name that is already running is left alone. One that fails is an event, and the others still start. */
+  async start(servers: Readonly<Record<string, McpServerEntry>>, cwd: string | undefined): Promise<void> {
+    const starting = Object.entries(servers).map(([name, server]) => {
+      const started =
+        this.#started.get(name) ?? this.#start(name, 'command' in server ? { cwd, ...server } : server);
+      this.#started.set(name, started);
+      return started;
+    });
+    await Promise.all(starting);
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([...this.#started.values()].map(async (started) => (await started)?.close()));
+  }
+
+  async #start(name: string, server: McpServerEntry): Started {
+    const { sessionId } = this;
+    const { options, store } = this.context;
+    try {
+      return await options.startMcpServer?.({ ...server, name, sessionId });
+    } catch (error) {
+      await store.writer.record(() =>
+        store.log.append(sessionId, { type: 'mcp_server_failed', name, message: messageOf(error) }),
+      );
+      this.#started.delete(name);
+      return undefined;
+    }
+  }
+}

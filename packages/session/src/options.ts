@@ -1,0 +1,70 @@
+import type { CallOptions, Host, ToolInfo } from 'capbroker/host';
+import type { HttpOptions, Logger, ScheduleTimeout, ToolResult } from 'capbroker/protocol';
+import type { CallRecord, McpServerEntry, PromptBlock, StopReason } from 'capbroker/protocol/sessions';
+import type { SessionLimits } from './limits.js';
+
+/** A turn that has ended, as the next ones are told of it. */
+export interface PastTurn {
+  readonly prompt: string;
+  readonly text: string;
+  readonly stopReason: StopReason;
+  readonly calls: readonly CallRecord[];
+}
+
+/** One turn, as `runTurn` is given it. What it emits or calls after it has ended is ignored or refused. */
+export interface Turn {
+  readonly sessionId: string;
+  readonly turnId: string;
+  readonly cwd: string | undefined;
+  readonly model: string | undefined;
+  /** `content` as one text. */
+  readonly prompt: string;
+  readonly content: readonly PromptBlock[];
+  /** Oldest first. */
+  readonly history: readonly PastTurn[];
+  /** As they were when the turn began. They stay callable throughout. */
+  readonly tools: readonly ToolInfo[];
+  /** Aborts when the turn is cancelled. */
+  readonly signal: AbortSignal;
+  emitText(text: string): void;
+  emitThought(text: string): void;
+  /** Calls one of `tools`. Its forms, permission and progress go to the session, and it ends with the turn. */
+  call(name: string, args?: unknown, options?: TurnCallOptions): Promise<ToolResult>;
+}
+
+export type TurnCallOptions = Pick<CallOptions, 'signal' | 'timeoutMs' | 'onProgress' | 'meta'>;
+
+/** Does the work of a turn. It may resolve with a `StopReason`; a throw ends the turn as `error`. */
+export type RunTurn = (turn: Turn) => unknown;
+
+export interface ServeOptions extends HttpOptions {
+  readonly host: Host;
+  /** A SQLite file. Default: memory. */
+  readonly store?: string;
+  /** Default: `commandTurns`, which needs no model. */
+  readonly runTurn?: RunTurn;
+  /** The models that a session may choose. The first is the default. Without a list, any name will do. */
+  readonly models?: readonly string[];
+  /** Throws to refuse a switch of model. */
+  checkModel?(model: string, context: { readonly sessionId: string; readonly signal: AbortSignal }): unknown;
+  /**
+   * Lets `POST /api/sessions` carry `mcpServers`, and so lets any holder of the token start programs. Pass
+   * `(server) => connectMcp(host, server)`.
+   */
+  startMcpServer?(
+    server: McpServerEntry & { readonly name: string; readonly sessionId: string },
+  ): Promise<{ close(): Promise<void> }>;
+  /** Files to serve with no token, by path, such as the inspector's. */
+  readonly pages?: Readonly<Record<string, { readonly type: string; readonly body: string }>>;
+  readonly limits?: Partial<SessionLimits>;
+  readonly logger?: Logger;
+  readonly scheduleTimeout?: ScheduleTimeout;
+  readonly now?: () => number;
+}
+
+export interface SessionServer extends AsyncDisposable {
+  readonly url: string;
+  readonly token: string;
+  /** Ends the sessions' work as a restart would, and keeps the sessions. The host stays open. */
+  close(): Promise<void>;
+}

@@ -1,0 +1,168 @@
+import type { Call } from 'capbroker/host';
+import { messageOf, randomId } from 'capbroker/protocol';
+import type { CallSummary, OpenRequest, SessionInfo } from 'capbroker/protocol/sessions';
+import type { Context } from './context.js';
+import { Prompts } from './prompts.js';
+import { notFound, Refusal } from './refusal.js';
+import { Session } from './session.js';
+import { storedLedger } from './store/ledger.js';
+
+interface Held {
+  readonly session: Session;
+  detach(): void;
+  /** Set while it is being created or deleted. */
+  busy?: Promise<unknown>;
+}
+
+/** Every session of one server, joined to the host. */
+export class Sessions {
+  readonly prompts: Prompts;
+  readonly #held = new Map<string, Held>();
+  readonly #detachers: (() => void)[] = [];
+  #closing = false;
+
+  constructor(private readonly context: Context) {
+    this.prompts = new Prompts(context);
+  }
+
+  /** Takes up the stored sessions and the host's grants and audit trail. */
+  attach(): void {
+    const { host, store, changes, limits } = this.context;
+    const callsOf = ({ sessionId }: Call) => this.#held.get(sessionId ?? '')?.session.calls;
+    const ledger = storedLedger(store.db, store.writer, limits.maxAuditEntries, (topic) =>
+      changes.stale(topic),
+    );
+    this.#detachers.push(
+      host.attachLedger(ledger),
+      host.on('call_started', ({ call }) => callsOf(call)?.onStarted(call)),
+      host.on('call_phase', (event) => callsOf(event.call)?.onPhase(event)),
+      host.on('call_progress', ({ call, progress }) => callsOf(call)?.onProgress(call, progress)),
+      host.on('call_ended', (event) => callsOf(event.call)?.onEnded(event)),
+      host.on('interaction_resolved', ({ interactionId, answer }) =>
+        this.prompts.onClosed(interactionId, answer && 'reason' in answer ? 'timed_out' : 'withdrawn'),
+      ),
+      host.on('permission_resolved', ({ call, ending }) =>
+        this.prompts.onClosed(call.invocationId, ending === 'timed_out' ? ending : 'withdrawn'),
+      ),
+      ...(
+        ['provider_connected', 'provider_link_changed', 'provider_disconnected', 'tools_changed'] as const
+      ).map((name) => host.on(name, () => changes.stale('providers'))),
+    );
+    for (const info of store.sessions.all()) this.#hold(info);
+  }
+
+  /** `toRead` lets in a session that is being deleted, whose streams and records are still there. */
+  get(id: string, toRead = false): Session {
+    if (this.#closing) throw new Refusal('shutting_down', 'The server is shutting down.');
+    const held = this.#held.get(id);
+    return held && (toRead || !held.busy) ? held.session : notFound('session', id);
+  }
+
+  list(): SessionInfo[] {
+    return [...this.#held.values()].flatMap(({ session, busy }) => (busy ? [] : session.info));
+  }
+
+  /** The latest calls of all sessions, newest first. */
+  calls(before: number, limit: number): CallSummary[] {
+    const stored = this.context.store.calls.summaries(before, limit);
+    return stored.map((call) => this.#held.get(call.sessionId)?.session.calls.live(call.callId) ?? call);
+  }
+
+  async open({
+    id = randomId(8),
+    cwd,
+    model,
+    mcpServers = {},
+  }: OpenRequest): Promise<{ id: string; attached: boolean }> {
+    if (Object.keys(mcpServers).length > 0 && !this.context.options.startMcpServer) {
+      const remedy =
+        'Start capbroker serve with --allow-mcp-servers, or give serveSessions a startMcpServer.';
+      throw new Refusal(
+        'mcp_servers_disabled',
+        `This server does not start MCP servers for a session. ${remedy}`,
+      );
+    }
+    for (let busy = this.#held.get(id)?.busy; busy; busy = this.#held.get(id)?.busy)
+      await busy.catch(() => {});
+    const attached = this.#held.has(id);
+    if (!attached && !this.#closing) await this.#create(id, cwd);
+    const session = this.get(id);
+    // A model that is refused has been told as an event, and the session is still of use.
+    const switched = model === undefined ? undefined : session.configure({ model }).catch(ignoreFailedSwitch);
+    await Promise.all([switched, session.mcpServers.start(mcpServers, session.info.cwd)]);
+    return { id, attached };
+  }
+
+  async delete(id: string): Promise<void> {
+    const { host, store, changes } = this.context;
+    this.get(id, true);
+    const held = this.#held.get(id) ?? notFound('session', id);
+    if (held.busy) return held.busy.then(() => (this.#held.has(id) ? this.delete(id) : undefined));
+    const { info } = held.session;
+    const remove = async () => {
+      try {
+        await held.session.stop('deleted');
+        for (const grant of host.grants()) if (grant.sessionId === id) host.revokeGrant(grant.id);
+        await store.writer.request(() => store.sessions.delete(id));
+        this.#release(id);
+      } catch (error) {
+        // It is still in the store, so it must take work again.
+        this.#release(id);
+        if (!this.#closing) this.#hold(info);
+        throw error;
+      }
+    };
+    held.busy = remove();
+    await held.busy;
+    changes.stale('sessions');
+  }
+
+  async close(): Promise<void> {
+    this.#closing = true;
+    await Promise.allSettled(
+      [...this.#held.values()].map(({ session, busy }) => busy ?? session.stop('shutdown')),
+    );
+    for (const id of [...this.#held.keys()]) this.#release(id);
+    for (const detach of this.#detachers) detach();
+  }
+
+  async #create(id: string, cwd: string | undefined): Promise<void> {
+    const { store, clock, options, changes } = this.context;
+    const { models = [] } = options;
+    const config = { model: models[0], models, permissionMode: 'default' as const, revision: 0 };
+    const held = this.#hold({ id, config });
+    held.busy = store.writer
+      .request(() => store.sessions.insert({ id, createdAt: clock.now(), cwd, config }))
+      .then(
+        () => {
+          held.busy = undefined;
+          changes.stale('sessions');
+        },
+        (error) => {
+          this.#release(id);
+          throw error;
+        },
+      );
+    await held.busy;
+  }
+
+  #hold(info: Pick<SessionInfo, 'id' | 'config'>): Held {
+    const session = new Session(info, this.prompts, this.context);
+    try {
+      const held = { session, detach: this.context.host.attachSink(info.id, session) };
+      this.#held.set(info.id, held);
+      return held;
+    } catch (error) {
+      throw new Refusal('session_in_use', messageOf(error));
+    }
+  }
+
+  #release(id: string): void {
+    this.#held.get(id)?.detach();
+    this.#held.delete(id);
+  }
+}
+
+function ignoreFailedSwitch(error: unknown): void {
+  if (!(error instanceof Refusal && error.code === 'model_switch_failed')) throw error;
+}

@@ -1,0 +1,108 @@
+import { errorFor, onAbort, randomId, type ToolResult, waitAtMost } from 'capbroker/protocol';
+import { type PromptBlock, type SessionInfo, stopReasonSchema } from 'capbroker/protocol/sessions';
+import type { SessionCalls } from './calls.js';
+import { commandTurns } from './command-turns.js';
+import type { Context } from './context.js';
+import { recordOf } from './failures.js';
+import type { PastTurn, Turn } from './options.js';
+import type { ChunkType, Ending } from './store/turn-table.js';
+
+export interface TurnPlan {
+  readonly session: SessionInfo;
+  readonly turnId: string;
+  readonly content: readonly PromptBlock[];
+  readonly signal: AbortSignal;
+}
+
+const asText = (content: readonly PromptBlock[]) =>
+  content
+    .map((block) =>
+      block.type === 'text'
+        ? block.text
+        : `<resource uri=${JSON.stringify(block.resource.uri)}>\n${block.resource.text}\n</resource>`,
+    )
+    .join('\n');
+
+function historyOf(sessionId: string, turnId: string, { store, limits }: Context): PastTurn[] {
+  return store.turns
+    .latest(sessionId, limits.maxHistoryTurns + 1)
+    .filter((past) => past.turnId !== turnId)
+    .map(({ turnId: pastId, content, text, stopReason = 'error' }) => ({
+      prompt: asText(content),
+      text,
+      stopReason,
+      calls: store.calls.ofTurn(sessionId, pastId),
+    }));
+}
+
+const abortOf = (signal: AbortSignal) =>
+  new Promise<undefined>((resolve) => onAbort(signal, () => resolve(undefined)));
+
+/** Runs `runTurn` once. When this resolves, the turn's calls have ended and it can emit nothing more. */
+export async function performTurn(plan: TurnPlan, calls: SessionCalls, context: Context): Promise<Ending> {
+  const { session, turnId, content, signal } = plan;
+  const { id: sessionId, cwd } = session;
+  const { host, store, clock, limits, options } = context;
+  if (signal.aborted) return { stopReason: 'cancelled' };
+  const snapshot = host.snapshot({ sessionId });
+  const running = new Map<string, Promise<unknown>>();
+  let history: PastTurn[] | undefined;
+  let over = false;
+
+  const emit = (type: ChunkType) => (text: string) => {
+    if (typeof text !== 'string') throw new TypeError('A turn can emit only strings.');
+    if (!over && text !== '')
+      void store.writer.record(() => store.turns.addChunk(sessionId, turnId, type, text));
+  };
+  const call: Turn['call'] = async (tool, args = {}, { signal: own, ...rest } = {}): Promise<ToolResult> => {
+    const refusal = () => errorFor(tool, { code: 'cancelled', detail: 'its turn has ended' });
+    if (over || signal.aborted) throw refusal();
+    const callId = randomId(8);
+    const { outcome } = calls.start({
+      callId,
+      turnId,
+      tool: String(tool),
+      args,
+      signal: own,
+      invoke: (ids) => snapshot.call(tool, args, { ...rest, ...ids, cwd }),
+    });
+    running.set(callId, outcome);
+    const result = await outcome.finally(() => running.delete(callId));
+    if (!result) throw refusal();
+    return result;
+  };
+  const turn: Turn = {
+    sessionId,
+    turnId,
+    cwd,
+    model: session.config.model,
+    prompt: asText(content),
+    content,
+    get history() {
+      history ??= historyOf(sessionId, turnId, context);
+      return history;
+    },
+    tools: snapshot.tools,
+    signal,
+    emitText: emit('message_chunk'),
+    emitThought: emit('thought_chunk'),
+    call(...given) {
+      const result = call(...given);
+      // One that the turn did not wait for is cancelled at its end, which must not crash the process.
+      result.catch(() => {});
+      return result;
+    },
+  };
+
+  const aborted = abortOf(signal);
+  const work = (async () => (options.runTurn ?? commandTurns)(turn))().then(
+    (returned): Ending => ({ stopReason: stopReasonSchema.catch('end_turn').parse(returned) }),
+    (error): Ending => ({ stopReason: 'error', error: recordOf(error, 'turn_failed') }),
+  );
+  const ending = await Promise.race([aborted, work]);
+  over = true;
+  for (const callId of running.keys()) calls.cancel(callId);
+  await waitAtMost(clock, Promise.allSettled([work, ...running.values()]), limits.turnStopMs, 'withdrawal');
+  snapshot.release();
+  return ending ?? { stopReason: 'cancelled' };
+}
