@@ -147,6 +147,8 @@ importers:
 
   packages/host: {}
 
+  packages/mcp: {}
+
   packages/protocol: {}
 
   packages/provider: {}
