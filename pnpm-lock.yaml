@@ -139,6 +139,8 @@ importers:
         specifier: ^7.1.2
         version: 7.1.2
 
+  packages/acp: {}
+
   packages/broker: {}
 
   packages/cli: {}
