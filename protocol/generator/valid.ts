@@ -33,6 +33,10 @@ const fromProvider = {
   'an acceptance': about('accepted'),
   'a rejection': about('rejected', { code: 'invalid_arguments', message: 'who is required' }),
   'a failure': about('failed', { message: 'the disk is full' }),
+  'a failure with an unknown outcome': about('failed', {
+    message: 'the bank did not reply',
+    outcomeUnknown: true,
+  }),
   progress: about('progress', { current: 0.5, total: 2, message: 'Uploading' }),
   'a confirmation': form({ message: 'Go on?' }),
   'a step in a browser': form({ message: 'Sign in', url: 'https://example.com/login' }),

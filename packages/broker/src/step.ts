@@ -160,8 +160,12 @@ function onToolFrame(state: Running, frame: ProviderFrame, spareBytes: number): 
     case 'client.capability.accepted':
     case 'client.capability.rejected':
       return outOfOrder(state, frame);
-    case 'client.capability.failed':
-      return fail(state, { code: 'provider_failed', detail: messageOf(frame.message) }, 'finished');
+    case 'client.capability.failed': {
+      const detail = messageOf(frame.message);
+      if (frame.outcomeUnknown)
+        return fail(state, { code: 'outcome_unknown', reason: 'connection_lost', detail }, 'finished');
+      return fail(state, { code: 'provider_failed', detail }, 'finished');
+    }
     case 'client.capability.progress': {
       const report: Effect = { type: 'report_progress', frame };
       const restarts = state.terms.resetTimeoutOnProgress && executionTimerRuns(state);

@@ -17,6 +17,7 @@ export type TimerPurpose =
   | 'restart'
   | 'shutdown'
   | 'request'
+  | 'idle'
   | 'slow_consumer';
 
 export type CancelTimer = () => void;

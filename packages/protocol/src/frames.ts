@@ -58,7 +58,7 @@ const progressShape = {
 export const providerFrameSchema = z.discriminatedUnion('kind', [
   about('accepted', {}),
   about('rejected', { code: z.string().optional(), message: z.string() }),
-  about('failed', { message: z.string() }),
+  about('failed', { message: z.string(), outcomeUnknown: z.boolean().optional() }),
   about('progress', progressShape),
   about('interaction_request', { interactionId: idSchema, request: formRequestSchema }),
   about('interaction_withdrawn', { interactionId: idSchema }),

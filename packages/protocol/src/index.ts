@@ -20,6 +20,7 @@ export { fromBase64, toBase64 } from './codec/bytes.js';
 export type { Encoding } from './codec/codec.js';
 export { fromJson, toJson } from './codec/json.js';
 export { decodeMessage, encodeFrame } from './codec/messages.js';
+export { argumentsText, askerOf, inertLines, shorten } from './display.js';
 export {
   CapabilityError,
   ConnectionError,
@@ -35,6 +36,7 @@ export {
   UnsendableError,
 } from './errors.js';
 export { checkValue } from './field-values.js';
+export { jsonSchemaOfFields } from './fields-schema.js';
 export {
   type Field,
   type FieldInput,
@@ -99,3 +101,4 @@ export { blockText, resultText } from './result-text.js';
 export { type ContentBlock, resultSchema, type ToolResult } from './results.js';
 export { fieldsFromJsonSchema } from './schema-fields.js';
 export { bytesOf, isRecord, toWireValue, weigh } from './values.js';
+export { VERSION } from './version.js';

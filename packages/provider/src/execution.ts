@@ -6,6 +6,7 @@ import {
   type FormRequest,
   type FrameOf,
   messageOf,
+  OutcomeUnknownError,
   type Progress,
   type ProviderFrame,
   type ToolResult,
@@ -182,8 +183,14 @@ export class Execution implements Producer {
     } catch (error) {
       this.withdrawForms();
       const message = `${error instanceof UnsendableError ? 'it produced something that cannot be sent: ' : ''}${messageOf(error)}`;
+      const outcomeUnknown = error instanceof OutcomeUnknownError || undefined;
       if (!this.stopped)
-        this.#tell({ kind: 'client.capability.failed', invocationId, message: this.#fit(message) });
+        this.#tell({
+          kind: 'client.capability.failed',
+          invocationId,
+          message: this.#fit(message),
+          outcomeUnknown,
+        });
     } finally {
       this.running = undefined;
     }

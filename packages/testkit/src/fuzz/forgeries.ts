@@ -28,6 +28,7 @@ const forgeries = {
   rejected: () => ({ kind: 'rejected', message: 'no' }),
   rejected_arguments: () => ({ kind: 'rejected', code: 'invalid_arguments', message: 'no' }),
   failed: () => ({ kind: 'failed', message: 'broke' }),
+  failed_unknown: () => ({ kind: 'failed', message: 'lost track', outcomeUnknown: true }),
   progress: () => ({ kind: 'progress', current: 1 }),
   odd_progress: () => ({ kind: 'progress', current: 'half', total: null }),
   form: ({ forms }) => ({

@@ -178,7 +178,11 @@ function onRunningFrame(model: Model, terms: ModelTerms, frame: ProviderFrame, n
       violate(model);
       break;
     case 'client.capability.failed':
-      fail(model, 'provider_failed/yes', false);
+      fail(
+        model,
+        frame.outcomeUnknown ? 'outcome_unknown/maybe/connection_lost' : 'provider_failed/yes',
+        false,
+      );
       break;
     case 'client.capability.progress':
       model.owedEffects.push('progress');
