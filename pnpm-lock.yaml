@@ -65,6 +65,9 @@ importers:
       open:
         specifier: ^11.0.4
         version: 11.0.4
+      undici:
+        specifier: ^6.29.2
+        version: 6.29.2
       ws:
         specifier: ^8.23.4
         version: 8.23.4
@@ -95,7 +98,7 @@ importers:
         version: 2026.8.31(@cfworker/json-schema@4.1.8)(supports-color@7.2.0)(zod@4.6.7)
       '@slack/bolt':
         specifier: ^5.2.0
-        version: 5.2.0(@types/express@5.0.6)(supports-color@7.2.0)(undici@7.30.5)
+        version: 5.2.0(@types/express@5.0.6)(supports-color@7.2.0)(undici@6.29.2)
       '@slack/types':
         specifier: ^3.4.0
         version: 3.4.0
@@ -2366,11 +2369,11 @@ snapshots:
 
   '@sindresorhus/is@4.6.0': {}
 
-  '@slack/bolt@5.2.0(@types/express@5.0.6)(supports-color@7.2.0)(undici@7.30.5)':
+  '@slack/bolt@5.2.0(@types/express@5.0.6)(supports-color@7.2.0)(undici@6.29.2)':
     dependencies:
       '@slack/logger': 5.0.0
       '@slack/oauth': 4.0.0
-      '@slack/socket-mode': 3.2.0(undici@7.30.5)
+      '@slack/socket-mode': 3.2.0(undici@6.29.2)
       '@slack/types': 3.4.0
       '@slack/web-api': 8.8.0
       '@types/express': 5.0.6
@@ -2378,7 +2381,7 @@ snapshots:
       path-to-regexp: 8.4.2
       raw-body: 3.0.2
       tsscmp: 1.0.6
-      undici: 7.30.5
+      undici: 6.29.2
     transitivePeerDependencies:
       - supports-color
 
@@ -2394,13 +2397,13 @@ snapshots:
       '@types/node': 20.19.43
       jsonwebtoken: 9.0.3
 
-  '@slack/socket-mode@3.2.0(undici@7.30.5)':
+  '@slack/socket-mode@3.2.0(undici@6.29.2)':
     dependencies:
       '@slack/logger': 5.0.0
       '@slack/web-api': 8.8.0
       '@types/node': 20.19.43
       eventemitter3: 5.0.4
-      undici: 7.30.5
+      undici: 6.29.2
 
   '@slack/types@3.4.0': {}
 

@@ -24,6 +24,7 @@ import type {
   CallOptions,
   HostOptions,
   HostStats,
+  OwnerContext,
   ProviderInfo,
   Scope,
   ServiceCall,
@@ -86,6 +87,17 @@ export class Host implements AsyncDisposable {
     const joined = accept(source, admission, this.#connections, this.#runtime);
     joined.catch(() => {});
     return joined;
+  }
+
+  /**
+   * Ties an adapter's life to the host's, as `connectMcp` and `serveMcp` do: closing the host aborts a start
+   * that is under way, and waits for the `close` of one that has finished.
+   */
+  own<Resource extends { close(): Promise<void> }>(
+    start: (context: OwnerContext) => Promise<Resource>,
+  ): Promise<Resource> {
+    const { clock, log, limits } = this.#runtime;
+    return this.#resources.open((signal) => start({ signal, clock, log, limits }));
   }
 
   /** Calls a tool by its bare name, or by `provider/name`. Settles exactly once; rejects only with a `CapabilityError`. */

@@ -12,6 +12,7 @@ export type {
   HostStats,
   InteractionContext,
   InteractionHandler,
+  OwnerContext,
   Permission,
   PermissionHandler,
   Policy,

@@ -1,9 +1,11 @@
 import type { CallContext, Timeouts } from 'capbroker/broker';
 import type {
   AnswerInput,
+  Clock,
   Form,
   GrantScope,
   Limits,
+  Log,
   Logger,
   PermissionMode,
   Progress,
@@ -152,4 +154,13 @@ export interface HostStats {
   readonly interactions: number;
   readonly timers: number;
   readonly bufferedBytes: number;
+}
+
+/** What the host lends to something that it owns. */
+export interface OwnerContext {
+  /** Aborts when the host begins to close. */
+  readonly signal: AbortSignal;
+  readonly clock: Clock;
+  readonly log: Log;
+  readonly limits: Limits;
 }

@@ -1,0 +1,101 @@
+import type { Host, Joined, OwnerContext } from 'capbroker/host';
+import { ConnectionError, type Log, messageOf } from 'capbroker/protocol';
+import { connectProvider, type Provider } from 'capbroker/provider';
+import { channelPair, type Life, supervise } from 'capbroker/transport';
+import { Lanes } from './lanes.js';
+import { type ConnectMcpOptions, checkOptions } from './options.js';
+import { listTools, toolOf } from './tools.js';
+
+/** Runs `work` once more after each request, never two at a time. Requests that come meanwhile share one run. */
+function coalesced(work: () => Promise<void>): () => Promise<void> {
+  let last = Promise.resolve();
+  let next: Promise<void> | undefined;
+  return () => {
+    next ??= last.then(() => {
+      next = undefined;
+      return work();
+    });
+    last = next.catch(() => {});
+    return next;
+  };
+}
+
+/** One life of the server. Its tools are published while it lasts, so a call between lives is known not to have run. */
+async function live(
+  provider: Provider,
+  lanes: Lanes,
+  trusted: boolean,
+  context: OwnerContext,
+): Promise<Life> {
+  const { signal, log, limits } = context;
+  let onChange = () => {};
+  const { connection, isModern } = await lanes.open(signal, (client) =>
+    client.setNotificationHandler('notifications/tools/list_changed', () => onChange()),
+  );
+  const { client, stop } = connection;
+  const publish = coalesced(async () => {
+    const listed = await listTools(client, context);
+    if (client.transport) await provider.setTools(listed.map((tool) => toolOf(tool, lanes, trusted)));
+  });
+  onChange = () =>
+    void publish().catch(
+      (error) => client.transport && log('warn', `its tools could not be listed again: ${messageOf(error)}`),
+    );
+  try {
+    if (isModern && client.getServerCapabilities()?.tools?.listChanged) {
+      const { closed } = await client.listen({ toolsListChanged: true }, { timeout: limits.startupMs });
+      // Without the subscription the list would go stale unnoticed.
+      void closed.then(stop);
+    }
+    await publish();
+  } catch (cause) {
+    stop();
+    throw new Error(`its tools could not be listed: ${messageOf(cause)}. Then ${await connection.ended}`, {
+      cause,
+    });
+  }
+  const ended = connection.ended.then(async (how) => {
+    await provider.setTools([]).then(
+      () => log('warn', how),
+      () => {},
+    );
+    return true;
+  });
+  return { ended, stop };
+}
+
+async function start(host: Host, options: ConnectMcpOptions, owner: OwnerContext): Promise<Joined> {
+  const { name, sessionId, trustAnnotations = false } = options;
+  const log: Log = (level, message) => owner.log(level, `${name}: ${message}`);
+  const context = { ...owner, log };
+  const [ours, theirs] = channelPair();
+  void host.accept(theirs, { name, sessionId });
+  const provider = await connectProvider({ name, channel: ours, tools: [] });
+  const lanes = new Lanes(options, context);
+  try {
+    const begin = (signal: AbortSignal) => live(provider, lanes, trustAnnotations, { ...context, signal });
+    const supervised = await supervise(begin, { clock: owner.clock, log, first: owner.signal });
+    const close = async () => {
+      await provider.close();
+      await Promise.all([supervised.close(), lanes.close()]);
+    };
+    return { name, close };
+  } catch (cause) {
+    await Promise.all([provider.close(), lanes.close()]);
+    owner.signal.throwIfAborted();
+    throw new ConnectionError(
+      'start_failed',
+      `MCP server "${name}" did not start: ${cause instanceof Error ? cause.message : cause}`,
+      { cause },
+    );
+  }
+}
+
+/**
+ * Publishes an MCP server's tools as a provider, and restarts or redials the server whenever it is lost.
+ * Resolves once they are callable. Closing the host closes it too.
+ */
+export async function connectMcp(host: Host, options: ConnectMcpOptions): Promise<Joined> {
+  checkOptions(options);
+  return host.own((owner) => start(host, options, owner));
+}

@@ -1,0 +1,15 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { isJSONRPCRequest, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import type { ToolContext } from 'capbroker/provider';
+
+/** The call on whose behalf a request is made. What the server sends down that request's stream runs under it. */
+export const requestOwner = new AsyncLocalStorage<{ readonly ctx: ToolContext; onStreamEnd(): void }>();
+
+/** Streamable HTTP that tells a call when its stream has ended. The SDK would leave it waiting for ever. */
+export class HttpTransport extends StreamableHTTPClientTransport {
+  override send(...[message, options]: Parameters<StreamableHTTPClientTransport['send']>): Promise<void> {
+    const owner = isJSONRPCRequest(message) && message.method === 'tools/call' && requestOwner.getStore();
+    if (!owner) return super.send(message, options);
+    return super.send(message, { ...options, onRequestStreamEnd: () => setImmediate(owner.onStreamEnd) });
+  }
+}

@@ -1,0 +1,146 @@
+import {
+  type CallToolResult,
+  type InputRequiredResult,
+  isInputRequiredResult,
+  type Tool as McpTool,
+  ProtocolError,
+  ProtocolErrorCode,
+  SdkError,
+  SdkErrorCode,
+  UrlElicitationRequiredError,
+} from '@modelcontextprotocol/client';
+import {
+  OutcomeUnknownError,
+  onAbort,
+  pause,
+  systemClock,
+  type ToolResult,
+  toJson,
+  waitAtMost,
+} from 'capbroker/protocol';
+import { type ToolContext, toolResult } from 'capbroker/provider';
+import * as z from 'zod';
+import { resultFromMcp } from '../content.js';
+import { NO_TIMEOUT } from '../sdk.js';
+import { type Connection, explain } from './dial.js';
+import { elicit } from './elicitation.js';
+import { requestOwner } from './http-transport.js';
+
+/** A call on its way through an MCP server. */
+export interface RelayedCall {
+  readonly tool: string;
+  readonly ctx: ToolContext;
+  /** How many of its forms are open or waiting. */
+  asking: number;
+  /** Whether a form of it had nobody to be shown to. */
+  wentUnasked: boolean;
+}
+
+/** MCP has no word for it, so the server will have told of a refusal. */
+const UNASKED =
+  'Note from capbroker: the tool asked a question, and there was nobody to show it to. No person declined it.';
+/** Between rounds in which a server asks nothing, and only wants to be called again. */
+const POLL_MS = 250;
+/** Time for a dying child's exit code and last words to arrive. */
+const EPITAPH_MS = 2_000;
+
+const argumentsSchema = z.record(z.string(), z.unknown());
+
+async function request(
+  { client, overHttp }: Connection,
+  { ctx }: RelayedCall,
+  toolDefinition: McpTool,
+  params: object,
+): Promise<CallToolResult | InputRequiredResult> {
+  ctx.signal.throwIfAborted();
+  const stop = new AbortController();
+  const unwatch = onAbort(ctx.signal, () => stop.abort('The call was cancelled.'));
+  let settled = false;
+  const onStreamEnd = () => settled || stop.abort('its reply ended early');
+  const send = () =>
+    client.callTool(
+      { name: toolDefinition.name, ...params },
+      {
+        toolDefinition,
+        signal: stop.signal,
+        timeout: NO_TIMEOUT,
+        allowInputRequired: true,
+        onprogress: ({ progress, total, message }) => ctx.progress({ current: progress, total, message }),
+      },
+    );
+  // Only where it is needed: once used, async context slows every promise in the process.
+  return (overHttp ? requestOwner.run({ ctx, onStreamEnd }, send) : send()).finally(() => {
+    settled = true;
+    unwatch();
+  });
+}
+
+/** In the 2026 revision a server asks by returning early, and goes on when it is called with the answers. */
+async function converse(
+  connection: Connection,
+  call: RelayedCall,
+  definition: McpTool,
+  args: unknown,
+): Promise<CallToolResult> {
+  const opening = { arguments: argumentsSchema.parse(toJson(args)) };
+  let reply = await request(connection, call, definition, opening);
+  while (isInputRequiredResult(reply)) {
+    const answers = [];
+    for (const [key, { method, params }] of Object.entries(reply.inputRequests ?? {})) {
+      if (method !== 'elicitation/create')
+        throw new ProtocolError(
+          ProtocolErrorCode.MethodNotFound,
+          `its server needs ${method}, which capbroker does not offer`,
+        );
+      answers.push([key, await elicit(call, params)]);
+    }
+    if (answers.length === 0) await pause(systemClock, POLL_MS, 'request', call.ctx.signal);
+    const inputResponses = answers.length > 0 ? Object.fromEntries(answers) : undefined;
+    reply = await request(connection, call, definition, {
+      ...opening,
+      inputResponses,
+      requestState: reply.requestState,
+    });
+  }
+  return reply;
+}
+
+/** A 2025 server may refuse a call until a step has been done in a browser. Calling again is left to the caller. */
+async function showRequiredSteps(
+  call: RelayedCall,
+  { elicitations, message }: UrlElicitationRequiredError,
+): Promise<CallToolResult> {
+  let done = true;
+  for (const step of elicitations) done &&= (await elicit(call, step)).action === 'accept';
+  const next = done
+    ? 'The person has been sent to that page. Call the tool again.'
+    : 'That step was not done.';
+  return { isError: true, content: [{ type: 'text', text: `${message}\n${next}` }] };
+}
+
+const isReply = (error: unknown) =>
+  error instanceof ProtocolError || (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult);
+
+async function lossOf(error: unknown, { client, ended }: Connection): Promise<OutcomeUnknownError> {
+  const hasEnded = !client.transport && (await waitAtMost(systemClock, ended, EPITAPH_MS, 'shutdown'));
+  return new OutcomeUnknownError(
+    'connection_lost',
+    `its MCP server was lost: ${hasEnded ? await ended : explain(error)}`,
+  );
+}
+
+/** Calls the tool once. If no reply comes, the outcome is unknown, and the request is never sent again. */
+export async function relay(
+  connection: Connection,
+  call: RelayedCall,
+  definition: McpTool,
+  args: unknown,
+): Promise<ToolResult> {
+  const reply = await converse(connection, call, definition, args).catch(async (error) => {
+    if (error instanceof UrlElicitationRequiredError) return showRequiredSteps(call, error);
+    throw isReply(error) || call.ctx.signal.aborted ? error : await lossOf(error, connection);
+  });
+  const result = resultFromMcp(reply);
+  if (call.wentUnasked) result.content.push({ type: 'text', text: UNASKED });
+  return toolResult(result);
+}

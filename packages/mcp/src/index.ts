@@ -1,0 +1,5 @@
+export { connectMcp } from './inbound/connect.js';
+export type { ConnectMcpOptions } from './inbound/options.js';
+export type { McpOptions } from './outbound/gateway.js';
+export { type McpEndpoint, type ServeMcpOptions, serveMcp } from './outbound/http.js';
+export { type McpStdio, serveMcpStdio } from './outbound/stdio.js';

@@ -1,0 +1,90 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { getRequestListener } from '@hono/node-server';
+import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
+import type { OwnerContext } from 'capbroker/host';
+import {
+  bearsToken,
+  cannotListen,
+  type HttpOptions,
+  httpAccess,
+  messageOf,
+  refusalOfRequest,
+  urlOf,
+} from 'capbroker/protocol';
+import { Gateway, type McpOptions } from './gateway.js';
+import { HttpSessions, refusal } from './http-sessions.js';
+
+/** Where a host is offered to MCP clients over HTTP, and how. */
+export interface ServeMcpOptions extends McpOptions, HttpOptions {}
+
+/** A host that is being served over Streamable HTTP. */
+export interface McpEndpoint extends AsyncDisposable {
+  readonly url: string;
+  /** Clients send it as `Authorization: Bearer`. */
+  readonly token: string;
+  /** Cancels its clients' calls. The host stays open. */
+  close(): Promise<void>;
+}
+
+const PATH = '/mcp';
+
+async function listen(options: ServeMcpOptions, owner: OwnerContext) {
+  const { port, hostname, token, rules } = httpAccess(options);
+  const gateway = new Gateway(options, owner);
+  const maxRequestBodySize = owner.limits.maxMessageBytes;
+  const onerror = (error: unknown) => owner.log('debug', `mcp: ${messageOf(error)}`);
+  const modern = createMcpHandler(() => gateway.createServer('modern'), {
+    legacy: 'reject',
+    // A plain reply would be silent until the tool ends, and clients give up on silence.
+    responseMode: 'sse',
+    maxRequestBodySize,
+    onerror,
+  });
+  const legacy = new HttpSessions(gateway, maxRequestBodySize);
+
+  const respond = async (request: Request) => {
+    const header = (name: string) => request.headers.get(name) ?? undefined;
+    const forbidden = refusalOfRequest({ origin: header('origin'), host: header('host') }, rules);
+    if (forbidden) return refusal(403, forbidden);
+    if (!bearsToken(header('authorization'), token))
+      return refusal(401, 'Send the token of this server as "Authorization: Bearer TOKEN".', {
+        'www-authenticate': 'Bearer',
+      });
+    if (new URL(request.url).pathname !== PATH) return refusal(404, `MCP is served at ${PATH}.`);
+    return (await isLegacyRequest(request, undefined, { maxRequestBodySize }))
+      ? legacy.fetch(request)
+      : modern.fetch(request);
+  };
+  const server = createServer(
+    getRequestListener(respond, { overrideGlobalObjects: false, errorHandler: onerror }),
+  );
+  await once(server.listen(port, hostname), 'listening').catch((cause) => {
+    throw cannotListen(hostname, port, cause);
+  });
+  server.on('error', onerror);
+  const unwatch = gateway.onToolsChanged(() => {
+    modern.notify.toolsChanged();
+    legacy.toolsChanged();
+  });
+  const close = async () => {
+    const closed = new Promise((resolve) => server.close(resolve));
+    unwatch();
+    gateway.close();
+    await Promise.all([modern.close(), legacy.close()]);
+    server.closeAllConnections();
+    await closed;
+  };
+  return { url: urlOf('http', server.address()) + PATH, token, close };
+}
+
+/**
+ * Offers a host's tools to MCP clients of either revision: by default on a free port of 127.0.0.1, with a
+ * fresh token. Closing the host closes it too.
+ */
+export async function serveMcp(options: ServeMcpOptions): Promise<McpEndpoint> {
+  if (typeof options?.host?.own !== 'function')
+    throw new TypeError('serveMcp needs a host, from createHost().');
+  const endpoint = await options.host.own((owner) => listen(options, owner));
+  return { ...endpoint, [Symbol.asyncDispose]: endpoint.close };
+}

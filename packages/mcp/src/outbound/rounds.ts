@@ -1,0 +1,139 @@
+// The 2026 revision has no requests from server to client. A call that asks returns `input_required`, and
+// stays parked here until the client calls again with the answer, so the tool itself runs only once.
+import {
+  type CallToolResult,
+  type InputRequiredResult,
+  inputRequired,
+  isInputRequiredResult,
+  isSpecType,
+  ProtocolError,
+  ProtocolErrorCode,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import { type CancelTimer, type Clock, onAbort, randomId } from 'capbroker/protocol';
+import type { Elicit } from './asking.js';
+import { type Exchange, onAbandon, progressTo, type Run } from './exchange.js';
+
+type Reply = CallToolResult | InputRequiredResult;
+
+const KEY = 'form';
+
+function requestOf(params: Record<string, unknown>) {
+  // The 2026 form of a URL step has no id.
+  if (params.mode === 'url')
+    return inputRequired.elicitUrl({ message: String(params.message), url: String(params.url) });
+  const request = { method: 'elicitation/create', params };
+  if (isSpecType.ElicitRequest(request)) return request;
+  throw new TypeError('MCP cannot carry this form.');
+}
+
+/** One call across its requests. */
+class Conversation {
+  readonly stop = new AbortController();
+  /** Takes the answer to the question that was last sent, while that is still open. */
+  answer: ((reply: unknown) => void) | undefined;
+  onProgress: Exchange['onProgress'] | undefined;
+  #next: (() => Reply) | undefined;
+  #wake = () => {};
+
+  constructor(run: Run) {
+    run({
+      signal: this.stop.signal,
+      elicit: this.#elicit,
+      onProgress: (progress) => this.onProgress?.(progress),
+    }).then(
+      (result) => this.#offer(() => result),
+      (error) =>
+        this.#offer(() => {
+          throw error;
+        }),
+    );
+  }
+
+  /** The call's next question, or its result. */
+  async next(): Promise<Reply> {
+    while (!this.#next)
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+      });
+    const take = this.#next;
+    this.#next = undefined;
+    return take();
+  }
+
+  readonly #elicit: Elicit = (params, signal) =>
+    new Promise((resolve, reject) => {
+      signal.throwIfAborted();
+      const request = requestOf(params);
+      const send = () => {
+        this.answer = (reply) => {
+          unwatch();
+          resolve(reply);
+        };
+        return inputRequired({ inputRequests: { [KEY]: request } });
+      };
+      const unwatch = onAbort(signal, () => {
+        if (this.#next === send) this.#next = undefined;
+        reject(signal.reason);
+      });
+      this.#offer(send);
+    });
+
+  #offer(next: () => Reply): void {
+    this.#next = next;
+    this.#wake();
+  }
+}
+
+/** The calls that wait for a 2026 client to come back. */
+export class Rounds {
+  readonly #parked = new Map<
+    string,
+    { tool: string; conversation: Conversation; cancelTimer: CancelTimer }
+  >();
+
+  constructor(
+    private readonly clock: Clock,
+    private readonly abandonedMs: number,
+  ) {}
+
+  async serve(tool: string, ctx: ServerContext, run: Run): Promise<Reply> {
+    const state = ctx.mcpReq.requestState();
+    const conversation = state === undefined ? new Conversation(run) : this.#resume(String(state), tool);
+    conversation.onProgress = progressTo(ctx);
+    conversation.answer?.(ctx.mcpReq.inputResponses?.[KEY] ?? { action: 'cancel' });
+    const unwatch = onAbandon(ctx, () => conversation.stop.abort());
+    const reply = await conversation.next().finally(unwatch);
+    conversation.onProgress = undefined;
+    return isInputRequiredResult(reply) ? { ...reply, requestState: this.#park(tool, conversation) } : reply;
+  }
+
+  close(): void {
+    for (const state of [...this.#parked.keys()]) this.#take(state)?.stop.abort();
+  }
+
+  #park(tool: string, conversation: Conversation): string {
+    const state = randomId(24);
+    const cancelTimer = this.clock.scheduleTimeout(() => this.#take(state)?.stop.abort(), this.abandonedMs, {
+      purpose: 'idle',
+    });
+    this.#parked.set(state, { tool, conversation, cancelTimer });
+    return state;
+  }
+
+  #resume(state: string, tool: string): Conversation {
+    const conversation = this.#parked.get(state)?.tool === tool && this.#take(state);
+    if (conversation) return conversation;
+    throw new ProtocolError(
+      ProtocolErrorCode.InvalidParams,
+      'This requestState has been used or has expired. The tool may have run: check before calling it again.',
+    );
+  }
+
+  #take(state: string): Conversation | undefined {
+    const parked = this.#parked.get(state);
+    this.#parked.delete(state);
+    parked?.cancelTimer();
+    return parked?.conversation;
+  }
+}
