@@ -1,18 +1,19 @@
-// Runs every *.test.ts, or those whose path contains one of the arguments. Node 20 expands no globs,
-// and passes when it finds nothing to run, so this finds the files and counts the tests itself.
+// Runs every *.test.ts, or with --slow every *.slow.ts; other arguments keep the paths that contain one. Node 20
+// expands no globs, and passes when it finds nothing to run, so this finds the files and counts the tests itself.
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const filters = process.argv.slice(2);
+const filters = process.argv.slice(2).filter((arg) => arg !== '--slow');
+const suffix = process.argv.includes('--slow') ? '.slow.ts' : '.test.ts';
 const folders = ['test', ...readdirSync('packages').map((name) => join('packages', name, 'test'))];
 const files = folders
   .filter((folder) => existsSync(folder))
   .flatMap((folder) =>
     readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((file) => join(folder, file)),
   )
-  .filter((file) => file.endsWith('.test.ts'))
+  .filter((file) => file.endsWith(suffix))
   .filter((file) => filters.length === 0 || filters.some((filter) => file.includes(filter)))
   .sort();
 
@@ -38,7 +39,7 @@ function run(): number {
   rmSync(scratch, { recursive: true });
   if (status !== 0) return 1;
   // Node reports a file with no test in it as one passing test, named after the file.
-  const empty = tap.match(/^ok \d+ - .*\.test\.ts$/gm) ?? [];
+  const empty = tap.match(/^ok \d+ - .*\.(test|slow)\.ts$/gm) ?? [];
   if (empty.length === 0 && /^# pass [1-9]/m.test(tap)) return 0;
   console.error(empty.length > 0 ? `These files ran no test:\n${empty.join('\n')}` : 'No test ran.');
   return 1;

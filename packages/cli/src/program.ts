@@ -1,19 +1,29 @@
-import { inert, messageOf } from 'capbroker/protocol';
+import { inert, messageOf, VERSION } from 'capbroker/protocol';
 import { Command, CommanderError } from 'commander';
+import { addAcp } from './acp/command.js';
+import { addCall, addTools } from './call/command.js';
 import { addConform } from './conform/command.js';
 import { addDemo } from './demo/command.js';
 import { addFuzz } from './fuzz/command.js';
+import { addMcp } from './mcp/command.js';
+import { addServe } from './serve/command.js';
 import { UsageError } from './usage-error.js';
 
 /** Runs the `capbroker` command with these arguments. Resolves with its exit code: 0 done, 1 failed, 2 wrong use. */
 export async function runCli(args: readonly string[]): Promise<number> {
   const program = new Command('capbroker')
     .description('Call tools that live in other processes.')
+    .version(VERSION)
     .showHelpAfterError('Run with --help to see what it takes.')
     .exitOverride();
   addDemo(program);
-  addConform(program);
+  addServe(program);
+  addTools(program);
+  addCall(program);
   addFuzz(program);
+  addConform(program);
+  addMcp(program);
+  addAcp(program);
   try {
     await program.parseAsync(args, { from: 'user' });
     return 0;

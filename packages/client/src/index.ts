@@ -12,8 +12,10 @@ export type {
   Snapshot,
   TurnRecord,
 } from 'capbroker/protocol/sessions';
-export { isPassing, NetworkError, ServerError } from './errors.js';
+export { NetworkError, ServerError } from './errors.js';
 export type { SequenceGap } from './follow.js';
 export type { ClientOptions } from './http.js';
+export { OpenRequests, type PendingRequest, type Resolution } from './open-requests.js';
+export { persist } from './persist.js';
 export { ServerClient } from './server-client.js';
 export { SessionClient } from './session-client.js';

@@ -106,10 +106,7 @@ export class SessionClient {
   }
 
   /** Stops that turn, even if its prompt is still on the way; with no `turnId`, whichever is running. */
-  async cancel({
-    turnId,
-    signal,
-  }: RequestOptions & { readonly turnId?: string } = {}): Promise<{
+  async cancel({ turnId, signal }: RequestOptions & { readonly turnId?: string } = {}): Promise<{
     turnId: string | null;
     cancelled: boolean;
   }> {
@@ -191,6 +188,11 @@ export class SessionClient {
         return false;
       throw error;
     }
+  }
+
+  /** Stops the `mcpServers` that were given for this session. Attaching with them again starts them again. */
+  async stopMcpServers({ signal }: RequestOptions = {}): Promise<void> {
+    await this.#http.json('DELETE', this.#path('mcp-servers'), anything, { signal });
   }
 
   /** Cancels the session's work and forgets it, for every client. */

@@ -16,6 +16,7 @@ export {
   type TimerPurpose,
   waitAtMost,
 } from './clock.js';
+export { coalesced } from './coalesced.js';
 export { fromBase64, toBase64 } from './codec/bytes.js';
 export type { Encoding } from './codec/codec.js';
 export { fromJson, toJson } from './codec/json.js';

@@ -145,7 +145,7 @@ export class SessionCalls {
     this.#byInvocation.set(call.invocationId, open);
   }
 
-  onPhase({ call, phase, timer }: HostEvents['call_phase']): void {
+  onPhase({ call, phase, timer }: { call: Call } & Omit<CallSummary['phases'][number], 'at'>): void {
     const summary = this.#byInvocation.get(call.invocationId)?.summary;
     if (!summary || summary.phases.length >= MOST_PHASES) return;
     summary.phases.push({ phase, timer, at: this.context.clock.now() });

@@ -25,7 +25,9 @@ export class SessionMcpServers {
   }
 
   async close(): Promise<void> {
-    await Promise.allSettled([...this.#started.values()].map(async (started) => (await started)?.close()));
+    const all = [...this.#started.values()];
+    this.#started.clear();
+    await Promise.allSettled(all.map(async (started) => (await started)?.close()));
   }
 
   async #start(name: string, server: McpServerEntry): Started {

@@ -36,6 +36,10 @@ export class Sessions {
       host.attachLedger(ledger),
       host.on('call_started', ({ call }) => callsOf(call)?.onStarted(call)),
       host.on('call_phase', (event) => callsOf(event.call)?.onPhase(event)),
+      // Told apart from the rest of `admitting`, since it is a person's time.
+      host.on('permission_request', ({ call }) =>
+        callsOf(call)?.onPhase({ call, phase: 'awaiting_permission', timer: 'off' }),
+      ),
       host.on('call_progress', ({ call, progress }) => callsOf(call)?.onProgress(call, progress)),
       host.on('call_ended', (event) => callsOf(event.call)?.onEnded(event)),
       host.on('interaction_resolved', ({ interactionId, answer }) =>

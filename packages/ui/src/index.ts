@@ -1,2 +1,4 @@
 /// <reference types="node" preserve="true" />
-export { type TerminalOptions, terminalForms } from './terminal/forms.js';
+export { terminalForms } from './terminal/forms.js';
+export { type TerminalPermissionOptions, terminalPermissions } from './terminal/permissions.js';
+export type { TerminalOptions } from './terminal/queue.js';

@@ -1,24 +1,10 @@
 import type { Host, Joined, OwnerContext } from 'capbroker/host';
-import { ConnectionError, type Log, messageOf } from 'capbroker/protocol';
+import { ConnectionError, coalesced, type Log, messageOf } from 'capbroker/protocol';
 import { connectProvider, type Provider } from 'capbroker/provider';
 import { channelPair, type Life, supervise } from 'capbroker/transport';
 import { Lanes } from './lanes.js';
 import { type ConnectMcpOptions, checkOptions } from './options.js';
 import { listTools, toolOf } from './tools.js';
-
-/** Runs `work` once more after each request, never two at a time. Requests that come meanwhile share one run. */
-function coalesced(work: () => Promise<void>): () => Promise<void> {
-  let last = Promise.resolve();
-  let next: Promise<void> | undefined;
-  return () => {
-    next ??= last.then(() => {
-      next = undefined;
-      return work();
-    });
-    last = next.catch(() => {});
-    return next;
-  };
-}
 
 /** One life of the server. Its tools are published while it lasts, so a call between lives is known not to have run. */
 async function live(

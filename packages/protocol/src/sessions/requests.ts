@@ -65,6 +65,8 @@ export const callRequestSchema = z.object({
 export const answerRequestSchema = z.object({
   action: z.enum(['accept', 'decline', 'cancel']),
   values: z.record(z.string(), z.unknown()).nullish(),
+  /** With `decline`: there was no person to ask. */
+  reason: z.literal('unattended').optional().catch(undefined),
   ...answererShape,
 });
 

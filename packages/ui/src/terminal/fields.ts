@@ -1,80 +1,55 @@
-import type { Readable, Writable } from 'node:stream';
-import { checkValue, type Field, type FieldValue, inert } from 'capbroker/protocol';
+import { type Field, type FieldValue, inert, inertLines, shorten } from 'capbroker/protocol';
+import { complaintAbout, readChoices, readTyped, rulesOf } from '../field-text.js';
+import type { Choice, Dialog, Question } from './dialog.js';
 
-type Prompts = typeof import('@clack/prompts');
+/** Undefined leaves the field out, or to its default. */
+type Entry = FieldValue | undefined;
 
-export interface Terminal {
-  readonly prompts: Prompts;
-  readonly io: { readonly input: Readable; readonly output: Writable; readonly signal: AbortSignal };
+const SKIPPED = '(skipped)';
+const YES_OR_NO: Choice<Entry>[] = [
+  { value: true, label: 'Yes', key: 'y' },
+  { value: false, label: 'No', key: 'n' },
+];
+
+const line = (text: string) => inert(shorten(text, 300));
+const mayBeLeftOut = (field: Field) => !field.required && field.default === undefined;
+
+function questionOf(field: Field): Question {
+  const notes = [inertLines(shorten(field.description ?? '', 1_000)), rulesOf(field)].filter(Boolean);
+  return { title: `${line(field.label || field.name)}${mayBeLeftOut(field) ? ' (optional)' : ''}`, notes };
 }
 
-/** A value; undefined for a field left empty; a symbol if the person cancelled. */
-type Entry = FieldValue | undefined | symbol;
-
-function labelOf({ label, description, required, default: preset }: Field): string {
-  const optional = required || preset !== undefined ? '' : ' (optional)';
-  return inert(`${label}${optional}${description ? `: ${description}` : ''}`);
-}
-
-async function askTyped(field: Field, { prompts, io }: Terminal): Promise<Entry> {
-  const shown = field.default === undefined ? undefined : inert(String(field.default));
-  const read = (typed = '') => {
-    if (field.kind === 'string') return typed === '' || typed === shown ? field.default : typed;
-    return typed.trim() === '' ? field.default : Number(typed);
-  };
-  const typed = await prompts.text({
-    ...io,
-    message: labelOf(field),
-    placeholder: shown,
-    defaultValue: shown,
-    validate(text) {
-      const value = read(text);
-      if (value === undefined) return field.required ? 'This is required.' : undefined;
-      const problem = checkValue(field, value);
-      return problem && inert(`This ${problem}.`);
-    },
-  });
-  return typeof typed === 'symbol' ? typed : read(typed);
-}
-
-async function askChoices(
-  field: Extract<Field, { kind: 'multi_select' }>,
-  terminal: Terminal,
-): Promise<Entry> {
-  const { prompts, io } = terminal;
-  const options = field.options.map(({ value, label }) => ({ value, label: inert(label) }));
-  let initialValues = field.default;
-  for (;;) {
-    const chosen = await prompts.multiselect({
-      ...io,
-      message: labelOf(field),
-      options,
-      initialValues,
-      required: false,
-    });
-    if (typeof chosen === 'symbol') return chosen;
-    if (chosen.length === 0 && !field.required && field.default === undefined) return undefined;
-    const problem = checkValue(field, chosen);
-    if (!problem) return chosen;
-    prompts.log.error(inert(`This ${problem}.`), io);
-    initialValues = chosen;
-  }
-}
-
-export async function askField(field: Field, terminal: Terminal): Promise<Entry> {
-  const { prompts, io } = terminal;
-  const message = labelOf(field);
-  if (field.kind === 'multi_select') return askChoices(field, terminal);
-  if (field.kind === 'boolean')
-    return prompts.confirm({ ...io, message, initialValue: field.default ?? false });
-  if (field.kind !== 'single_select') return askTyped(field, terminal);
-
-  const options = field.options.map(({ label }, value) => ({ value, label: inert(label) }));
-  if (!field.required && field.default === undefined) options.push({ value: -1, label: '(none)' });
-  const initialValue = Math.max(
-    0,
-    field.options.findIndex(({ value }) => value === field.default),
+async function askTyped(dialog: Dialog, field: Field, before: Entry): Promise<Entry> {
+  const { title, notes = [] } = questionOf(field);
+  const preset = field.default === undefined ? undefined : line(String(field.default)) || '(empty)';
+  const typed = await dialog.type(
+    { title, notes: preset ? [...notes, `default: ${preset}`] : notes },
+    { typed: String(before ?? ''), ifEmpty: preset ?? SKIPPED },
+    (text) => complaintAbout(field, readTyped(field, text)),
   );
-  const chosen = await prompts.select({ ...io, message, options, initialValue });
-  return typeof chosen === 'symbol' ? chosen : field.options[chosen]?.value;
+  return readTyped(field, typed);
+}
+
+/** Asks until the value is one that the field takes. `before` is what the person gave last time. */
+export async function askField(dialog: Dialog, field: Field, before: Entry): Promise<Entry> {
+  if (field.kind !== 'boolean' && !('options' in field)) return askTyped(dialog, field, before);
+  const initial = before ?? field.default;
+  const skip = mayBeLeftOut(field) ? [{ value: undefined, label: SKIPPED }] : [];
+  if (field.kind === 'boolean')
+    return dialog.choose(
+      questionOf(field),
+      [...skip, ...YES_OR_NO],
+      initial ?? (field.required ? false : undefined),
+    );
+
+  const choices = field.options.map(({ value, label }) => ({ value, label: line(label || value) }));
+  if (field.kind === 'single_select')
+    return dialog.choose<Entry>(questionOf(field), [...skip, ...choices], initial);
+  const chosen = await dialog.chooseMany(
+    questionOf(field),
+    choices,
+    Array.isArray(initial) ? initial : [],
+    (values) => complaintAbout(field, readChoices(field, values)),
+  );
+  return readChoices(field, chosen);
 }

@@ -1,55 +1,78 @@
-import type { Readable, Writable } from 'node:stream';
-import { type Answer, type FieldValue, type Form, inert, onAbort } from 'capbroker/protocol';
-import { askField, type Terminal } from './fields.js';
+import {
+  type Answer,
+  askerOf,
+  type FieldValue,
+  type Form,
+  inert,
+  inertLines,
+  shorten,
+} from 'capbroker/protocol';
+import type { Dialog } from './dialog.js';
+import { askField } from './fields.js';
+import { enqueue, type TerminalOptions } from './queue.js';
 
-export interface TerminalOptions {
-  /** Default: standard input. */
-  readonly input?: Readable & { readonly isTTY?: boolean };
-  /** Default: standard error, which leaves standard output to data. */
-  readonly output?: Writable;
-}
+const LONGEST_MESSAGE = 20_000;
 
-async function show({ message, requester, fields, url }: Form, terminal: Terminal): Promise<Answer> {
-  const { prompts, io } = terminal;
-  prompts.intro(inert(`${requester.provider}/${requester.tool} asks`), io);
-  prompts.log.message(message.split(/\r?\n/).map(inert), io);
-  if (url !== undefined) prompts.log.message(`Open this page yourself, if you trust it: ${inert(url)}`, io);
-
-  const values: Record<string, FieldValue> = {};
-  for (const field of fields) {
-    const entry = await askField(field, terminal);
-    if (typeof entry === 'symbol') return { action: 'cancel' };
-    if (entry !== undefined) values[field.name] = entry;
+async function fill(dialog: Dialog, { fields, requester }: Form): Promise<Answer> {
+  const values = new Map<string, FieldValue>();
+  for (;;) {
+    for (const field of fields) {
+      const value = await askField(dialog, field, values.get(field.name));
+      if (value === undefined) values.delete(field.name);
+      else values.set(field.name, value);
+    }
+    // The heading may have scrolled away by now, so the last question names the asker again.
+    const next = await dialog.choose({ title: `Send this to ${askerOf(requester)}?` }, [
+      { value: 'accept', label: 'Send', key: 'y' },
+      { value: 'change', label: 'Change my answers' },
+      { value: 'decline', label: 'Decline', key: 'n' },
+    ]);
+    if (next === 'accept') return { action: 'accept', values: Object.fromEntries(values) };
+    if (next === 'decline') return { action: 'decline' };
   }
-  const question = fields.length > 0 ? 'Send this answer?' : 'Go ahead?';
-  const agreed = await prompts.confirm({ ...io, message: question, initialValue: fields.length > 0 });
-  if (typeof agreed === 'symbol') return { action: 'cancel' };
-  return agreed ? { action: 'accept', values } : { action: 'decline' };
 }
 
-const FAREWELLS = { accept: 'Sent.', decline: 'Declined.', cancel: 'Cancelled.' };
+async function confirm(dialog: Dialog, title: string, yes: string): Promise<Answer> {
+  const agreed = await dialog.choose(
+    { title },
+    [
+      { value: true, label: yes, key: 'y' },
+      { value: false, label: 'Decline', key: 'n' },
+    ],
+    false,
+  );
+  return agreed ? { action: 'accept', values: {} } : { action: 'decline' };
+}
+
+function visit(dialog: Dialog, url: URL, asker: string): Promise<Answer> {
+  dialog.screen.print(`\nOpen this page on ${url.host} yourself, if you trust it:`);
+  // Not wrapped, so that it can be copied or clicked whole.
+  dialog.screen.write(`   ${inert(url.href)}\n`);
+  return confirm(dialog, `Tell ${asker} to go on?`, 'Go on: I have opened the page');
+}
+
+async function show(dialog: Dialog, form: Form): Promise<Answer> {
+  const asker = askerOf(form.requester);
+  dialog.screen.heading(`${asker} asks`);
+  dialog.screen.print(inertLines(shorten(form.message, LONGEST_MESSAGE)));
+  let answer: Answer;
+  if (form.url !== undefined) answer = await visit(dialog, new URL(form.url), asker);
+  else if (form.fields.length > 0) answer = await fill(dialog, form);
+  else answer = await confirm(dialog, `Tell ${asker} to go ahead?`, 'Go ahead');
+  dialog.screen.footing(answer.action === 'accept' ? 'Sent.' : 'Declined.');
+  return answer;
+}
 
 /**
- * An `onInteraction` that asks in the terminal, one form at a time. Ctrl-C cancels the form. If the input
- * is not a terminal there is nobody to ask, and forms are declined as `unattended`.
+ * An `onInteraction` that asks in the terminal, one form at a time. Ctrl-C cancels the form. With no
+ * terminal, or once its input has ended, forms are declined as `unattended`.
  */
-export function terminalForms({ input = process.stdin, output = process.stderr }: TerminalOptions = {}) {
-  let last: Promise<unknown> = Promise.resolve();
-  return (form: Form, { signal }: { readonly signal: AbortSignal }): Promise<Answer> => {
-    if (!input.isTTY) return Promise.resolve({ action: 'decline', reason: 'unattended' });
-    return new Promise((resolve, reject) => {
-      // A form that is withdrawn while it waits its turn must not hold its call up.
-      const unwatch = onAbort(signal, () => resolve({ action: 'cancel' }));
-      const ask = async (): Promise<Answer> => {
-        const prompts = await import('@clack/prompts');
-        unwatch();
-        if (signal.aborted) return { action: 'cancel' };
-        const io = { input, output, signal };
-        const answer = await show(form, { prompts, io });
-        prompts.outro(signal.aborted ? 'The form was withdrawn.' : FAREWELLS[answer.action], io);
-        return answer;
-      };
-      last = last.then(ask).then(resolve, reject);
+export function terminalForms(options: TerminalOptions = {}) {
+  return (form: Form, { signal }: { readonly signal: AbortSignal }): Promise<Answer> =>
+    enqueue<Answer>(options, {
+      signal,
+      deliberate: form.fields.length === 0,
+      ask: (dialog) => show(dialog, form),
+      unanswered: (why) => (why === 'unattended' ? { action: 'decline', reason: why } : { action: 'cancel' }),
     });
-  };
 }

@@ -48,6 +48,19 @@ export function sessionRoutes(sessions: Sessions, context: Context): Route[] {
     ),
     route(
       {
+        method: 'delete',
+        path: '/api/sessions/:id/mcp-servers',
+        summary: 'Stop the MCP servers that were given for this session',
+        reply: z.object({ id: z.string() }),
+      },
+      ({ param }) =>
+        sessions
+          .get(param('id'))
+          .mcpServers.close()
+          .then(() => ({ id: param('id') })),
+    ),
+    route(
+      {
         method: 'post',
         path: '/api/sessions/:id/config',
         summary: 'Change the model or the permission mode',

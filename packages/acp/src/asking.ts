@@ -1,0 +1,115 @@
+// Forms and permission requests, put to the editor.
+import type { CreateElicitationRequest, PermissionOption } from '@agentclientprotocol/sdk';
+import {
+  type PendingInteraction,
+  type PendingPermission,
+  type PendingRequest,
+  persist,
+  ServerError,
+} from 'capbroker/client';
+import {
+  type AnswerInput,
+  answerSchema,
+  askerOf,
+  isRecord,
+  jsonSchemaOfFields,
+  messageOf,
+  toJson,
+} from 'capbroker/protocol';
+import type { SessionContext } from './context.js';
+import { failure } from './errors.js';
+import { saying } from './transcript.js';
+
+const SCOPES = ['once', 'session', 'always'] as const;
+const OPTIONS: PermissionOption[] = [
+  { optionId: 'once', name: 'Allow once', kind: 'allow_once' },
+  { optionId: 'session', name: 'Allow for this session', kind: 'allow_always' },
+  { optionId: 'always', name: 'Always allow this tool', kind: 'allow_always' },
+  { optionId: 'deny', name: 'Deny', kind: 'reject_once' },
+];
+/** An editor that checks nothing, or a program, could give invalid answers for ever. */
+const MOST_TRIES = 3;
+
+async function askPermission(
+  request: PendingPermission,
+  signal: AbortSignal,
+  { editor, client, clock }: SessionContext,
+) {
+  const { sessionId, callId: toolCallId, requestId, args } = request;
+  const { outcome } = await editor.request(
+    'session/request_permission',
+    {
+      sessionId,
+      toolCall: { toolCallId, title: askerOf(request), rawInput: toJson(args) },
+      options: OPTIONS,
+    },
+    { cancellationSignal: signal, stopWaitingOnCancel: true },
+  );
+  const scope = SCOPES.find((one) => outcome.outcome === 'selected' && outcome.optionId === one);
+  await persist(
+    () => client.respondToPermission(requestId, { decision: scope ? 'allow' : 'deny', scope }, { signal }),
+    signal,
+    clock,
+  );
+}
+
+function elicitationOf(
+  { form, sessionId, callId: toolCallId, interactionId }: PendingInteraction,
+  complaint: string,
+  { capabilities }: SessionContext,
+): CreateElicitationRequest {
+  const about = { sessionId, toolCallId, message: `${form.message}${complaint}` };
+  const { elicitation } = capabilities;
+  if (form.url !== undefined && elicitation?.url)
+    return { mode: 'url', ...about, url: form.url, elicitationId: interactionId };
+  if (!elicitation?.form) throw new Error('it has not declared elicitation');
+  const link = form.url === undefined ? '' : `\n\nOpen this page if you trust it, then accept: ${form.url}`;
+  return {
+    mode: 'form',
+    ...about,
+    message: about.message + link,
+    requestedSchema: jsonSchemaOfFields(form.fields),
+  };
+}
+
+async function askForm(request: PendingInteraction, signal: AbortSignal, context: SessionContext) {
+  const { editor, client, clock } = context;
+  const give = (answer: AnswerInput) =>
+    persist(() => client.answer(request.interactionId, answer, { signal }), signal, clock);
+  let complaint = '';
+  for (let tries = 1; ; tries++) {
+    const reply = await editor.request('elicitation/create', elicitationOf(request, complaint, context), {
+      cancellationSignal: signal,
+      stopWaitingOnCancel: true,
+    });
+    const content = 'content' in reply && isRecord(reply.content) ? reply.content : {};
+    const values = Object.fromEntries(Object.entries(content).filter(([, value]) => value !== null));
+    try {
+      return await give(answerSchema.parse({ action: reply.action, values }));
+    } catch (error) {
+      if (error instanceof ServerError && error.code === 'already_resolved') return;
+      if (!(error instanceof ServerError && error.code === 'invalid_answer') || tries === MOST_TRIES)
+        throw error;
+      complaint = `\n\n${error.message}`;
+    }
+  }
+}
+
+/** Shows a request until `signal` aborts. Rejects with `unsupported_interaction` if it can be answered nowhere. */
+export async function ask(
+  request: PendingRequest,
+  signal: AbortSignal,
+  context: SessionContext,
+): Promise<void> {
+  try {
+    await ('form' in request ? askForm(request, signal, context) : askPermission(request, signal, context));
+  } catch (error) {
+    if (signal.aborted) return;
+    const what = `A tool is waiting for ${'form' in request ? 'a form' : 'permission'} that this editor could not answer: ${messageOf(error)}.`;
+    if (context.elsewhere === undefined)
+      throw failure({ code: 'unsupported_interaction', message: `${what} The turn was stopped.` });
+    await context.send(
+      saying(`\n\n${what} Answer it at ${context.elsewhere}, in session ${request.sessionId}.\n\n`),
+    );
+  }
+}

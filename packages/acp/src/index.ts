@@ -1,0 +1,2 @@
+export { type AcpAgent, serveAcp } from './agent.js';
+export type { AcpOptions } from './context.js';

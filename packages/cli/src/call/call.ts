@@ -1,0 +1,90 @@
+import { text } from 'node:stream/consumers';
+import {
+  CapabilityError,
+  inert,
+  inertLines,
+  isRecord,
+  messageOf,
+  OutcomeUnknownError,
+  resultText,
+  toJson,
+} from 'capbroker/protocol';
+import { terminalForms, terminalPermissions } from 'capbroker/ui';
+import { withStopSignal } from '../stop-signal.js';
+import { type TargetFlags, targetOf } from '../target.js';
+import { UsageError } from '../usage-error.js';
+import { withLocalHost } from './local.js';
+import { callRemote, type Outcome, type Surface } from './remote.js';
+
+export interface CallFlags extends TargetFlags {
+  readonly session?: string;
+  readonly yes?: boolean;
+  readonly timeout?: number;
+  readonly json?: boolean;
+}
+
+const RAN = { no: 'it did not run', yes: 'it ran', maybe: 'it may have run' };
+
+function parseArgs(json: string): object {
+  try {
+    const args: unknown = JSON.parse(json.replace(/^\ufeff/, ''));
+    if (isRecord(args)) return args;
+    throw new TypeError('they are not an object');
+  } catch (error) {
+    throw new UsageError(
+      `Give the arguments as one JSON object, such as '{"path": "."}': ${messageOf(error)}.`,
+    );
+  }
+}
+
+function surfaceOf({ yes, config }: CallFlags): Surface {
+  // A host that ends with this command could not keep a longer grant.
+  const ask = terminalPermissions({ scopes: config === undefined ? undefined : ['once'] });
+  return {
+    onInteraction: terminalForms(),
+    onPermission: yes ? async () => ({ decision: 'allow', approver: '--yes', surface: 'terminal' }) : ask,
+    onProgress({ current, total, message }) {
+      const count = [current, total].filter((number) => number !== undefined).join('/');
+      // Raw mode means that a form is on the screen.
+      if (!process.stdin.isRaw)
+        process.stderr.write(`${inert([count, message].filter(Boolean).join(' '))}\n`);
+    },
+  };
+}
+
+function failed(error: unknown): Outcome {
+  if (!(error instanceof CapabilityError)) throw error;
+  const { code, ran, message } = error;
+  return {
+    error: { code, ran, message, reason: error instanceof OutcomeUnknownError ? error.reason : undefined },
+  };
+}
+
+function call(tool: string, args: object, flags: CallFlags, signal: AbortSignal): Promise<Outcome> {
+  const target = targetOf(flags);
+  const options = { ...surfaceOf(flags), signal, sessionId: flags.session };
+  if ('url' in target) {
+    if (flags.timeout !== undefined)
+      throw new UsageError("--timeout goes with --config. A server's config sets its own timeouts.");
+    return callRemote(tool, args, { ...target, ...options });
+  }
+  const timeoutMs = flags.timeout === undefined ? undefined : 1000 * flags.timeout;
+  return withLocalHost(target.config, flags, signal, ({ host }) =>
+    host
+      .call(tool, args, { ...options, timeoutMs, cwd: process.cwd() })
+      .then((result) => ({ result }), failed),
+  );
+}
+
+export async function runCall(tool: string, json: string, flags: CallFlags): Promise<void> {
+  const args = parseArgs(json === '-' ? await text(process.stdin) : json);
+  const { result, error } = await withStopSignal((signal) => call(tool, args, flags, signal));
+  if (flags.json) process.stdout.write(`${JSON.stringify(toJson(result ?? { error }))}\n`);
+  else if (result) {
+    const words = resultText(result);
+    // A pipe gets the text as it is. A terminal would act on it.
+    if (words) process.stdout.write(`${process.stdout.isTTY ? inertLines(words) : words}\n`);
+  }
+  if (error) throw new Error(`${error.message} (${error.code}: ${RAN[error.ran ?? 'maybe']})`);
+  if (result?.isError) throw new Error(`${tool} reported an error.`);
+}

@@ -1,0 +1,112 @@
+import { OpenRequests, type PendingRequest, persist, ServerError, SessionClient } from 'capbroker/client';
+import { inert, messageOf, type Progress, randomId } from 'capbroker/protocol';
+import type { CallRecord } from 'capbroker/protocol/sessions';
+import type { terminalForms, terminalPermissions } from 'capbroker/ui';
+
+export type Outcome = Pick<CallRecord, 'result' | 'error'>;
+
+/** How the person at this terminal is reached. */
+export interface Surface {
+  readonly onInteraction: ReturnType<typeof terminalForms>;
+  readonly onPermission: ReturnType<typeof terminalPermissions>;
+  onProgress(progress: Progress): void;
+}
+
+interface RemoteCall extends Surface {
+  readonly url: string;
+  readonly token: string;
+  /** Without one, the call gets a session that is deleted afterwards. */
+  readonly sessionId: string | undefined;
+  readonly signal: AbortSignal;
+}
+
+/** Time for a cancel, and for deleting the session, on the way out. */
+const FAREWELL_MS = 5_000;
+
+async function answer(
+  client: SessionClient,
+  request: PendingRequest,
+  signal: AbortSignal,
+  options: RemoteCall,
+): Promise<void> {
+  const tell = (line: string) => void process.stderr.write(`capbroker: ${line}\n`);
+  const waitForOthers = () => tell(`waiting for an answer in session ${client.id}, at ${options.url}`);
+  if ('form' in request) {
+    const given = await options.onInteraction(request.form, { signal });
+    if ('reason' in given && options.sessionId !== undefined) return waitForOthers();
+    return persist(() => client.answer(request.interactionId, given, { signal }), signal);
+  }
+  const { by, ...given } = await options.onPermission(request, { signal });
+  if (signal.aborted) return;
+  if (by !== 'nobody')
+    await persist(() => client.respondToPermission(request.requestId, given, { signal }), signal);
+  else if (options.sessionId !== undefined) waitForOthers();
+  else {
+    tell(
+      'this tool needs permission, and there is no terminal to ask in. Pass --yes, or --session to answer elsewhere.',
+    );
+    await client.cancelCall(request.callId);
+  }
+}
+
+async function follow(
+  client: SessionClient,
+  callId: string,
+  lastEventId: number,
+  options: RemoteCall,
+  signal: AbortSignal,
+): Promise<void> {
+  const requests = new OpenRequests((request, closed) => {
+    if (request.callId !== callId) return;
+    answer(client, request, closed, options).catch((error) => {
+      if (closed.aborted || (error instanceof ServerError && error.code === 'already_resolved')) return;
+      process.stderr.write(`capbroker: the answer was not taken: ${inert(messageOf(error))}\n`);
+      client.cancelCall(callId).catch(() => {});
+    });
+  });
+  try {
+    for await (const event of client.events({ lastEventId, signal })) {
+      requests.take(event);
+      if (event.type === 'sequence_gap' && (await client.getCall(callId)).state !== 'running') return;
+      if (!('callId' in event) || event.callId !== callId) continue;
+      if (event.type === 'call_progress') options.onProgress(event.progress);
+      if (event.type === 'call_ended') return;
+    }
+  } finally {
+    requests.reset();
+  }
+}
+
+/** Calls a tool on a running server, and shows its forms here. Aborting the signal cancels the call. */
+export async function callRemote(tool: string, args: object, options: RemoteCall): Promise<Outcome> {
+  const { url, token, sessionId: id, signal } = options;
+  const client = await SessionClient.createOrAttach({
+    url,
+    token,
+    id,
+    cwd: process.cwd(),
+    surface: 'terminal',
+    signal,
+  });
+  const callId = randomId(8);
+  try {
+    const { lastEventId } = await client.snapshot({ signal });
+    await client.call(tool, args, { callId });
+    await follow(client, callId, lastEventId, options, signal);
+    return await (signal.aborted
+      ? client.cancelCall(callId, { signal: AbortSignal.timeout(FAREWELL_MS) })
+      : client.getCall(callId));
+  } catch (error) {
+    if (error instanceof ServerError && error.code === 'invalid_request') throw error;
+    return {
+      error: {
+        code: 'outcome_unknown',
+        ran: 'maybe',
+        reason: 'connection_lost',
+        message: `${messageOf(error)} The tool may have run.`,
+      },
+    };
+  } finally {
+    if (id === undefined) await client.delete({ signal: AbortSignal.timeout(FAREWELL_MS) }).catch(() => {});
+  }
+}

@@ -1,0 +1,111 @@
+import { describeIssues } from 'capbroker/protocol';
+import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type * as z from 'zod';
+import { UsageError } from '../usage-error.js';
+
+/** Where a value is, below some node. */
+export type Path = readonly (string | number)[];
+
+/** Something wrong with one value. Its message never quotes the value, which may be a secret. */
+export class Flaw extends Error {
+  constructor(
+    readonly path: Path,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Gives the checked value, or throws its first `Flaw`. */
+export function check<Value>(schema: z.ZodType<Value>, value: unknown): Value {
+  const checked = schema.safeParse(value);
+  if (checked.success) return checked.data;
+  const [issue] = checked.error.issues;
+  const path = issue?.path.filter((step) => typeof step !== 'symbol') ?? [];
+  throw new Flaw(path, issue?.message ?? describeIssues(checked.error.issues));
+}
+
+const ESCAPES = 'a backslash must be doubled, as in "C:\\\\Users", or be a forward slash';
+const EXPLANATIONS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
+  InvalidEscapeCharacter: ESCAPES,
+  InvalidUnicode: ESCAPES,
+  InvalidSymbol: 'this is not JSON; names and text go in straight double quotes',
+  InvalidCharacter: 'a string holds a tab or another control character',
+  UnexpectedEndOfString: 'a string is not closed on its line',
+  UnexpectedEndOfComment: 'a comment is not closed',
+  PropertyNameExpected: 'a name in double quotes is missing',
+  ValueExpected: 'a value is missing',
+  ColonExpected: 'a colon is missing',
+  CommaExpected: 'a comma is missing before this',
+  CloseBraceExpected: 'a closing } is missing',
+  CloseBracketExpected: 'a closing ] is missing',
+  EndOfFileExpected: 'there is more after the end; the whole file must be one { … }',
+};
+
+/** Text pasted from a web page is often indented with these. One for one, so offsets keep their meaning. */
+const withPlainIndents = (text: string) =>
+  text.replace(/^[\p{Zs}\t]+/gmu, (indent) => ' '.repeat(indent.length));
+
+/** An object's members in the order written, repeats included. */
+export function membersOf(node: Node | undefined): { key: string; value: Node }[] {
+  if (node?.type !== 'object') return [];
+  return (node.children ?? []).flatMap(({ children: [key, value] = [] }) =>
+    key && value ? [{ key: String(key.value), value }] : [],
+  );
+}
+
+/** A JSON file with comments, which can say on what line each value stands. */
+export class ConfigDocument {
+  /** Undefined if the file holds nothing but comments. */
+  readonly root: Node | undefined;
+  readonly #text: string;
+
+  /** Throws a `UsageError` at the first fault of syntax. */
+  constructor(
+    readonly file: string,
+    text: string,
+  ) {
+    this.#text = withPlainIndents(text);
+    const errors: ParseError[] = [];
+    this.root = parseTree(this.#text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    const [first] = errors;
+    if (!first) return;
+    const why = text.includes('\0')
+      ? 'this is not UTF-8 text; save the file as UTF-8'
+      : (EXPLANATIONS[printParseErrorCode(first.error)] ?? 'this is not JSON');
+    const column = first.offset - this.#text.slice(0, first.offset).lastIndexOf('\n');
+    throw new UsageError(`${this.#lineAt(first.offset)}:${column}: ${why}.`);
+  }
+
+  /** `file:line` of the value at `path`, or of the nearest thing around it that is written down. */
+  locate(node: Node, path: Path = []): string {
+    const found = findNodeAtLocation(node, [...path]);
+    if (!found) return this.locate(node, path.slice(0, -1));
+    return this.#lineAt(found.parent?.type === 'property' ? found.parent.offset : found.offset);
+  }
+
+  /** Tells a flaw in the value of `node`, whose key is `label`. Anything else that was thrown is thrown on. */
+  describe(node: Node, label: string, flaw: unknown): string {
+    if (!(flaw instanceof Flaw)) throw flaw;
+    const issue = { path: [label, ...flaw.path], message: flaw.message };
+    return `${this.locate(node, flaw.path)}: ${describeIssues([issue])}`;
+  }
+
+  /** With `numbersAsText`, a long id or a version such as 1.10 stays as it was written. */
+  read(node: Node, { numbersAsText = false } = {}, path: Path = []): unknown {
+    const below = (child: Node, step: string | number) =>
+      this.read(child, { numbersAsText }, [...path, step]);
+    if (node.type === 'array') return node.children?.map(below);
+    if (node.type === 'object')
+      return Object.fromEntries(membersOf(node).map(({ key, value }) => [key, below(value, key)]));
+    if (node.type === 'number' && numbersAsText)
+      return this.#text.slice(node.offset, node.offset + node.length);
+    if (node.type === 'string' && node.value.includes('\uFFFD'))
+      throw new Flaw(path, 'has a character that is not UTF-8; save the file as UTF-8');
+    return node.value;
+  }
+
+  #lineAt(offset: number): string {
+    return `${this.file}:${this.#text.slice(0, offset).split('\n').length}`;
+  }
+}

@@ -1,0 +1,60 @@
+// The parts of a config that are capbroker's own. They are strict, since no other app writes keys there.
+import * as z from 'zod';
+
+const name = z.string('must be text').min(1, 'must not be empty');
+
+/** An address that `fetch` takes. It would quote one with a password in its error. */
+export const httpUrlSchema = z
+  .url({ protocol: /^https?$/, error: 'must be an address that begins http:// or https://', abort: true })
+  .refine((url) => !/^[^/]*\/\/[^/?#]*@/.test(url), 'must not hold a password; send that in "headers"');
+
+/** Headers that `fetch` takes. It would quote a bad value in its error. */
+export const headersSchema = z.record(
+  z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/),
+  z
+    .string('must be text')
+    .trim()
+    .regex(/^[\t -~\xa0-\xff]*$/, 'must be one line of plain characters'),
+  'must be an object of header names and values',
+);
+
+/** The host's `rules`. */
+export const rulesSchema = z.array(
+  z.strictObject({
+    provider: name.optional(),
+    tool: name.optional(),
+    decision: z.enum(['allow', 'ask', 'deny'], 'must be "allow", "ask" or "deny"'),
+  }),
+  'must be a list, such as [{ "tool": "delete_*", "decision": "ask" }]',
+);
+
+const DURATION = 'must be a positive number of milliseconds, or null for no limit';
+const duration = z
+  .number(DURATION)
+  .positive(DURATION)
+  .nullable()
+  .transform((ms) => ms ?? Infinity)
+  .optional();
+
+/** The host's timeouts. */
+export const timeoutsSchema = z.strictObject({
+  timeoutMs: duration,
+  resetTimeoutOnProgress: z.boolean('must be true or false').optional(),
+  interactionTimeoutMs: duration,
+  permissionTimeoutMs: duration,
+  deadlineMs: duration,
+});
+
+/** A `ModelEndpoint`. */
+export const modelSchema = z.strictObject({
+  baseURL: httpUrlSchema,
+  apiKey: z
+    .string('must be text')
+    .trim()
+    .regex(/^[!-~]*$/, 'must be printable ASCII with no spaces')
+    .optional(),
+  headers: headersSchema.optional(),
+  models: z.tuple([name], name, 'must be a list of model names, the default first'),
+  system: name.optional(),
+  maxSteps: z.int().positive().optional(),
+});

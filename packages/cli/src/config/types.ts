@@ -1,0 +1,49 @@
+import type { HostOptions, Rule } from 'capbroker/host';
+
+/** A program to start. An undefined value in `env` removes a variable. */
+export interface Program {
+  readonly command: string;
+  readonly args: string[];
+  readonly env: Record<string, string | undefined>;
+  readonly cwd: string;
+}
+
+/** A server to reach over HTTP. */
+export interface Remote {
+  readonly url: string;
+  readonly headers: Record<string, string>;
+}
+
+/** What an entry asks for, with its variables filled in. */
+export type Launch =
+  | { readonly kind: 'provider'; readonly target: Program }
+  | { readonly kind: 'mcp'; readonly target: Program | Remote; readonly trustAnnotations: boolean };
+
+/** A provider or an MCP server to start. `where` is its file, line and key, for messages. */
+export type Entry = Launch & { readonly name: string; readonly where: string };
+
+/** An OpenAI-compatible chat endpoint. */
+export interface ModelEndpoint {
+  readonly baseURL: string;
+  readonly apiKey?: string;
+  readonly headers?: Record<string, string>;
+  /** The first is the default. */
+  readonly models: readonly [string, ...string[]];
+  readonly system?: string;
+  readonly maxSteps?: number;
+}
+
+/** What a config file asks for. */
+export interface Config {
+  readonly entries: readonly Entry[];
+  readonly rules: readonly Rule[];
+  readonly timeouts: Pick<
+    HostOptions,
+    'timeoutMs' | 'resetTimeoutOnProgress' | 'interactionTimeoutMs' | 'permissionTimeoutMs' | 'deadlineMs'
+  >;
+  readonly model?: ModelEndpoint;
+  /** What was left out because it is broken, each with its file, line and entry. */
+  readonly problems: readonly string[];
+  /** What was passed over in an entry that still starts. */
+  readonly warnings: readonly string[];
+}

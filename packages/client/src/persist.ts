@@ -1,0 +1,22 @@
+import { backoffMs, type Clock, pause, systemClock } from 'capbroker/protocol';
+import { isPassing } from './errors.js';
+
+/**
+ * Repeats a request until the server gives a reply that will not change, or `signal` aborts. Only for requests
+ * that are safe to repeat: reads, answers, cancels, and prompts and calls that carry their own id.
+ */
+export async function persist<Reply>(
+  request: () => Promise<Reply>,
+  signal: AbortSignal,
+  clock: Clock = systemClock,
+): Promise<Reply> {
+  for (let failures = 0; ; failures++) {
+    signal.throwIfAborted();
+    try {
+      return await request();
+    } catch (error) {
+      if (!isPassing(error)) throw error;
+    }
+    await pause(clock, backoffMs(failures, 50, 2_000, Math.random()), 'reconnect', signal);
+  }
+}

@@ -1,0 +1,56 @@
+import './no-eval.js';
+import '../web/element.js';
+import { render } from 'lit-html';
+import { formStyles } from '../web/styles.js';
+import { Store } from './store.js';
+import { pageView, signInView } from './views/page.js';
+
+const TOKEN_KEY = 'capbroker.token';
+/** How often the bars of running calls grow. */
+const TICK_MS = 250;
+
+let store: Store | undefined;
+let isDue = false;
+
+function draw(): void {
+  isDue = false;
+  const waiting = store ? store.inbox.interactions.length + store.inbox.permissions.length : 0;
+  document.title = `${waiting > 0 ? `(${waiting}) ` : ''}capbroker inspector`;
+  const view =
+    store && store.link !== 'refused'
+      ? pageView(store, new URLSearchParams(location.hash.slice(1)))
+      : signInView(store !== undefined, signIn);
+  render(view, document.body);
+}
+
+/** A timer, since a tab in the background gets no animation frames and its title must still count what waits. */
+function redraw(): void {
+  if (!isDue) setTimeout(draw, 16);
+  isDue = true;
+}
+
+function signIn(token: string | null): void {
+  store?.stop();
+  store = undefined;
+  if (token && /^[!-~]+$/.test(token)) {
+    localStorage.setItem(TOKEN_KEY, token);
+    store = new Store(new URL('.', location.href).href, token, redraw);
+  }
+  draw();
+}
+
+/** Takes the token out of the address, and so out of bookmarks and screenshots. */
+function takeToken(): string | null {
+  const token = new URLSearchParams(location.hash.slice(1)).get('token');
+  if (token) history.replaceState(null, '', location.pathname);
+  return token;
+}
+
+document.adoptedStyleSheets = [formStyles()];
+addEventListener('hashchange', () => {
+  const token = takeToken();
+  if (token) signIn(token);
+  else draw();
+});
+setInterval(() => store?.calls.items.some(({ state }) => state === 'running') && redraw(), TICK_MS);
+signIn(takeToken() ?? localStorage.getItem(TOKEN_KEY));

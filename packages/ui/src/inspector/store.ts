@@ -1,0 +1,142 @@
+import {
+  type CallRecord,
+  type CallSummary,
+  type Inbox,
+  ServerClient,
+  ServerError,
+  SessionClient,
+} from 'capbroker/client';
+import { type AuditEntry, coalesced, type Grant, messageOf } from 'capbroker/protocol';
+import type { ProviderRecord, ToolRecord } from 'capbroker/protocol/sessions';
+import { Pager } from './pager.js';
+
+/** The session that the inspector's own calls are made in. */
+export const OWN_SESSION = 'inspector';
+
+/** What the page knows of its server, kept fresh by the server's stream of changes. */
+export class Store {
+  link: 'connecting' | 'up' | 'down' | 'refused' = 'connecting';
+  /** The last thing that went wrong, until it is dismissed. */
+  problem = '';
+  providers: ProviderRecord[] = [];
+  tools: ToolRecord[] = [];
+  inbox: Inbox = { interactions: [], permissions: [] };
+  grants: Grant[] = [];
+  /** The call whose arguments and result are on show. */
+  detail: CallRecord | undefined;
+  readonly server: ServerClient;
+  readonly calls = new Pager<CallSummary>(
+    (page) => this.server.calls(page),
+    ({ position }) => position,
+  );
+  readonly audit = new Pager<AuditEntry>(
+    (page) => this.server.audit(page),
+    ({ id }) => id,
+  );
+  readonly #stop = new AbortController();
+  #watched: { sessionId: string; callId: string } | undefined;
+
+  readonly #loaders = {
+    providers: coalesced(async () => {
+      [this.providers, this.tools] = await Promise.all([
+        this.server.providers(),
+        this.server.tools({ sessionId: OWN_SESSION }),
+      ]);
+    }),
+    inbox: coalesced(async () => {
+      this.inbox = await this.server.inbox();
+    }),
+    grants: coalesced(async () => {
+      this.grants = await this.server.grants();
+    }),
+    audit: coalesced(() => this.audit.load()),
+    // A session that is deleted takes its calls with it.
+    sessions: coalesced(() => this.calls.load()),
+    detail: coalesced(async () => {
+      const watched = this.#watched;
+      const call =
+        watched &&
+        (await this.server
+          .session(watched.sessionId)
+          .getCall(watched.callId)
+          .catch(() => undefined));
+      if (watched === this.#watched) this.detail = call;
+    }),
+  };
+
+  constructor(
+    private readonly url: string,
+    private readonly token: string,
+    readonly changed: () => void,
+  ) {
+    this.server = new ServerClient({ url, token, surface: 'inspector' });
+    void this.#follow();
+  }
+
+  stop(): void {
+    this.#stop.abort();
+  }
+
+  /** Runs something that the person asked for, and tells them if it fails. */
+  async attempt(work: Promise<unknown>): Promise<void> {
+    await work.catch((error) => {
+      this.problem = messageOf(error);
+    });
+    this.changed();
+  }
+
+  /** Keeps `detail` on this call. */
+  watch(sessionId: string, callId: string): void {
+    if (this.#watched?.sessionId === sessionId && this.#watched.callId === callId) return;
+    this.#watched = { sessionId, callId };
+    this.detail = undefined;
+    void this.#load('detail');
+  }
+
+  async call(tool: string, args: object): Promise<string> {
+    const session = await SessionClient.createOrAttach({ url: this.url, token: this.token, id: OWN_SESSION });
+    return (await session.call(tool, args)).callId;
+  }
+
+  async #load(topic: 'providers' | 'inbox' | 'grants' | 'audit' | 'sessions' | 'detail'): Promise<void> {
+    // A server that is away is told by the link, and everything is loaded again when it is back.
+    await this.attempt(
+      this.#loaders[topic]().catch((error) => error instanceof ServerError && Promise.reject(error)),
+    );
+  }
+
+  async #follow(): Promise<void> {
+    const onLink = async (link: 'up' | 'down') => {
+      if (link === 'up') await Promise.allSettled(Object.values(this.#loaders).map((load) => load()));
+      this.link = link;
+      this.changed();
+    };
+    // In order, so that neither a slow load nor its page of calls can undo what came after it.
+    let settled = Promise.resolve();
+    const options = { signal: this.#stop.signal, reconnectMs: Infinity };
+    try {
+      for await (const change of this.server.changes({
+        ...options,
+        onLink(link) {
+          settled = settled.then(() => onLink(link));
+        },
+      })) {
+        await settled;
+        if (change.type === 'call') this.#onCall(change.call);
+        else if (change.topic === 'sessions') await this.#load(change.topic);
+        else void this.#load(change.topic);
+      }
+    } catch {
+      await settled;
+      this.link = 'refused';
+      this.changed();
+    }
+  }
+
+  #onCall(call: CallSummary): void {
+    this.calls.put(call);
+    if (call.callId === this.#watched?.callId && call.sessionId === this.#watched.sessionId)
+      void this.#load('detail');
+    this.changed();
+  }
+}

@@ -1,0 +1,58 @@
+import type { CallSummary } from 'capbroker/client';
+import { argumentsText, inert, inertLines } from 'capbroker/protocol';
+import { html, nothing } from 'lit-html';
+import { guard } from 'lit-html/directives/guard.js';
+import { duration, type Span, spansOf, timeOf } from '../phases.js';
+import type { Store } from '../store.js';
+import { badge } from './parts.js';
+import { resultView } from './result.js';
+
+const RAN = {
+  no: 'The tool did not run.',
+  yes: 'The tool ran.',
+  maybe: 'The tool may have run: check before calling it again.',
+};
+
+export function stateBadge({ state, phases, isError, error }: CallSummary) {
+  if (state === 'failed') return badge('bad', error?.code ?? state);
+  if (state === 'completed') return isError ? badge('bad', 'tool error') : badge('good', 'completed');
+  return phases.at(-1)?.phase.startsWith('awaiting')
+    ? badge('wait', 'waiting for you')
+    : badge('busy', 'running');
+}
+
+const describe = ({ phase, ms, timerRuns }: Span) =>
+  `${phase}: ${duration(ms)}, timer ${timerRuns ? 'running' : 'paused'}`;
+
+export function barView(call: CallSummary) {
+  const spans = spansOf(call, Date.now());
+  // By the style property, since the page's policy refuses the attribute.
+  return html`<span class="timing">
+    <span class="bar" role="img" aria-label=${spans.map(describe).join('; ') || 'It was never sent'}>
+      ${spans.map((span) => html`<i class="${span.party} ${span.timerRuns ? '' : 'paused'}" title=${describe(span)} .style=${`flex-grow:${span.ms + 1}`}></i>`)}
+    </span>
+    <span class="meta">provider ${duration(timeOf(spans, 'provider'))} · person ${duration(timeOf(spans, 'person'))}</span>
+  </span>`;
+}
+
+/** One call in full. Under a row of the timeline, which has its own, it has no `heading`. */
+export function callView(store: Store, sessionId: string, callId: string, heading = true) {
+  store.watch(sessionId, callId);
+  const call = store.detail;
+  if (!call) return html`<p class="meta">This call is not loaded.</p>`;
+  const { state, progress, error, result } = call;
+  const cancel = () => store.attempt(store.server.session(sessionId).cancelCall(callId));
+  const count = [progress?.current, progress?.total].filter((number) => number !== undefined).join(' of ');
+  return html`
+    ${heading ? html`<h2>Result ${stateBadge(call)}</h2>${barView(call)}` : nothing}
+    ${state === 'running' && progress ? html`<p class="meta">${count} ${inert(progress.message ?? '')}</p>` : nothing}
+    ${state === 'running' ? html`<p><button @click=${cancel}>Cancel call</button></p>` : nothing}
+    ${error ? html`<p class="prose failure">${inertLines(error.message)} <b>${error.ran && RAN[error.ran]}</b></p>` : nothing}
+    ${guard([sessionId, callId, state], () => (result ? resultView(result) : nothing))}
+    <details>
+      <summary>Arguments and phases</summary>
+      <pre>${guard([sessionId, callId], () => argumentsText(call.args, 20_000))}</pre>
+      <pre>${spansOf(call, Date.now()).map(describe).join('\n')}</pre>
+    </details>
+  `;
+}

@@ -1,0 +1,55 @@
+import { type PendingRequest, ServerError } from 'capbroker/client';
+import { inert, messageOf } from 'capbroker/protocol';
+import { html, nothing } from 'lit-html';
+import { guard } from 'lit-html/directives/guard.js';
+import { repeat } from 'lit-html/directives/repeat.js';
+import type { CapabilityForm } from '../../web/element.js';
+import type { Store } from '../store.js';
+import { badge, empty, when } from './parts.js';
+
+async function deliver(element: CapabilityForm, sending: Promise<unknown>): Promise<void> {
+  Object.assign(element, { busy: true, error: '' });
+  await sending.catch((error) => {
+    const isLate = error instanceof ServerError && error.code === 'already_resolved';
+    Object.assign(element, { busy: isLate, error: messageOf(error) });
+  });
+}
+
+function elementFor(store: Store, request: PendingRequest): CapabilityForm {
+  const element = document.createElement('capability-form');
+  const session = store.server.session(request.sessionId);
+  if ('form' in request) {
+    element.form = request.form;
+    element.addEventListener('answer', ({ detail }) =>
+      deliver(element, session.answer(request.interactionId, detail)),
+    );
+  } else {
+    element.permission = request;
+    element.addEventListener('decision', ({ detail }) =>
+      deliver(element, session.respondToPermission(request.requestId, detail)),
+    );
+  }
+  return element;
+}
+
+/** Each element is made once, so that what has been typed outlives every refresh. */
+export function inboxView(store: Store) {
+  const waiting = [...store.inbox.permissions, ...store.inbox.interactions].sort(
+    (one, other) => one.at - other.at,
+  );
+  // Oldest first, so that nothing moves under the pointer when a request arrives.
+  const shown = waiting.slice(0, 50);
+  return html`<aside class="inbox ${waiting.length > 0 ? '' : 'idle'}" aria-label="Inbox">
+    <h2>Inbox <span role="status">${waiting.length > 0 ? badge('wait', `${waiting.length} waiting`) : nothing}</span></h2>
+    ${waiting.length === 0 ? empty('Nothing is waiting', 'Forms and permission requests from every session appear here.') : nothing}
+    ${repeat(
+      shown,
+      (request) => ('form' in request ? request.interactionId : request.requestId),
+      (request) => html`<div>
+        <p class="meta">Session <bdi>${inert(request.sessionId)}</bdi> · ${when(request.at)}</p>
+        ${guard([store], () => elementFor(store, request))}
+      </div>`,
+    )}
+    ${waiting.length > shown.length ? html`<p class="meta">${waiting.length - shown.length} more will appear as these are answered.</p>` : nothing}
+  </aside>`;
+}

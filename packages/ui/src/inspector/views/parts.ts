@@ -1,0 +1,27 @@
+import { html, nothing } from 'lit-html';
+import type { Pager } from '../pager.js';
+import type { Store } from '../store.js';
+
+export const linkTo = (route: Record<string, string>) => `#${new URLSearchParams(route)}`;
+
+const [timeFormat, dayFormat] = [
+  new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' }),
+  new Intl.DateTimeFormat(undefined, { dateStyle: 'short', timeStyle: 'short' }),
+];
+
+export const when = (at: number) =>
+  (new Date(at).toDateString() === new Date().toDateString() ? timeFormat : dayFormat).format(at);
+
+export const badge = (tone: 'good' | 'bad' | 'wait' | 'busy' | 'plain', text: string) =>
+  html`<span class="badge ${tone}">${text}</span>`;
+
+export const empty = (title: string, advice: unknown) =>
+  html`<div class="empty"><p><b>${title}</b></p><p>${advice}</p></div>`;
+
+export function pagerView<Item>(store: Store, pager: Pager<Item>) {
+  if (pager.isNewest && !pager.mayHaveOlder) return nothing;
+  return html`<div class="pager">
+    <button ?disabled=${pager.isNewest} @click=${() => store.attempt(pager.newer())}>Newer</button>
+    <button ?disabled=${!pager.mayHaveOlder} @click=${() => store.attempt(pager.older())}>Older</button>
+  </div>`;
+}

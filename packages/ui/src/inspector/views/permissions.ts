@@ -1,0 +1,38 @@
+import { type AuditEntry, askerOf, type Grant, inert } from 'capbroker/protocol';
+import { html } from 'lit-html';
+import type { Store } from '../store.js';
+import { badge, empty, pagerView, when } from './parts.js';
+
+const who = ({ approver, surface }: Grant | AuditEntry) =>
+  [approver, surface && `via ${surface}`].filter(Boolean).join(' ');
+
+const grantView = (store: Store, grant: Grant) => html`<li class="entry">
+  <span>
+    <bdi class="name">${askerOf(grant)}</bdi>
+    <span class="meta">${inert([grant.sessionId === undefined ? 'always' : `in session ${grant.sessionId}`, who(grant), when(grant.at)].filter(Boolean).join(' · '))}</span>
+  </span>
+  <button aria-label="Revoke ${askerOf(grant)}" @click=${() => store.attempt(store.server.revokeGrant(grant.id))}>Revoke</button>
+</li>`;
+
+const auditView = (entry: AuditEntry) => html`<li class="entry">
+  <span>
+    <bdi class="name">${askerOf(entry)}</bdi>
+    <span class="meta">${inert([`by ${entry.by}`, who(entry), entry.scope, entry.reason, entry.sessionId && `session ${entry.sessionId}`, when(entry.at)].filter(Boolean).join(' · '))}</span>
+  </span>
+  ${entry.decision === 'allow' ? badge('good', 'allowed') : badge('bad', 'denied')}
+</li>`;
+
+export function permissionsView(store: Store) {
+  const { grants, audit } = store;
+  return html`<div class="stack">
+    <div class="panel">
+      <h2>Grants</h2>
+      ${grants.length === 0 ? empty('No grants', 'Allowing a tool for a session or always makes one.') : html`<ul>${grants.map((grant) => grantView(store, grant))}</ul>`}
+    </div>
+    <div class="panel">
+      <h2>Audit trail</h2>
+      ${audit.items.length === 0 ? empty('No decisions', 'Each decision to run a tool or not is recorded here.') : html`<ul>${audit.items.map(auditView)}</ul>`}
+      ${pagerView(store, audit)}
+    </div>
+  </div>`;
+}

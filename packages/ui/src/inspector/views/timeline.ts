@@ -1,0 +1,48 @@
+import type { CallSummary } from 'capbroker/client';
+import { inert } from 'capbroker/protocol';
+import { html, nothing } from 'lit-html';
+import { repeat } from 'lit-html/directives/repeat.js';
+import type { Store } from '../store.js';
+import { barView, callView, stateBadge } from './call.js';
+import { empty, linkTo, pagerView, when } from './parts.js';
+
+const LEGEND = [
+  ['provider', 'provider'],
+  ['person paused', 'person'],
+  ['host paused', 'host'],
+  ['paused', 'timer paused'],
+];
+
+function rowView(store: Store, call: CallSummary, route: URLSearchParams) {
+  const { sessionId: session, callId, provider, tool } = call;
+  const isOpen = route.get('session') === session && route.get('call') === callId;
+  return html`<li>
+    <a class="row" aria-expanded=${isOpen} href=${linkTo(isOpen ? { view: 'timeline' } : { view: 'timeline', session, call: callId })}>
+      <span>
+        <bdi class="name">${inert(provider === undefined ? tool : `${provider}/${tool}`)}</bdi>
+        <span class="meta"><bdi>${inert(session)}</bdi> · ${when(call.startedAt)}</span>
+      </span>
+      ${barView(call)}
+      <span class="state">${stateBadge(call)}</span>
+    </a>
+    ${isOpen ? html`<div class="stack opened">${callView(store, session, callId, false)}</div>` : nothing}
+  </li>`;
+}
+
+export function timelineView(store: Store, route: URLSearchParams) {
+  const { calls } = store;
+  if (calls.items.length === 0 && calls.isNewest)
+    return empty('No calls yet', 'Calls from every session appear here as they start.');
+  return html`<div class="panel">
+    <div class="heading">
+      <h2>Calls</h2>
+      <p class="legend meta">${LEGEND.map(([look, label]) => html`<span><i class=${look}></i>${label}</span>`)}</p>
+    </div>
+    <ul class="calls">${repeat(
+      calls.items,
+      ({ position }) => position,
+      (call) => rowView(store, call, route),
+    )}</ul>
+    ${pagerView(store, calls)}
+  </div>`;
+}

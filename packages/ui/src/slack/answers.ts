@@ -1,0 +1,110 @@
+// Clicks and submissions. Each is acknowledged before anything is asked of the session server.
+import type { App, BlockButtonAction, ViewSubmitAction } from '@slack/bolt';
+import { ServerError } from 'capbroker/client';
+import { messageOf } from 'capbroker/protocol';
+import { ACTION_PREFIX } from './card.js';
+import type { Cards } from './cards.js';
+import type { Context, Thread } from './context.js';
+import { MODAL_ID, modalOf, noticeModal, readModal } from './modal.js';
+import { message, section } from './text.js';
+
+type User = { readonly id: string; readonly name?: string; readonly username?: string };
+
+export const NOT_ALLOWED = 'You are not on the list of people who may use this.';
+const STALE = 'This no longer needs an answer.';
+
+/** A name can be changed, so the id goes with it. */
+const approverOf = ({ id, name, username = name }: User) => ({
+  approver: username ? `${username} (${id})` : id,
+});
+
+export function whisper(
+  { slack, report }: Context,
+  thread: Partial<Thread> & { channel: string },
+  user: string,
+  text: string,
+) {
+  return slack.chat
+    .postEphemeral({ ...thread, user, ...message(text, [section(text)]) })
+    .then(() => {}, report);
+}
+
+const failureOf = (error: unknown) =>
+  error instanceof ServerError && error.code === 'already_resolved'
+    ? STALE
+    : `Your answer was not taken: ${messageOf(error)}`;
+
+export function listenForAnswers(
+  app: App,
+  cards: Cards,
+  isAllowed: (user: string) => boolean,
+  context: Context,
+): void {
+  const { server, slack, stopped } = context;
+
+  /** Gives what to tell the person who clicked, if anything. */
+  const onClick = async (
+    choice: string,
+    id: string,
+    { user, channel, message: clicked, trigger_id }: BlockButtonAction,
+  ) => {
+    if (!isAllowed(user.id)) return NOT_ALLOWED;
+    const card = cards.get(id);
+    if (
+      !card ||
+      card.thread.channel !== channel?.id ||
+      card.thread.thread_ts !== (clicked?.thread_ts ?? card.thread.thread_ts)
+    )
+      return STALE;
+    const { request } = card;
+    const session = server.session(request.sessionId);
+    if (!('form' in request))
+      return (await session.respondToPermission(
+        id,
+        choice === 'approve' ? 'allow' : 'deny',
+        approverOf(user),
+      ))
+        ? undefined
+        : STALE;
+    if (choice !== 'open')
+      return session.answer(id, { action: choice === 'accept' ? 'accept' : 'decline' }, approverOf(user));
+    const { view } = await slack.views.open({ trigger_id, view: modalOf(request) });
+    if (view?.id) card.modals.add(view.id);
+    return undefined;
+  };
+
+  app.action<BlockButtonAction>(new RegExp(`^${ACTION_PREFIX}`), async ({ ack, action, body }) => {
+    await ack();
+    const choice = action.action_id.slice(ACTION_PREFIX.length);
+    if (choice === 'visit' || stopped.aborted) return;
+    // Not awaited, since some receivers hold the acknowledgement until this returns.
+    void onClick(choice, action.value ?? '', body)
+      .catch(failureOf)
+      .then(
+        (text) =>
+          text &&
+          body.channel &&
+          whisper(
+            context,
+            { channel: body.channel.id, thread_ts: body.message?.thread_ts },
+            body.user.id,
+            text,
+          ),
+      );
+  });
+
+  app.view<ViewSubmitAction>(MODAL_ID, async ({ ack, body: { user }, view }) => {
+    const card = cards.get(view.private_metadata);
+    if (!isAllowed(user.id) || !card || !('form' in card.request) || stopped.aborted)
+      return ack({ response_action: 'update', view: noticeModal(isAllowed(user.id) ? STALE : NOT_ALLOWED) });
+    const { form, sessionId, interactionId } = card.request;
+    const { values, errors } = readModal(form.fields, view.state.values);
+    if (Object.keys(errors).length > 0) return ack({ response_action: 'errors', errors });
+    await ack();
+    card.modals.delete(view.id);
+    server
+      .session(sessionId)
+      .answer(interactionId, { action: 'accept', values }, approverOf(user))
+      .catch((error) => whisper(context, card.thread, user.id, failureOf(error)));
+  });
+}

@@ -1,0 +1,80 @@
+import type { App } from '@slack/bolt';
+import { type ClientOptions, ServerClient } from 'capbroker/client';
+import { type Logger, logTo, messageOf } from 'capbroker/protocol';
+import { listenForAnswers, NOT_ALLOWED, whisper } from './answers.js';
+import { Cards } from './cards.js';
+import type { Context } from './context.js';
+import { promptOf } from './text.js';
+import { Turns } from './turns.js';
+
+/** The session server that a Slack app stands for, and who may use it. */
+export interface SlackOptions extends Omit<ClientOptions, 'approver' | 'surface'> {
+  /** The Slack ids, such as `U012AB3CD`, of the people who may send prompts and answer. */
+  readonly allowedUsers: readonly string[];
+  /** Default: the app's own. */
+  readonly logger?: Logger;
+}
+
+/** A Slack app that is joined to a session server. */
+export interface SlackConnector {
+  /** Stops listening. Turns go on and requests keep waiting, for the next connector or another surface. */
+  close(): Promise<void>;
+}
+
+type Said = {
+  readonly channel: string;
+  readonly ts: string;
+  readonly thread_ts?: string;
+  readonly user?: string;
+  readonly text?: string;
+  readonly bot_id?: string;
+};
+
+/**
+ * Makes each thread a session: a mention or a direct message starts one, and replies go on with it. `app` is a
+ * Bolt app with a bot token, which the caller starts and stops. Rejects if the session server cannot be used.
+ */
+export async function connectSlack(app: App, given: SlackOptions): Promise<SlackConnector> {
+  const { allowedUsers, logger = app.logger } = given;
+  if (!Array.isArray(allowedUsers) || allowedUsers.length === 0)
+    throw new TypeError(
+      'allowedUsers must list the Slack ids of the people who may prompt and answer, such as ["U012AB3CD"].',
+    );
+  const options = { ...given, surface: 'slack' };
+  const server = new ServerClient(options);
+  await server.inbox();
+  const stop = new AbortController();
+  const log = logTo(logger);
+  const report = (error: unknown) =>
+    void (stop.signal.aborted || log('warn', `capbroker: ${messageOf(error)}`));
+  const context: Context = { slack: app.client, options, server, stopped: stop.signal, report };
+  const isAllowed = (user: string) => allowedUsers.includes(user);
+  const [turns, cards] = [new Turns(context), new Cards(context)];
+
+  const hear = async (
+    { channel, ts, thread_ts, user, text = '', bot_id }: Said,
+    isAddressed: boolean,
+    botUserId?: string,
+  ) => {
+    const thread = { channel, thread_ts: thread_ts ?? ts };
+    const prompt = promptOf(text, botUserId);
+    if (!user || bot_id || prompt === '' || stop.signal.aborted) return;
+    if (!isAllowed(user))
+      return isAddressed ? whisper(context, { channel, thread_ts }, user, NOT_ALLOWED) : undefined;
+    if (isAddressed || (thread_ts && (await turns.knows(thread)))) turns.take(thread, ts, prompt);
+  };
+  app.event('app_mention', ({ event, context: { botUserId } }) => hear(event, true, botUserId));
+  app.event('message', async ({ event, context: { botUserId } }) => {
+    if (event.subtype === undefined || event.subtype === 'thread_broadcast' || event.subtype === 'file_share')
+      await hear(event, event.channel_type === 'im', botUserId);
+  });
+  listenForAnswers(app, cards, isAllowed, context);
+
+  const watching = cards.watch().catch(report);
+  return {
+    close() {
+      stop.abort();
+      return watching;
+    },
+  };
+}

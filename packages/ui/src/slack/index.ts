@@ -1,0 +1,1 @@
+export { connectSlack, type SlackConnector, type SlackOptions } from './connector.js';

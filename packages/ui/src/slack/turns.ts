@@ -1,0 +1,87 @@
+import { persist, ServerError, SessionClient, type TurnRecord } from 'capbroker/client';
+import { messageOf } from 'capbroker/protocol';
+import { type Context, sessionIdOf, type Thread } from './context.js';
+import { message, section, sections } from './text.js';
+
+/** Slack refuses a message whose blocks hold much more than this many sections' worth. */
+const SECTIONS_PER_MESSAGE = 6;
+const MOST_MESSAGES = 5;
+
+const hasCode = (error: unknown, code: string) => error instanceof ServerError && error.code === code;
+
+function replyOf({ text, stopReason, error }: TurnRecord): string {
+  const note = stopReason === 'end_turn' ? '' : (error?.message ?? `The turn ended: ${stopReason}.`);
+  return [text, note].filter(Boolean).join('\n\n') || 'Done.';
+}
+
+/** Messages as turns: one after another in a thread, and each only once, however often Slack delivers it. */
+export class Turns {
+  readonly #queues = new Map<string, Promise<void>>();
+
+  constructor(private readonly context: Context) {}
+
+  /** Whether the bot is already part of this thread. */
+  async knows(thread: Thread): Promise<boolean> {
+    const id = sessionIdOf(thread);
+    return (
+      this.#queues.has(id) ||
+      this.context.server
+        .session(id)
+        .snapshot()
+        .then(Boolean, () => false)
+    );
+  }
+
+  /** `ts` names the message, and so its turn. */
+  take(thread: Thread, ts: string, text: string): void {
+    const { server, stopped, report } = this.context;
+    const id = sessionIdOf(thread);
+    if (/^\/?(cancel|stop)$/i.test(text)) {
+      server.session(id).cancel().catch(report);
+      return;
+    }
+    const done = (this.#queues.get(id) ?? Promise.resolve())
+      .then(() => this.#run(id, ts, text))
+      .catch((error) => `That could not be completed: ${messageOf(error)}`)
+      .then((reply) => (reply === undefined || stopped.aborted ? undefined : this.#say(thread, reply)))
+      .catch(report)
+      .then(() => void (this.#queues.get(id) === done && this.#queues.delete(id)));
+    this.#queues.set(id, done);
+  }
+
+  async #run(id: string, turnId: string, text: string): Promise<string | undefined> {
+    const { options, stopped: signal } = this.context;
+    const client = await SessionClient.createOrAttach({ ...options, id, signal });
+    const ended = (which: string) => persist(() => client.getTurn(which, { wait: true, signal }), signal);
+    const isRepeat = await client
+      .getTurn(turnId, { signal })
+      .catch((error) => !hasCode(error, 'unknown_turn') && Promise.reject(error));
+    if (isRepeat) return undefined;
+    for (;;) {
+      try {
+        await persist(() => client.prompt(text, { turnId, signal }), signal);
+        return replyOf(await ended(turnId));
+      } catch (error) {
+        if (!hasCode(error, 'turn_in_progress')) throw error;
+      }
+      const { turn } = await client.snapshot({ signal });
+      if (turn) await ended(turn.turnId);
+    }
+  }
+
+  async #say(thread: Thread, text: string): Promise<void> {
+    const room = SECTIONS_PER_MESSAGE * MOST_MESSAGES;
+    const blocks = sections(text);
+    if (blocks.length > room)
+      blocks.splice(
+        room - 1,
+        Infinity,
+        section(`The rest is too long for Slack. It is in session ${sessionIdOf(thread)}.`),
+      );
+    for (let at = 0; at < blocks.length; at += SECTIONS_PER_MESSAGE)
+      await this.context.slack.chat.postMessage({
+        ...thread,
+        ...message(text, blocks.slice(at, at + SECTIONS_PER_MESSAGE)),
+      });
+  }
+}

@@ -1,0 +1,82 @@
+import { userInfo } from 'node:os';
+import { argumentsText, askerOf, type GrantScope } from 'capbroker/protocol';
+import { ALLOWS, descriptionOf, type PermissionSubject } from '../permission-text.js';
+import type { Choice, Dialog } from './dialog.js';
+import { enqueue, type TerminalOptions } from './queue.js';
+
+/** Where to ask for permission, and what to offer. */
+export interface TerminalPermissionOptions extends TerminalOptions {
+  /** The name for the audit trail. Default: the user of this process. */
+  readonly approver?: string;
+  /** The kinds of yes on offer. Default: all three, `session` only for a call that has one. */
+  readonly scopes?: readonly GrantScope[];
+}
+
+/** The answer to a permission prompt, as the host takes it. */
+export interface TerminalPermission {
+  readonly decision: 'allow' | 'deny';
+  readonly scope?: GrantScope;
+  readonly approver?: string;
+  readonly surface: 'terminal';
+  readonly by?: 'nobody';
+  readonly reason?: string;
+}
+
+const NOBODY = { withdrawn: 'withdrawn', unattended: 'there is no terminal to ask in' };
+const surface = 'terminal';
+
+function userName(): string | undefined {
+  try {
+    return userInfo().username;
+  } catch {
+    // A container may run as a user that has no name.
+    return undefined;
+  }
+}
+
+async function show(dialog: Dialog, call: PermissionSubject, scopes: readonly GrantScope[]) {
+  const { screen } = dialog;
+  const description = descriptionOf(call);
+  screen.heading(`${askerOf(call)} needs permission to run`);
+  if (description) screen.print(`It describes itself as: ${description}`);
+  screen.print(`Arguments: ${argumentsText(call.args, 4_000)}`);
+  const allows = scopes
+    .filter((scope) => scope !== 'session' || call.sessionId)
+    .map(
+      (value, at): Choice<GrantScope> => ({ value, label: ALLOWS[value], key: at === 0 ? 'y' : undefined }),
+    );
+  const scope = await dialog.choose<GrantScope | undefined>({ title: `Let ${askerOf(call)} run?` }, [
+    { value: undefined, label: 'Deny', key: 'n' },
+    ...allows,
+  ]);
+  screen.footing(scope ? 'Allowed.' : 'Denied.');
+  return scope;
+}
+
+/**
+ * An `onPermission` that asks in the terminal, in one queue with `terminalForms`. Only a chosen "Allow" is a
+ * yes: Enter alone, Ctrl-C and a missing terminal all deny.
+ */
+export function terminalPermissions(options: TerminalPermissionOptions = {}) {
+  const { approver = userName(), scopes = ['once', 'session', 'always'] } = options;
+  if (scopes.length === 0 || !scopes.every((scope) => Object.hasOwn(ALLOWS, scope)))
+    throw new TypeError("scopes must list one or more of 'once', 'session' and 'always'.");
+  return (
+    call: PermissionSubject,
+    { signal }: { readonly signal: AbortSignal },
+  ): Promise<TerminalPermission> =>
+    enqueue<TerminalPermission>(options, {
+      signal,
+      deliberate: true,
+      async ask(dialog) {
+        const scope = await show(dialog, call, scopes);
+        return scope
+          ? { decision: 'allow', scope, approver, surface }
+          : { decision: 'deny', approver, surface };
+      },
+      unanswered: (why) =>
+        why === 'cancelled'
+          ? { decision: 'deny', approver, surface, reason: why }
+          : { decision: 'deny', by: 'nobody', surface, reason: NOBODY[why] },
+    });
+}

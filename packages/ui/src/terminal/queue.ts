@@ -1,0 +1,123 @@
+import type { Readable, Writable } from 'node:stream';
+import { onAbort, pause, systemClock } from 'capbroker/protocol';
+import type { Dialog } from './dialog.js';
+
+export type Input = Readable & {
+  readonly isTTY?: boolean;
+  readonly isRaw?: boolean;
+  setRawMode?(raw: boolean): unknown;
+};
+
+export type Output = Writable & {
+  readonly isTTY?: boolean;
+  readonly columns?: number;
+  readonly rows?: number;
+  hasColors?(): boolean;
+};
+
+/** Where to ask. Unless both streams are terminals, there is nobody to ask. */
+export interface TerminalOptions {
+  /** Default: standard input. */
+  readonly input?: Input;
+  /** Default: standard error, which leaves standard output to data. */
+  readonly output?: Output;
+}
+
+/** Why a request got no answer. */
+export type Unanswered = 'cancelled' | 'withdrawn' | 'unattended';
+
+export interface Request<Reply> {
+  readonly signal: AbortSignal;
+  /** Whether keys pressed before it was shown must not count. */
+  readonly deliberate: boolean;
+  ask(dialog: Dialog): Promise<Reply>;
+  unanswered(why: Unanswered): Reply;
+}
+
+interface Queue {
+  last: Promise<unknown>;
+  /** When a request was last closed under the person's hands. */
+  withdrawnAt: number;
+}
+
+const FOOTINGS = {
+  cancelled: 'Cancelled.',
+  withdrawn: 'Withdrawn: this no longer needs an answer.',
+  unattended: 'The input has ended.',
+};
+const CTRL_C = '\x03';
+/** Long enough to read what the terminal has kept. */
+const FLUSH_MS = 30;
+/** Long enough for a person to notice that their form has gone. */
+const NOTICE_MS = 700;
+
+/** There is one keyboard, however many handlers read it. */
+const queues = new WeakMap<Input, Queue>();
+
+const isAttended = (input: Input, output: Output) =>
+  input.isTTY && output.isTTY && input.readable && output.writable;
+
+/** Throws away the keys of the next `ms`, except that Ctrl-C still cancels. */
+async function discardKeys(input: Input, ms: number, stop: AbortController): Promise<void> {
+  const discard = (keys: Buffer | string) => keys.includes(CTRL_C) && stop.abort('cancelled');
+  input.setRawMode?.(true);
+  input.on('data', discard).resume();
+  await pause(systemClock, ms, 'drain', stop.signal);
+  input.off('data', discard);
+}
+
+async function show<Reply>(request: Request<Reply>, input: Input, output: Output, queue: Queue) {
+  const { Dialog, Interrupted } = await import('./dialog.js');
+  if (request.signal.aborted) return request.unanswered('withdrawn');
+  if (!isAttended(input, output)) return request.unanswered('unattended');
+
+  const stop = new AbortController();
+  const dialog = new Dialog(input, output, stop.signal);
+  const { isRaw = false, readableFlowing } = input;
+  const unwatch = onAbort(request.signal, () => stop.abort('withdrawn'));
+  const hangUp = () => stop.abort('unattended');
+  input.on('end', hangUp).on('close', hangUp).on('error', hangUp);
+  output.on('error', hangUp);
+  try {
+    const discardMs = Math.max(
+      request.deliberate ? FLUSH_MS : 0,
+      queue.withdrawnAt + NOTICE_MS - systemClock.now(),
+    );
+    if (discardMs > 0) await discardKeys(input, discardMs, stop);
+    if (stop.signal.aborted) return request.unanswered(stop.signal.reason);
+    return await request.ask(dialog);
+  } catch (error) {
+    if (!(error instanceof Interrupted)) throw error;
+    const why: Unanswered = stop.signal.reason ?? 'cancelled';
+    if (why === 'withdrawn') queue.withdrawnAt = systemClock.now();
+    dialog.screen.footing(FOOTINGS[why]);
+    return request.unanswered(why);
+  } finally {
+    unwatch();
+    input.setRawMode?.(isRaw);
+    if (readableFlowing) input.resume();
+    else input.pause();
+    // A terminal that has hung up reports its failed writes a moment later.
+    await new Promise(setImmediate);
+    input.off('end', hangUp).off('close', hangUp).off('error', hangUp);
+    output.off('error', hangUp);
+  }
+}
+
+/** Shows a request once those before it have closed, and leaves the terminal as it found it. */
+export function enqueue<Reply>(options: TerminalOptions, request: Request<Reply>): Promise<Reply> {
+  const { input = process.stdin, output = process.stderr } = options;
+  if (request.signal.aborted) return Promise.resolve(request.unanswered('withdrawn'));
+  if (!isAttended(input, output)) return Promise.resolve(request.unanswered('unattended'));
+  const queue = queues.get(input) ?? { last: Promise.resolve(), withdrawnAt: -Infinity };
+  queues.set(input, queue);
+  return new Promise((resolve, reject) => {
+    // One that is withdrawn while it waits its turn must not hold its call up.
+    const unwatch = onAbort(request.signal, () => resolve(request.unanswered('withdrawn')));
+    const take = () => {
+      unwatch();
+      return show(request, input, output, queue);
+    };
+    queue.last = queue.last.then(take).then(resolve, reject);
+  });
+}
