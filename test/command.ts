@@ -8,6 +8,8 @@ import { scratch } from './transports/bundle.js';
 /** The `capbroker` command as it ships. `npm test` builds it first. */
 export const CLI = resolve('dist/cli/src/main.js');
 
+export const NATIVE = { command: process.execPath, args: [resolve('test/cli/provider.mjs')] };
+
 /** Runs the command to its end. It never rejects: a failure is in `code` and `stderr`. */
 export function capbroker(args, { env, input, ...options } = {}) {
   const all = { timeout: 60_000, ...options, env: { ...process.env, ...env } };
@@ -19,8 +21,9 @@ export function capbroker(args, { env, input, ...options } = {}) {
 }
 
 /** Starts a command that serves, and gives the JSON that it prints when ready. It is stopped when the test ends. */
-export async function serving(t, args) {
-  const child = spawn(process.execPath, [CLI, ...args, '--json'], { stdio: ['ignore', 'pipe', 'inherit'] });
+export async function serving(t, args, wrapper = []) {
+  const [command, ...rest] = [...wrapper, process.execPath, CLI, ...args, '--json'];
+  const child = spawn(command, rest, { stdio: ['ignore', 'pipe', 'inherit'] });
   const exited = once(child, 'exit');
   const stop = (signal = 'SIGTERM') => {
     child.kill(signal);

@@ -1,6 +1,5 @@
-import type { Readable } from 'node:stream';
 import { type AcpOptions, serveAcp } from 'capbroker/acp';
-import { withInput } from '../app-input.js';
+import { type TakeInput, withInput } from '../app-input.js';
 import { stderrLogger } from '../stderr-logger.js';
 import { stopped, withStopSignal } from '../stop-signal.js';
 import { type TargetFlags, targetOf } from '../target.js';
@@ -11,13 +10,13 @@ export interface AcpFlags extends TargetFlags {
   readonly patience?: number;
 }
 
-async function run(flags: AcpFlags, input: Readable, signal: AbortSignal): Promise<void> {
+async function run(flags: AcpFlags, input: TakeInput, signal: AbortSignal): Promise<void> {
   const target = targetOf(flags);
   const patienceMs = flags.patience === undefined ? undefined : 1000 * flags.patience;
   const serve = async (options: AcpOptions) => {
     const agent = serveAcp({
       ...options,
-      input,
+      input: input(),
       patienceMs,
       approver: process.env.USER ?? process.env.USERNAME,
       logger: stderrLogger(flags),

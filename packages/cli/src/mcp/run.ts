@@ -1,7 +1,6 @@
-import type { Readable } from 'node:stream';
 import { SessionClient } from 'capbroker/client';
 import { type McpOptions, serveMcp, serveMcpStdio } from 'capbroker/mcp';
-import { withInput } from '../app-input.js';
+import { type TakeInput, withInput } from '../app-input.js';
 import { withLocalHost } from '../call/local.js';
 import { stopped, withStopSignal } from '../stop-signal.js';
 
@@ -19,9 +18,10 @@ async function serve(
   options: McpOptions,
   flags: McpFlags,
   signal: AbortSignal,
-  input: Readable | undefined,
+  input: TakeInput | undefined,
 ): Promise<void> {
-  if (input) return Promise.race([(await serveMcpStdio({ ...options, input })).closed, stopped(signal)]);
+  if (input)
+    return Promise.race([(await serveMcpStdio({ ...options, input: input() })).closed, stopped(signal)]);
   const { url, token } = await serveMcp({ ...options, port: flags.http, token: flags.token });
   process.stdout.write(
     flags.json
@@ -31,7 +31,7 @@ async function serve(
   return stopped(signal);
 }
 
-async function run(flags: McpFlags, signal: AbortSignal, input?: Readable): Promise<void> {
+async function run(flags: McpFlags, signal: AbortSignal, input?: TakeInput): Promise<void> {
   const { config, inspect: port, consentTimeout, verbose } = flags;
   const consentTimeoutMs = consentTimeout === undefined ? undefined : 1000 * consentTimeout;
   if (port === undefined)

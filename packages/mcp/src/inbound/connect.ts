@@ -55,19 +55,22 @@ async function start(host: Host, options: ConnectMcpOptions, owner: OwnerContext
   const log: Log = (level, message) => owner.log(level, `${name}: ${message}`);
   const context = { ...owner, log };
   const [ours, theirs] = channelPair();
-  void host.accept(theirs, { name, sessionId });
-  const provider = await connectProvider({ name, channel: ours, tools: [] });
+  const [joined, provider] = await Promise.all([
+    host.accept(theirs, { name, sessionId }),
+    connectProvider({ name, channel: ours, tools: [] }),
+  ]);
+  const leave = () => Promise.all([joined.close(), provider.close()]);
   const lanes = new Lanes(options, context);
   try {
     const begin = (signal: AbortSignal) => live(provider, lanes, trustAnnotations, { ...context, signal });
     const supervised = await supervise(begin, { clock: owner.clock, log, first: owner.signal });
     const close = async () => {
-      await provider.close();
+      await leave();
       await Promise.all([supervised.close(), lanes.close()]);
     };
     return { name, close };
   } catch (cause) {
-    await Promise.all([provider.close(), lanes.close()]);
+    await Promise.all([leave(), lanes.close()]);
     owner.signal.throwIfAborted();
     throw new ConnectionError(
       'start_failed',

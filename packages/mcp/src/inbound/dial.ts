@@ -113,7 +113,7 @@ async function dialRemote(
   const dispatcher = new Agent({ bodyTimeout: 0, headersTimeout: 0 });
   const requestInit = { headers, dispatcher };
   const address = new URL(url);
-  const transport = new HttpTransport(address, { requestInit });
+  const transport = new HttpTransport(address, requestInit);
   const tryOldTransport = async (error: unknown) => {
     if (!(error instanceof SdkHttpError && [400, 404, 405].includes(error.status))) throw error;
     const old = new SSEClientTransport(address, { requestInit });

@@ -1,5 +1,9 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { isJSONRPCRequest, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
+import {
+  type FetchLike,
+  isJSONRPCRequest,
+  StreamableHTTPClientTransport,
+} from '@modelcontextprotocol/client';
 import type { ToolContext } from 'capbroker/provider';
 
 /** The call on whose behalf a request is made. What the server sends down that request's stream runs under it. */
@@ -7,6 +11,17 @@ export const requestOwner = new AsyncLocalStorage<{ readonly ctx: ToolContext; o
 
 /** Streamable HTTP that tells a call when its stream has ended. The SDK would leave it waiting for ever. */
 export class HttpTransport extends StreamableHTTPClientTransport {
+  constructor(url: URL, requestInit: RequestInit) {
+    const watchedFetch: FetchLike = async (address, init) => {
+      const response = await fetch(address, init);
+      // The stream of notifications has just opened, and a change while it was closed would go unheard.
+      if (init?.method === 'GET' && response.ok)
+        this.onmessage?.({ jsonrpc: '2.0', method: 'notifications/tools/list_changed' });
+      return response;
+    };
+    super(url, { requestInit, fetch: watchedFetch });
+  }
+
   override send(...[message, options]: Parameters<StreamableHTTPClientTransport['send']>): Promise<void> {
     const owner = isJSONRPCRequest(message) && message.method === 'tools/call' && requestOwner.getStore();
     if (!owner) return super.send(message, options);

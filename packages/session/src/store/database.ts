@@ -23,6 +23,19 @@ export function sqliteCodeOf(error: unknown): number | undefined {
   return typeof code === 'number' ? code & 0xff : undefined;
 }
 
+/**
+ * Closes a connection and unlocks its file. The driver cannot finalize a statement, so `close` alone would
+ * hold the lock until they had all been garbage collected.
+ */
+export function release(connection: DatabaseSyncInstance, first = ''): void {
+  try {
+    connection.exec(`${first} PRAGMA locking_mode = NORMAL; PRAGMA user_version`);
+  } catch {
+    // The file is damaged or the disk is full. The lock then goes with the process.
+  }
+  connection.close();
+}
+
 /** A connection that prepares each statement once and checks each row it reads. */
 export class Database {
   readonly #connection: DatabaseSyncInstance;
@@ -51,7 +64,8 @@ export class Database {
   }
 
   close(): void {
-    this.#connection.close();
+    // Out of WAL mode the store is one file again, and its lock can be let go.
+    release(this.#connection, 'PRAGMA journal_mode = DELETE;');
   }
 
   #prepare(sql: string): StatementSyncInstance {

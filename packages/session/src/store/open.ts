@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { CapabilityError, messageOf } from 'capbroker/protocol';
-import { Database, sqliteCodeOf } from './database.js';
+import { Database, release, sqliteCodeOf } from './database.js';
 import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from './schema.js';
 
 const DAMAGED = 'it is damaged, or is not a capbroker store. Restore a copy, or move it away to start afresh';
@@ -69,7 +69,7 @@ export async function openDatabase(file: string | undefined): Promise<Database> 
     prepare(connection);
     return new Database(connection);
   } catch (cause) {
-    connection?.close();
+    if (connection) release(connection);
     throw cannotUse(file, cause);
   }
 }
