@@ -17,7 +17,7 @@ const readSize = numberThat((size) => size >= 0.01 && size <= 100, 'from 0.01 to
 const names = scenarios.map(({ name }) => name);
 
 const { seed, size, only } = new Command('soak')
-  .description('Runs calls and streams through a proxy that cuts, stalls and half-opens the link.')
+  .description('Runs calls under cuts, stalls, kills and long waits, and checks what callers were told.')
   .option('--seed <n>', 'decides the faults', numberThat(Number.isInteger, 'a whole number'), 1)
   .option('--size <share>', '1 is 100,000 calls and a 1 GiB stream', readSize, 1)
   .addOption(new Option('--only <name>', 'run one scenario').choices(names))
@@ -43,7 +43,7 @@ async function bundle(outdir: string): Promise<void> {
 
 async function passes(name: string, folder: string): Promise<boolean> {
   const started = performance.now();
-  const timeout = Math.round(30_000 + 240_000 * size);
+  const timeout = Math.round(60_000 + 400_000 * size);
   console.log(`\n${name}`);
   const args = [name, String(seed), String(size), mkdtempSync(join(folder, name))];
   const runner = fork(join(folder, 'runner.mjs'), args, { execArgv: ['--expose-gc'], timeout });

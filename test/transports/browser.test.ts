@@ -1,37 +1,17 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { delimiter, join } from 'node:path';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { createHost } from 'capbroker';
 import { build } from 'esbuild';
+import { launch, skip } from '../chromium.js';
 import { failureOf, IDLE, nextEvent, textOf } from '../rig.js';
 import { fixture } from './bundle.js';
 import { pattern } from './fixtures/tools.js';
 import { serve } from './servers.js';
 
-const executablePath =
-  process.env.CHROMIUM ||
-  (process.env.PATH ?? '')
-    .split(delimiter)
-    .flatMap((folder) => [join(folder, 'chromium'), join(folder, 'chromium-browser')])
-    .find((path) => existsSync(path));
-const MISSING = 'No Chromium: put chromium on PATH, or set CHROMIUM to its path.';
-const QUIET = [
-  '--disable-gpu',
-  '--disable-quic',
-  '--no-first-run',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-];
-
-test('a provider in a Chromium page', { skip: !executablePath && !process.env.CI && MISSING }, async (t) => {
-  assert.ok(executablePath, MISSING);
-  const { chromium } = await import('playwright-core');
-  const browser = await chromium.launch({ executablePath, args: QUIET });
-  t.after(() => browser.close());
+test('a provider in a Chromium page', { skip }, async (t) => {
+  const browser = await launch(t);
   const { outputFiles } = await build({
     entryPoints: [fixture('page')],
     bundle: true,

@@ -29,11 +29,21 @@ function checkOptions({ host, store, runTurn }: ServeOptions): void {
     throw new TypeError('runTurn must be a function.');
 }
 
-async function stopListening(server: Server): Promise<void> {
-  const closed = new Promise((resolve) => server.close(resolve));
-  await waitAtMost(systemClock, closed, FAREWELL_MS, 'shutdown');
-  server.closeAllConnections();
-  await closed;
+/** Node reports a server closed before its sockets have said so, and a stream keeps its timers until then. */
+function closerOf(server: Server): () => Promise<void> {
+  const sockets = new Set<Promise<unknown>>();
+  server.on('connection', (socket) => {
+    const gone: Promise<boolean> = new Promise((resolve) => socket.once('close', resolve)).then(() =>
+      sockets.delete(gone),
+    );
+    sockets.add(gone);
+  });
+  return async () => {
+    const closed = new Promise((resolve) => server.close(resolve));
+    await waitAtMost(systemClock, closed, FAREWELL_MS, 'shutdown');
+    server.closeAllConnections();
+    await Promise.all([closed, ...sockets]);
+  };
 }
 
 /** Serves a host's sessions over HTTP and server-sent events: by default on a free port of 127.0.0.1, with a fresh token. */
@@ -56,12 +66,13 @@ export async function serveSessions(options: ServeOptions): Promise<SessionServe
     getRequestListener(app.fetch, { overrideGlobalObjects: false }),
   );
 
+  const stopListening = closerOf(server);
   let closing: Promise<void> | undefined;
   const shutDown = async () => {
     await sessions.close();
     store.writer.close();
     store.log.finishReaders();
-    await stopListening(server);
+    await stopListening();
     store.db.close();
   };
   const close = () => {

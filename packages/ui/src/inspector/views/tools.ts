@@ -75,7 +75,7 @@ export function toolsView(store: Store, route: URLSearchParams) {
   return html`<div class="tools">
     <nav class="catalog" aria-label="Providers and tools">
       <input type="search" aria-label="Filter tools" placeholder="Filter tools" .value=${filter} @input=${onInput} />
-      ${store.providers.map((provider) => providerView(provider, tool && qualified(tool)))}
+      ${store.providers.toSorted((one, other) => one.name.localeCompare(other.name)).map((provider) => providerView(provider, tool && qualified(tool)))}
     </nav>
     <div class="stack">
       ${tool ? toolView(store, tool, route.get('call')) : empty(wanted === null ? 'No tool can be called' : `${inert(wanted)} is not published`, 'It will appear here when its provider publishes it.')}

@@ -1,0 +1,111 @@
+import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { test } from 'node:test';
+import { checkAnswer } from 'capbroker/protocol';
+import { CLI, NATIVE, scratchFile } from '../command.js';
+import { FIELDS, FILLED } from './fields.js';
+
+const skip =
+  !process.env.CI && spawnSync('script', ['--version']).status !== 0 && "It needs util-linux's script.";
+const [ENTER, DOWN, CTRL_C, CTRL_U] = ['\r', '\x1b[B', '\x03', '\x15'];
+
+/** Runs a shell command in a real pseudo-terminal. `at` waits for new text on the screen, and then types. */
+function terminal(t, command, env = {}) {
+  const child = spawn('script', ['-qefc', `${command}; stty -a`, '/dev/null'], {
+    env: { ...process.env, SHELL: '/bin/sh', ...env },
+  });
+  t.after(() => child.kill());
+  let [screen, read] = ['', 0];
+  child.stdout.setEncoding('utf8').on('data', (text) => {
+    screen += text;
+  });
+  const at = async (pattern, keys = '') => {
+    while (!pattern.test(screen.slice(read)))
+      await once(child.stdout, 'data', { signal: AbortSignal.timeout(20_000) }).catch(() =>
+        assert.fail(`${pattern} is not in:\n${screen}`),
+      );
+    const match = pattern.exec(screen.slice(read));
+    read += match.index + match[0].length;
+    child.stdin.write(keys);
+    return match[1];
+  };
+  return { at, screen: () => screen };
+}
+
+function showing(t, ...requests) {
+  const shown = terminal(t, `"${process.execPath}" test/ui/terminal-app.mjs`, {
+    REQUESTS: JSON.stringify(requests),
+  });
+  return { ...shown, answers: async () => JSON.parse(await shown.at(/ANSWERS (.*)\.\r/)) };
+}
+
+test('every kind of field is asked, with its default, until its value is valid', { skip }, async (t) => {
+  const { at, answers } = showing(t, { message: 'Fill me', fields: FIELDS });
+  await at(/p\/ask asks[\s\S]*Email/, `nope${ENTER}`);
+  await at(/must be an email address/, `${CTRL_U}a@example.com${ENTER}`);
+  await at(/Count[\s\S]*1 to 9/, `3${ENTER}`);
+  await at(/default: 0.5/, ENTER);
+  await at(/Sure/, `y${ENTER}`);
+  await at(/One fruit/, DOWN + ENTER);
+  await at(/Many fruits/, `${DOWN} ${ENTER}`);
+  await at(/Send this to p\/ask/, ENTER);
+  assert.deepEqual(checkAnswer(FIELDS, (await answers())[0]).answer.values, FILLED);
+});
+
+test('requests queue, Ctrl-C cancels only the one on show, and the terminal is restored', {
+  skip,
+}, async (t) => {
+  const { at, answers, screen } = showing(
+    t,
+    { message: 'First', fields: FIELDS },
+    { message: 'Second', url: 'https://example.com/a?b=c' },
+    { provider: 'p', tool: 'wipe', args: { all: true } },
+    { provider: 'p', tool: 'read' },
+  );
+  await at(/Email/);
+  assert.doesNotMatch(screen(), /Second/);
+  await at(/Ctrl-C cancels/, CTRL_C);
+  await at(/https:\/\/example\.com\/a\?b=c[\s\S]*Go on/, `y${ENTER}`);
+  await at(/"all": true[\s\S]*Allow once/, ENTER);
+  await at(/Let p\/read run[\s\S]*Allow once/, `y${ENTER}`);
+  assert.deepEqual(
+    (await answers()).map(({ action, decision }) => action ?? decision),
+    ['cancel', 'accept', 'deny', 'allow'],
+  );
+  assert.deepEqual([await at(/(-?icanon) /), await at(/(-?echo) /)], ['icanon', 'echo']);
+});
+
+test("a form that is withdrawn closes, and a provider's escape sequences are shown inert", {
+  skip,
+}, async (t) => {
+  const evil = '\x1b]0;owned\x07\x9b2J\u202e';
+  const field = {
+    kind: 'single_select',
+    name: 'n',
+    label: evil,
+    description: evil,
+    options: [{ value: 'v', label: evil }],
+  };
+  const { at, answers, screen } = showing(t, {
+    message: evil,
+    requester: { provider: evil, tool: evil },
+    fields: [field],
+  });
+  const pid = await at(/PID (\d+)\./);
+  await at(/Ctrl-C cancels/);
+  process.kill(Number(pid), 'SIGUSR2');
+  await at(/Withdrawn/);
+  assert.deepEqual(await answers(), [{ action: 'cancel' }]);
+  assert.match(screen(), /\\u001b\]0;owned/);
+  for (const mark of ['\x1b]', '\x07', '\x9b', '\u202e']) assert.ok(!screen().includes(mark));
+});
+
+test('capbroker call asks for permission and shows the form', { skip }, async (t) => {
+  const config = scratchFile({ providers: { native: NATIVE }, rules: [{ decision: 'ask' }] });
+  const { at } = terminal(t, `"${process.execPath}" "${CLI}" call deploy --config "${config}"`);
+  await at(/Allow once/, `y${ENTER}`);
+  await at(/Target/, `prod${ENTER}`);
+  await at(/Send this/, ENTER);
+  assert.equal(await at(/"target":"(\w+)"/), 'prod');
+});
