@@ -32,12 +32,12 @@ function importsOf(name) {
 }
 
 for (const name of packages) {
-  test(`${name} imports only the packages below it, and only by their public names`, () => {
+  test(`${name} imports only the packages below it, and only by name`, () => {
     const allowed = name === 'cli' ? packages : mayImport[name];
     assert.ok(allowed, `say what ${name} may import`);
     assert.ok(importsOf(name).length > 0);
     for (const { root, file, specifier } of importsOf(name)) {
-      const [scope, other] = specifier.split('/');
+      const [scope, other] = specifier.replace('#', 'capbroker/').split('/');
       if (scope === 'capbroker') assert.ok(allowed.includes(other), `${file} imports ${specifier}`);
       if (scope.startsWith('.')) {
         assert.ok(

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Link } from 'capbroker/protocol';
+import { Link } from '#protocol';
 import { deferred, failureOf, nextEvent, rig, textOf } from './rig.js';
 
 const says = (name, text = name) => ({ name, run: () => text });

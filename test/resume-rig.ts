@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { setImmediate as turn } from 'node:timers/promises';
 import { connectProvider, createHost } from 'capbroker';
-import { systemClock } from 'capbroker/protocol';
 import { ManualClock } from 'capbroker/testkit';
+import { systemClock } from '#protocol';
 import { TcpProxy } from '../bench/soak/proxy.js';
 import { IDLE } from './rig.js';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { connectProvider, createHost } from 'capbroker';
-import { systemClock } from 'capbroker/protocol';
 import { ManualClock } from 'capbroker/testkit';
+import { systemClock } from '#protocol';
 
 export const IDLE = { connections: 0, invocations: 0, interactions: 0, timers: 0, bufferedBytes: 0 };
 

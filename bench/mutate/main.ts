@@ -1,6 +1,6 @@
 // Plants each fault in turn, and reports whether the explorer or the fuzzer finds it.
 import { parseArgs } from 'node:util';
-import { messageOf } from 'capbroker/protocol';
+import { messageOf } from '#protocol';
 import { faults } from './faults/index.js';
 import { type Effort, type Findings, trial } from './trial.js';
 

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import {
   controlFrameSchema,
   helloSchema,
@@ -6,8 +7,7 @@ import {
   registerFrameSchema,
   resultSchema,
   welcomeSchema,
-} from 'capbroker/protocol';
-import * as z from 'zod';
+} from '#protocol';
 import { toolDescriptorSchema } from '../../packages/protocol/src/offers.js';
 import { bytesSchema } from '../../packages/protocol/src/results.js';
 

@@ -7,7 +7,8 @@ import { z } from 'zod';
 
 const require = createRequire(import.meta.url);
 for (const subpath of Object.keys(require('capbroker/package.json').exports)) {
-  if (subpath !== './package.json')
+  // This one needs the optional peer `ai`, which is not installed here.
+  if (subpath !== './package.json' && subpath !== './session/ai')
     assert.notDeepEqual(Object.keys(await import(`capbroker${subpath.slice(1)}`)), []);
 }
 assert.equal(require('capbroker').createHost, createHost);

@@ -4,9 +4,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { connectProvider, createHost } from 'capbroker';
 import { ServerClient, SessionClient } from 'capbroker/client';
-import { systemClock } from 'capbroker/protocol';
 import { serveSessions } from 'capbroker/session';
 import { ManualClock } from 'capbroker/testkit';
+import { systemClock } from '#protocol';
 import { aborted, IDLE } from '../rig.js';
 
 const HOST_TIMERS = new Set(['execution', 'interaction', 'permission', 'deadline']);

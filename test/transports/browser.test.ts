@@ -18,8 +18,8 @@ test('a provider in a Chromium page', { skip }, async (t) => {
     write: false,
     platform: 'browser',
     alias: {
-      'capbroker/transport': fileURLToPath(
-        new URL('../../packages/transport/src/browser.ts', import.meta.url),
+      '#transport': fileURLToPath(
+        new URL('../../packages/transport/src/internal-browser.ts', import.meta.url),
       ),
     },
   });

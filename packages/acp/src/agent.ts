@@ -7,7 +7,7 @@ import {
   RequestError,
 } from '@agentclientprotocol/sdk';
 import { ServerClient, ServerError } from 'capbroker/client';
-import { logTo, randomId, systemClock, VERSION, waitAtMost } from 'capbroker/protocol';
+import { logTo, randomId, systemClock, VERSION, waitAtMost } from '#protocol';
 import type { AcpOptions, Context } from './context.js';
 import { asRequestError } from './errors.js';
 import { AcpSession } from './session.js';

@@ -15,7 +15,7 @@ import {
   jsonSchemaOfFields,
   messageOf,
   toJson,
-} from 'capbroker/protocol';
+} from '#protocol';
 import type { SessionContext } from './context.js';
 import { failure } from './errors.js';
 import { saying } from './transcript.js';

@@ -1,7 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import type { AgentContext, ClientCapabilities, SessionUpdate } from '@agentclientprotocol/sdk';
 import type { ClientOptions, SessionClient } from 'capbroker/client';
-import type { Clock, Log, Logger } from 'capbroker/protocol';
+import type { Clock, Log, Logger } from '#protocol';
 
 /** The session server that an ACP agent stands for, and how it behaves. */
 export interface AcpOptions extends Omit<ClientOptions, 'surface'> {

@@ -1,7 +1,7 @@
 import { RequestError } from '@agentclientprotocol/sdk';
 import { NetworkError, ServerError } from 'capbroker/client';
-import { messageOf } from 'capbroker/protocol';
-import type { FailureRecord } from 'capbroker/protocol/sessions';
+import { messageOf } from '#protocol';
+import type { FailureRecord } from '#protocol/sessions';
 
 const INTERNAL_ERROR = -32603;
 

@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { type ContentBlock, RequestError } from '@agentclientprotocol/sdk';
 import type { PromptBlock } from 'capbroker/client';
-import { messageOf } from 'capbroker/protocol';
+import { messageOf } from '#protocol';
 
 async function readText(path: string, maxBytes: number): Promise<string> {
   const missing = (error: NodeJS.ErrnoException) =>

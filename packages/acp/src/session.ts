@@ -12,8 +12,8 @@ import {
   type SessionConfig,
   type SessionEvent,
 } from 'capbroker/client';
-import { messageOf, onAbort, waitAtMost } from 'capbroker/protocol';
-import { type McpServerEntry, permissionModeSchema } from 'capbroker/protocol/sessions';
+import { messageOf, onAbort, waitAtMost } from '#protocol';
+import { type McpServerEntry, permissionModeSchema } from '#protocol/sessions';
 import type { Context, SessionContext } from './context.js';
 import { commandsOf, configOptionsOf } from './offers.js';
 import { readPrompt } from './prompt-content.js';

@@ -1,6 +1,6 @@
 import type { SessionUpdate, ToolCallContent } from '@agentclientprotocol/sdk';
 import type { CallRecord, SessionEvent, TurnRecord } from 'capbroker/client';
-import { blockText, type ContentBlock, resultText, toBase64, toJson } from 'capbroker/protocol';
+import { blockText, type ContentBlock, resultText, toBase64, toJson } from '#protocol';
 
 type Ending = Pick<CallRecord, 'callId' | 'result' | 'error'>;
 

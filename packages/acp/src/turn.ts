@@ -8,7 +8,7 @@ import {
   type Snapshot,
   type TurnRecord,
 } from 'capbroker/client';
-import { onAbort, pause, randomId } from 'capbroker/protocol';
+import { onAbort, pause, randomId } from '#protocol';
 import { ask } from './asking.js';
 import type { SessionContext } from './context.js';
 import { asRequestError, failure, lostTrack } from './errors.js';

@@ -1,4 +1,4 @@
-import { CapabilityError, type Failure, type FrameOf, messageOf } from 'capbroker/protocol';
+import { CapabilityError, type Failure, type FrameOf, messageOf } from '#protocol';
 import { fail, finish } from './ending.js';
 import { START_EXECUTION_TIMER, STOP_TIMER, say, type Transition } from './events.js';
 import type { Admitting, Dispatched, Terms } from './state.js';

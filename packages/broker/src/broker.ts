@@ -15,7 +15,7 @@ import {
   resolveLimits,
   systemClock,
   type ToolResult,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { callFrame, serviceCallFrame } from './call-frames.js';
 import { contain } from './callbacks.js';
 import { Invocation, type Surroundings } from './invocation.js';

@@ -1,4 +1,4 @@
-import type { FrameOf } from 'capbroker/protocol';
+import type { FrameOf } from '#protocol';
 import type { InvokeOptions, InvokeServiceOptions } from './options.js';
 
 export function callFrame(invocationId: string, options: InvokeOptions): FrameOf<'call'> {

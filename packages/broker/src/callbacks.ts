@@ -1,4 +1,4 @@
-import { type Log, messageOf } from 'capbroker/protocol';
+import { type Log, messageOf } from '#protocol';
 
 /** Calls code we do not own, which may return a value, return a promise or throw. */
 export function attempt<Value>(work: () => Value | Promise<Value>): Promise<Value> {

@@ -1,4 +1,4 @@
-import { describeLimit, type Failure, type Limits, type Ran } from 'capbroker/protocol';
+import { describeLimit, type Failure, type Limits, type Ran } from '#protocol';
 import { type Effect, STOP_TIMER, say, type Transition } from './events.js';
 import {
   type Draining,

@@ -1,4 +1,4 @@
-import type { Failure, FormRequest, FrameOf, HostFrame, ProviderFrame, ToolResult } from 'capbroker/protocol';
+import type { Failure, FormRequest, FrameOf, HostFrame, ProviderFrame, ToolResult } from '#protocol';
 import type { State } from './state.js';
 
 /** A call has at most one of these running. Starting one stops the other. */
@@ -44,6 +44,7 @@ export type Effect =
   | { readonly type: 'resolve_gathered' }
   | { readonly type: 'reject'; readonly failure: Failure };
 
+/** A call's next state, and what must be done once that is stored. */
 export interface Transition {
   readonly state: State;
   readonly effects: readonly Effect[];

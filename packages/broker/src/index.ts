@@ -15,4 +15,3 @@ export type {
 } from './options.js';
 export type { State, Terms } from './state.js';
 export { step } from './step.js';
-export { checkDuration, checkTimeouts } from './timeouts.js';

@@ -1,11 +1,4 @@
-import {
-  type Answer,
-  checkAnswer,
-  describeIssues,
-  type Failure,
-  type FrameOf,
-  messageOf,
-} from 'capbroker/protocol';
+import { type Answer, checkAnswer, describeIssues, type Failure, type FrameOf, messageOf } from '#protocol';
 import { fail, overLimit, violation } from './ending.js';
 import { type Effect, START_EXECUTION_TIMER, type Transition } from './events.js';
 import { carryOn } from './result.js';

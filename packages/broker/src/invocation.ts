@@ -15,7 +15,7 @@ import {
   type ScheduleTimeout,
   SENT,
   type ToolResult,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { dispatch } from './admission.js';
 import { attempt, contain } from './callbacks.js';
 import type { CallTimer, Effect, Event, Transition } from './events.js';

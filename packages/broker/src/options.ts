@@ -12,19 +12,22 @@ import type {
   ScheduleTimeout,
   ToolDescriptor,
   ToolResult,
-} from 'capbroker/protocol';
+} from '#protocol';
 import type { State } from './state.js';
 
+/** Names one version of one connection's tools. */
 export interface RegistrationRef {
   readonly connectionId: string;
   readonly registrationId: string;
 }
 
+/** Sends frames to one provider. */
 export interface FrameSender {
   /** Rejecting with an `UnsendableError` promises that the frame did not leave. */
   send(frame: HostFrame): Promise<void>;
 }
 
+/** How a broker reaches its connections and its clock. */
 export interface BrokerOptions {
   /** The way to a provider, or undefined if that connection is gone. */
   senderFor(connectionId: string): FrameSender | undefined;
@@ -41,6 +44,7 @@ export interface BrokerOptions {
 /** Where a call stands. To an observer, a stream that waits only for its consumer is still `chunked`. */
 export type CallPhase = Exclude<State['phase'], 'draining' | 'ended'>;
 
+/** How a call ended. */
 export type Outcome = { readonly result: ToolResult } | { readonly error: CapabilityError };
 
 /** Bounds on a call, in milliseconds. `Infinity` turns one off. */
@@ -78,6 +82,7 @@ export interface InvocationOptions extends Timeouts {
   onEnd?(outcome: Outcome): void;
 }
 
+/** Where a call comes from. It is passed on to the tool. */
 export interface CallContext {
   readonly sessionId?: string;
   readonly turnId?: string;
@@ -87,18 +92,21 @@ export interface CallContext {
   readonly meta?: Record<string, unknown>;
 }
 
+/** The tool that a call goes to, and the terms of its offer. */
 export interface Binding {
   readonly offerId: string;
   readonly hostPathAccess: HostPathAccess;
   readonly descriptor: ToolDescriptor;
 }
 
+/** One call of a tool. */
 export interface InvokeOptions extends InvocationOptions {
   binding: Binding;
   args: unknown;
   context?: CallContext;
 }
 
+/** One call of a service's method. */
 export interface InvokeServiceOptions extends InvocationOptions {
   serviceId: string;
   version: string;

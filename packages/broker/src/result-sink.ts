@@ -1,4 +1,4 @@
-import { Assembly, type Budget, type FrameOf, Queue, type ToolResult } from 'capbroker/protocol';
+import { Assembly, type Budget, type FrameOf, Queue, type ToolResult } from '#protocol';
 
 interface Consumer {
   take(chunk: Uint8Array): unknown;

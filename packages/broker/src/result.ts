@@ -1,4 +1,4 @@
-import { addChunk, checkEnd, type FrameOf, startTransfer, weigh } from 'capbroker/protocol';
+import { addChunk, checkEnd, type FrameOf, startTransfer, weigh } from '#protocol';
 import { finish, LET_GO, overLimit, violation } from './ending.js';
 import { type Effect, START_EXECUTION_TIMER, STOP_TIMER, say, stay, type Transition } from './events.js';
 import type { Draining, Flow, Incoming, Running } from './state.js';

@@ -1,4 +1,4 @@
-import type { Failure, Field, Limits, Transfer } from 'capbroker/protocol';
+import type { Failure, Field, Limits, Transfer } from '#protocol';
 
 /** What is fixed for the whole life of a call. */
 export interface Terms {
@@ -76,6 +76,7 @@ export type Ended = Phase<'ended'>;
 export type Running = Accepted | AwaitingInteraction | DeliveringInteractionResult | Chunked;
 /** The provider still has a part to play. */
 export type Live = Dispatched | Admitting | Running;
+/** Where one call stands. */
 export type State = Live | Draining | Withdrawing | Ended;
 
 /** Forms count from 1, which leaves this number for the `admit` hook. */

@@ -1,4 +1,4 @@
-import { type Failure, messageOf, type ProviderFrame, UnsendableError } from 'capbroker/protocol';
+import { type Failure, messageOf, type ProviderFrame, UnsendableError } from '#protocol';
 import { admit, onAccepted, onRefused, onRejected } from './admission.js';
 import { fail, finishWithdrawal, interrupt, violation } from './ending.js';
 import { type Effect, type Event, START_EXECUTION_TIMER, stay, type Transition } from './events.js';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { CapabilityError, UnsendableError } from 'capbroker/protocol';
+import { CapabilityError, UnsendableError } from '#protocol';
 import { binding, registration, result, rig, turn } from './rig.js';
 
 const readOnly = { binding: binding({ readOnly: true }) };

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { slices, splitResult } from 'capbroker/protocol';
+import { slices, splitResult } from '#protocol';
 import { answer, rig, turn } from './rig.js';
 
 const limits = { streamWindowChunks: 2 };

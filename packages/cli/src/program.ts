@@ -1,5 +1,5 @@
-import { inert, messageOf, VERSION } from 'capbroker/protocol';
 import { Command, CommanderError } from 'commander';
+import { inert, messageOf, VERSION } from '#protocol';
 import { addAcp } from './acp/command.js';
 import { addCall, addTools } from './call/command.js';
 import { addConform } from './conform/command.js';

@@ -1,4 +1,4 @@
-import type { Logger } from 'capbroker/protocol';
+import type { Logger } from '#protocol';
 
 const tell = (line: string) => void process.stderr.write(`capbroker: ${line}\n`);
 

@@ -1,3 +1,4 @@
+import type * as z from 'zod';
 import {
   type Clock,
   fromJson,
@@ -7,11 +8,11 @@ import {
   systemClock,
   toJson,
   toWireValue,
-} from 'capbroker/protocol';
-import { apiErrorSchema } from 'capbroker/protocol/sessions';
-import type * as z from 'zod';
+} from '#protocol';
+import { apiErrorSchema } from '#protocol/sessions';
 import { NetworkError, ServerError } from './errors.js';
 
+/** Which session server to use, and as whom. */
 export interface ClientOptions {
   readonly url: string;
   readonly token: string;

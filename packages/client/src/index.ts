@@ -2,16 +2,20 @@ export type {
   CallRecord,
   CallSummary,
   Change,
+  FailureRecord,
   Inbox,
   PendingInteraction,
   PendingPermission,
   PromptBlock,
+  ProviderRecord,
   SessionConfig,
   SessionEvent,
   SessionInfo,
   Snapshot,
+  StopReason,
+  ToolRecord,
   TurnRecord,
-} from 'capbroker/protocol/sessions';
+} from '#protocol/sessions';
 export { NetworkError, ServerError } from './errors.js';
 export type { SequenceGap } from './follow.js';
 export type { ClientOptions } from './http.js';

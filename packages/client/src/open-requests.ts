@@ -1,10 +1,4 @@
-import type {
-  EventOf,
-  Inbox,
-  PendingInteraction,
-  PendingPermission,
-  SessionEvent,
-} from 'capbroker/protocol/sessions';
+import type { EventOf, Inbox, PendingInteraction, PendingPermission, SessionEvent } from '#protocol/sessions';
 import type { SequenceGap } from './follow.js';
 
 /** A form or a permission request that waits. */

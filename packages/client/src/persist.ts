@@ -1,4 +1,4 @@
-import { backoffMs, type Clock, pause, systemClock } from 'capbroker/protocol';
+import { backoffMs, type Clock, pause, systemClock } from '#protocol';
 import { isPassing } from './errors.js';
 
 /**

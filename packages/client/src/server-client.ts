@@ -1,6 +1,7 @@
-import type { AuditEntry, Grant } from 'capbroker/protocol';
-import * as api from 'capbroker/protocol/sessions';
 import * as z from 'zod';
+import type { AuditEntry, Grant } from '#protocol';
+import type { CallSummary, Change, Inbox, ProviderRecord, SessionInfo, ToolRecord } from '#protocol/sessions';
+import * as api from '#protocol/sessions';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
 import { SessionClient } from './session-client.js';
 import { connect, reconnecting, type StreamOptions, stoppable } from './stream.js';
@@ -38,15 +39,15 @@ export class ServerClient {
     return SessionClient.of({ ...this.#http.options, id });
   }
 
-  async sessions(options: RequestOptions = {}): Promise<api.SessionInfo[]> {
+  async sessions(options: RequestOptions = {}): Promise<SessionInfo[]> {
     return (await this.#list('sessions', options)).sessions ?? [];
   }
 
-  async tools(options: Scoped = {}): Promise<api.ToolRecord[]> {
+  async tools(options: Scoped = {}): Promise<ToolRecord[]> {
     return (await this.#list('tools', options)).tools ?? [];
   }
 
-  async providers(options: RequestOptions = {}): Promise<api.ProviderRecord[]> {
+  async providers(options: RequestOptions = {}): Promise<ProviderRecord[]> {
     return (await this.#list('providers', options)).providers ?? [];
   }
 
@@ -64,16 +65,16 @@ export class ServerClient {
   }
 
   /** Newest first. */
-  async calls(options: PageOptions = {}): Promise<api.CallSummary[]> {
+  async calls(options: PageOptions = {}): Promise<CallSummary[]> {
     return (await this.#list('calls', options)).calls ?? [];
   }
 
-  inbox({ signal }: RequestOptions = {}): Promise<api.Inbox> {
+  inbox({ signal }: RequestOptions = {}): Promise<Inbox> {
     return this.#http.json('GET', 'inbox', api.inboxSchema, { signal });
   }
 
   /** What changes from now on. Nothing is replayed, so fetch everything afresh each time `onLink` says `up`. */
-  changes(options: StreamOptions = {}): AsyncIterableIterator<api.Change> {
+  changes(options: StreamOptions = {}): AsyncIterableIterator<Change> {
     const http = this.#http;
     return stoppable(options.signal, (signal) =>
       reconnecting(http, options, signal, async function* (connected) {

@@ -1,12 +1,21 @@
-import { type AnswerInput, type GrantScope, type PermissionMode, randomId } from 'capbroker/protocol';
-import * as api from 'capbroker/protocol/sessions';
 import * as z from 'zod';
+import { type AnswerInput, type GrantScope, type PermissionMode, randomId } from '#protocol';
+import type {
+  CallRecord,
+  OpenRequest,
+  PromptBlock,
+  SessionConfig,
+  SessionEvent,
+  Snapshot,
+  TurnRecord,
+} from '#protocol/sessions';
+import * as api from '#protocol/sessions';
 import { ServerError } from './errors.js';
 import { type Cursor, follow, type SequenceGap } from './follow.js';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
 import { type StreamOptions, stoppable } from './stream.js';
 
-export type AttachOptions = ClientOptions & RequestOptions & api.OpenRequest;
+export type AttachOptions = ClientOptions & RequestOptions & OpenRequest;
 
 export interface EventsOptions extends StreamOptions {
   /** Start after this event. Default: the client's own `lastEventId`. */
@@ -69,7 +78,7 @@ export class SessionClient {
   }
 
   /** The session's events, from the start of its log unless told otherwise. It ends after `session_exited`. */
-  events(options: EventsOptions = {}): AsyncIterableIterator<api.SessionEvent | SequenceGap> {
+  events(options: EventsOptions = {}): AsyncIterableIterator<SessionEvent | SequenceGap> {
     const { lastEventId, resume = true, signal } = options;
     if (this.#subscribed)
       throw new Error('This client is already reading its events. End that loop or abort its signal first.');
@@ -92,13 +101,13 @@ export class SessionClient {
     return stoppable(signal, (stop) => follow(followed, options, stop), onEnd);
   }
 
-  async snapshot({ signal }: RequestOptions = {}): Promise<api.Snapshot> {
+  async snapshot({ signal }: RequestOptions = {}): Promise<Snapshot> {
     return this.#http.json('GET', this.#path(), api.snapshotSchema, { signal });
   }
 
   /** Resolves once the turn has started. Give a `turnId` to be able to repeat this safely, or ask after it. */
   async prompt(
-    content: string | readonly api.PromptBlock[],
+    content: string | readonly PromptBlock[],
     { turnId = randomId(8), signal }: RequestOptions & { readonly turnId?: string } = {},
   ): Promise<{ turnId: string }> {
     await this.#http.json('POST', this.#path('prompt'), anything, { body: { turnId, content }, signal });
@@ -113,29 +122,29 @@ export class SessionClient {
     return this.#http.json('POST', this.#path('cancel'), cancelled, { body: { turnId }, signal });
   }
 
-  async getTurn(turnId: string, options: WaitOptions = {}): Promise<api.TurnRecord> {
+  async getTurn(turnId: string, options: WaitOptions = {}): Promise<TurnRecord> {
     return this.#read(this.#path('turns', turnId), api.turnSchema, options);
   }
 
   /** The latest 1,000 turns, oldest first. */
-  async turns({ signal }: RequestOptions = {}): Promise<api.TurnRecord[]> {
+  async turns({ signal }: RequestOptions = {}): Promise<TurnRecord[]> {
     const reply = z.object({ turns: z.array(api.turnSchema) });
     return (await this.#http.json('GET', this.#path('turns'), reply, { signal })).turns;
   }
 
-  async callsOfTurn(turnId: string, { signal }: RequestOptions = {}): Promise<api.CallRecord[]> {
+  async callsOfTurn(turnId: string, { signal }: RequestOptions = {}): Promise<CallRecord[]> {
     const reply = z.object({ calls: z.array(api.callSchema) });
     return (await this.#http.json('GET', this.#path('turns', turnId, 'calls'), reply, { signal })).calls;
   }
 
-  async setModel(model: string, { signal }: RequestOptions = {}): Promise<api.SessionConfig> {
+  async setModel(model: string, { signal }: RequestOptions = {}): Promise<SessionConfig> {
     return this.#http.json('POST', this.#path('config'), api.configSchema, { body: { model }, signal });
   }
 
   async setPermissionMode(
     permissionMode: PermissionMode,
     { signal }: RequestOptions = {},
-  ): Promise<api.SessionConfig> {
+  ): Promise<SessionConfig> {
     return this.#http.json('POST', this.#path('config'), api.configSchema, {
       body: { permissionMode },
       signal,
@@ -152,11 +161,11 @@ export class SessionClient {
     return { callId };
   }
 
-  async getCall(callId: string, options: WaitOptions = {}): Promise<api.CallRecord> {
+  async getCall(callId: string, options: WaitOptions = {}): Promise<CallRecord> {
     return this.#read(this.#path('calls', callId), api.callSchema, options);
   }
 
-  async cancelCall(callId: string, { signal }: RequestOptions = {}): Promise<api.CallRecord> {
+  async cancelCall(callId: string, { signal }: RequestOptions = {}): Promise<CallRecord> {
     return this.#http.json('DELETE', this.#path('calls', callId), api.callSchema, { signal });
   }
 

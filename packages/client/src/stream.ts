@@ -1,6 +1,6 @@
-import { backoffMs, onAbort, pause } from 'capbroker/protocol';
-import { KEEP_ALIVE_MS } from 'capbroker/protocol/sessions';
 import { createParser } from 'eventsource-parser';
+import { backoffMs, onAbort, pause } from '#protocol';
+import { KEEP_ALIVE_MS } from '#protocol/sessions';
 import { isPassing, NetworkError } from './errors.js';
 import { type Http, parseJson } from './http.js';
 

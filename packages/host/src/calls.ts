@@ -1,12 +1,5 @@
 import type { InvocationBroker } from 'capbroker/broker';
-import {
-  createIdSource,
-  describeLimit,
-  errorFor,
-  type Failure,
-  isRecord,
-  type ToolResult,
-} from 'capbroker/protocol';
+import { createIdSource, describeLimit, errorFor, type Failure, isRecord, type ToolResult } from '#protocol';
 import type { Connection } from './connection.js';
 import type { Directory } from './directory.js';
 import { type CallSurroundings, HostCall } from './host-call.js';

@@ -11,7 +11,7 @@ import {
   randomId,
   registerFrameSchema,
   UnsendableError,
-} from 'capbroker/protocol';
+} from '#protocol';
 import type { Directory } from './directory.js';
 import type { Identity } from './names.js';
 import { Registration } from './registration.js';

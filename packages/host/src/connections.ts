@@ -12,7 +12,7 @@ import {
   providerNameSchema,
   type RawFrame,
   type Welcome,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { Connection } from './connection.js';
 import type { Directory } from './directory.js';
 import { type Identity, Names } from './names.js';

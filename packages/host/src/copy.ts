@@ -1,4 +1,4 @@
-import { isRecord, toWireValue } from 'capbroker/protocol';
+import { isRecord, toWireValue } from '#protocol';
 
 function duplicate(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(duplicate);

@@ -1,4 +1,4 @@
-import type { Failure } from 'capbroker/protocol';
+import type { Failure } from '#protocol';
 import type { Registration, ToolRoute } from './registration.js';
 import type { ToolInfo } from './types.js';
 

@@ -1,12 +1,5 @@
 import type { CallPhase, Outcome } from 'capbroker/broker';
-import {
-  type Answer,
-  type Form,
-  type Log,
-  messageOf,
-  type PermissionEnding,
-  type Progress,
-} from 'capbroker/protocol';
+import { type Answer, type Form, type Log, messageOf, type PermissionEnding, type Progress } from '#protocol';
 import type { Call, Permission, ProviderInfo } from './types.js';
 
 /** What `host.on` can report, by name. Every call that is started ends, and every request is resolved. */

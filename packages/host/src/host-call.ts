@@ -8,7 +8,7 @@ import {
   isRecord,
   messageOf,
   type Progress,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { copyForWire } from './copy.js';
 import { freeze } from './freeze.js';
 import type { Permissions } from './permissions/permissions.js';

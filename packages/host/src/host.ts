@@ -1,4 +1,4 @@
-import { checkDuration, InvocationBroker } from 'capbroker/broker';
+import { checkDuration, InvocationBroker } from '#broker';
 import {
   type AuditEntry,
   type Channel,
@@ -6,8 +6,8 @@ import {
   type Grant,
   type ToolResult,
   waitAtMost,
-} from 'capbroker/protocol';
-import type { Port } from 'capbroker/transport';
+} from '#protocol';
+import type { Port } from '#transport';
 import { Calls } from './calls.js';
 import { Connections } from './connections.js';
 import { Directory } from './directory.js';

@@ -6,8 +6,8 @@ import {
   onAbort,
   randomId,
   schedulePeerTimeout,
-} from 'capbroker/protocol';
-import { type Port, portChannel } from 'capbroker/transport';
+} from '#protocol';
+import { type Port, portChannel } from '#transport';
 import type { Connection } from './connection.js';
 import type { Connections } from './connections.js';
 import type { Admission } from './listening.js';

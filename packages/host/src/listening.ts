@@ -1,5 +1,5 @@
 import { createHash, timingSafeEqual } from 'node:crypto';
-import { ConnectionError, type Hello, randomId } from 'capbroker/protocol';
+import { ConnectionError, type Hello, randomId } from '#protocol';
 import {
   type Listener,
   type ListenerHooks,
@@ -10,7 +10,7 @@ import {
   type PortOptions,
   type ServerOptions,
   type SocketOptions,
-} from 'capbroker/transport';
+} from '#transport';
 import type { Connection } from './connection.js';
 import type { Connections } from './connections.js';
 import type { Identity } from './names.js';
@@ -31,6 +31,7 @@ export type Authenticate = (
   request: Peer & { readonly token: string | undefined; readonly name: string },
 ) => Admission | boolean | undefined | Promise<Admission | boolean | undefined>;
 
+/** Where providers may connect, and who is let in. */
 export type ListenOptions = (PortOptions | ServerOptions | SocketOptions) & {
   /** The token that providers must present. Default: a fresh one. */
   readonly token?: string;
@@ -40,6 +41,7 @@ export type ListenOptions = (PortOptions | ServerOptions | SocketOptions) & {
   readonly sessionId?: string;
 };
 
+/** An address that providers can connect to. */
 export interface Listening {
   readonly url: string;
   readonly token: string;

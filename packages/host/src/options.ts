@@ -1,5 +1,5 @@
-import { checkDuration, checkTimeouts } from 'capbroker/broker';
-import { isRecord } from 'capbroker/protocol';
+import { checkDuration, checkTimeouts } from '#broker';
+import { isRecord } from '#protocol';
 import type { CallOptions, HostOptions, HostTimeouts, Sink } from './types.js';
 
 function checkHostTimeouts(timeouts: HostTimeouts): string | undefined {

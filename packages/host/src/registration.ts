@@ -7,7 +7,7 @@ import {
   type RefusedTool,
   type RegisterFrame,
   type Requester,
-} from 'capbroker/protocol';
+} from '#protocol';
 import type { Connection } from './connection.js';
 import { freeze } from './freeze.js';
 import type { ToolInfo } from './types.js';

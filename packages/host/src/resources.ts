@@ -1,4 +1,4 @@
-import { ConnectionError } from 'capbroker/protocol';
+import { ConnectionError } from '#protocol';
 
 interface Closable {
   close(): Promise<void>;

@@ -1,5 +1,5 @@
 import type { CallContext } from 'capbroker/broker';
-import type { Failure } from 'capbroker/protocol';
+import type { Failure } from '#protocol';
 import type { Connection } from './connection.js';
 import type { Instances } from './directory.js';
 import type { ToolRoute } from './registration.js';

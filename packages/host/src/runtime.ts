@@ -1,12 +1,4 @@
-import {
-  type Budget,
-  type Clock,
-  type Limits,
-  type Log,
-  logTo,
-  resolveLimits,
-  systemClock,
-} from 'capbroker/protocol';
+import { type Budget, type Clock, type Limits, type Log, logTo, resolveLimits, systemClock } from '#protocol';
 import { Emitter } from './events.js';
 import type { HostOptions } from './types.js';
 

@@ -1,4 +1,4 @@
-import { errorFor } from 'capbroker/protocol';
+import { errorFor } from '#protocol';
 import type { Calls } from './calls.js';
 import { Directory } from './directory.js';
 import type { ToolSnapshot } from './types.js';

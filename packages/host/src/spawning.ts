@@ -1,9 +1,10 @@
-import { ConnectionError, describeIssues, type Log, messageOf, providerNameSchema } from 'capbroker/protocol';
-import { type Command, childChannel, type Life, startChild, supervise } from 'capbroker/transport';
+import { ConnectionError, describeIssues, type Log, messageOf, providerNameSchema } from '#protocol';
+import { type Command, childChannel, type Life, startChild, supervise } from '#transport';
 import { type Connections, nameTaken } from './connections.js';
 import { type Joined, join } from './joining.js';
 import type { Runtime } from './runtime.js';
 
+/** A provider to start as a child. */
 export interface SpawnOptions extends Command {
   /** The provider's name, whatever the child calls itself. */
   readonly name: string;

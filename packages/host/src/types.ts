@@ -13,7 +13,7 @@ import type {
   ScheduleTimeout,
   ToolDescriptor,
   ToolResult,
-} from 'capbroker/protocol';
+} from '#protocol';
 
 /** A tool that can be called. */
 export interface ToolInfo extends Readonly<ToolDescriptor> {
@@ -45,6 +45,7 @@ export interface Call extends CallContext {
   readonly definition: ToolInfo;
 }
 
+/** Which call a form belongs to. */
 export interface InteractionContext {
   /** Aborts when the form must close unanswered. The handler should then settle, either way. */
   readonly signal: AbortSignal;
@@ -54,12 +55,14 @@ export interface InteractionContext {
   readonly tool: string;
 }
 
+/** Shows a form to a person, and gives their answer. */
 export type InteractionHandler = (
   form: Form,
   context: InteractionContext,
 ) => AnswerInput | Promise<AnswerInput>;
 
 export type PolicyDecision = 'allow' | 'ask' | 'deny';
+/** Decides whether a call runs, is refused, or is put to a person. */
 export type Policy = (call: Call) => PolicyDecision | Promise<PolicyDecision>;
 
 /** Decides for the tools it matches. In a name, `*` stands for any text; one left out matches all. */
@@ -83,6 +86,7 @@ export interface Permission {
   readonly reason?: string;
 }
 
+/** Asks a person whether a call may run. */
 export type PermissionHandler = (
   call: Call,
   context: { readonly signal: AbortSignal },
@@ -107,6 +111,7 @@ export interface HostTimeouts extends Timeouts {
   permissionTimeoutMs?: number;
 }
 
+/** A host's handlers, rules and limits, and the defaults of its calls. */
 export interface HostOptions extends Sink, HostTimeouts {
   /** Decides before anything is sent to the provider. Default: allow. */
   policy?: Policy;
@@ -119,6 +124,7 @@ export interface HostOptions extends Sink, HostTimeouts {
   now?: () => number;
 }
 
+/** Settings and handlers for one call. */
 export interface CallOptions extends CallContext, Sink, HostTimeouts {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -126,6 +132,7 @@ export interface CallOptions extends CallContext, Sink, HostTimeouts {
   onChunk?: (chunk: Uint8Array) => unknown;
 }
 
+/** One call of a service's method. */
 export interface ServiceCall
   extends Pick<CallOptions, 'sessionId' | 'signal' | 'timeoutMs' | 'deadlineMs' | 'onProgress'> {
   serviceId: string;

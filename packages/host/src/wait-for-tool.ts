@@ -1,4 +1,4 @@
-import { errorFor, onAbort } from 'capbroker/protocol';
+import { errorFor, onAbort } from '#protocol';
 import { HOST_CLOSED } from './calls.js';
 import type { Directory } from './directory.js';
 import type { Emitter } from './events.js';

@@ -1,6 +1,6 @@
 // Results between MCP's form, with base64, and ours, with bytes.
 import type { CallToolResult } from '@modelcontextprotocol/client';
-import { type ContentBlock, type ToolResult, toBase64, toJson } from 'capbroker/protocol';
+import { type ContentBlock, type ToolResult, toBase64, toJson } from '#protocol';
 
 type McpBlock = CallToolResult['content'][number];
 

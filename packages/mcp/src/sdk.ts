@@ -1,4 +1,4 @@
-import { VERSION } from 'capbroker/protocol';
+import { VERSION } from '#protocol';
 
 export const IMPLEMENTATION = { name: 'capbroker', version: VERSION };
 

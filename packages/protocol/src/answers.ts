@@ -13,6 +13,7 @@ export const answerSchema = z.discriminatedUnion('action', [
   z.object({ action: z.literal('cancel'), reason: z.literal('timed_out').optional().catch(undefined) }),
 ]);
 
+/** What a field of a form can hold. */
 export type FieldValue = z.output<typeof valueSchema>;
 type Refusal = Exclude<z.output<typeof answerSchema>, { action: 'accept' }>;
 

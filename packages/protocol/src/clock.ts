@@ -20,6 +20,7 @@ export type TimerPurpose =
   | 'idle'
   | 'slow_consumer';
 
+/** Stops a timer, if it has not fired. */
 export type CancelTimer = () => void;
 
 /** Runs `callback` once after `ms`, unless the returned function is called first. */
@@ -29,6 +30,7 @@ export type ScheduleTimeout = (
   info: { readonly purpose: TimerPurpose },
 ) => CancelTimer;
 
+/** Time, as something that can be passed in. */
 export interface Clock {
   readonly scheduleTimeout: ScheduleTimeout;
   /** Milliseconds since the Unix epoch. */

@@ -29,6 +29,7 @@ export type Failure = { readonly detail: string; readonly cause?: unknown } & (
   | { readonly code: 'protocol_violation' | 'limit_exceeded' | 'store_failed'; readonly ran: Ran }
 );
 
+/** Every `code` that a `CapabilityError` can have. */
 export type ErrorCode = Failure['code'];
 
 /** Every failed call rejects with one of these. */

@@ -86,6 +86,7 @@ export const formRequestSchema = z
 
 export const parseFormRequest = compiledParser(formRequestSchema);
 
+/** A form as a provider sends it, before the host stamps its `requester`. */
 export type FormRequest = z.output<typeof formRequestSchema>;
 
 /** Who is asking. The host writes all of it, so a provider cannot pose as another. */

@@ -90,7 +90,9 @@ export const registerFrameSchema = z.object({
 export const parseHostFrame = compiledParser(hostFrameSchema);
 export const parseProviderFrame = compiledParser(providerFrameSchema);
 
+/** A frame from a host about a call. */
 export type HostFrame = z.output<typeof hostFrameSchema>;
+/** A frame from a provider about a call. */
 export type ProviderFrame = z.output<typeof providerFrameSchema>;
 export type RegisterFrame = z.output<typeof registerFrameSchema>;
 

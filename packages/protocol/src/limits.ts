@@ -43,6 +43,7 @@ export interface Limits {
   readonly resumeGraceMs: number;
 }
 
+/** What each limit is unless it is set. */
 export const defaultLimits: Limits = Object.freeze({
   maxMessageBytes: 8 * MiB,
   maxArgumentBytes: 4 * MiB,

@@ -50,7 +50,9 @@ export const serviceDescriptorSchema = z.object({ serviceId: idSchema, version: 
 
 export const refusedToolSchema = z.object({ name: z.string(), reason: z.string() });
 
+/** A JSON Schema, as plain data. */
 export type JsonSchema = Record<string, unknown>;
+/** A tool as it is published. */
 export type ToolDescriptor = z.output<typeof toolDescriptorSchema>;
 /** Whether an offer's tools are told the caller's working directory. */
 export type HostPathAccess = z.output<typeof offerSchema>['hostPathAccess'];

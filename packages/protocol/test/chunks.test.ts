@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Assembly, addChunk, checkEnd, slices, splitResult, startTransfer } from 'capbroker/protocol';
 import fc from 'fast-check';
+import { Assembly, addChunk, checkEnd, slices, splitResult, startTransfer } from '#protocol';
 
 const block = fc.oneof(
   fc.string().map((text) => ({ type: 'text', text })),

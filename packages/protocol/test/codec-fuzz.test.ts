@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ConnectionError, toWireValue } from 'capbroker/protocol';
 import fc from 'fast-check';
+import { ConnectionError, toWireValue } from '#protocol';
 import { codecs } from '../src/codec/messages.js';
 
 const DEPTH = 4;

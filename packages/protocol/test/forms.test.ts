@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import * as z from 'zod';
 import {
   answerSchema,
   checkAnswer,
@@ -9,8 +10,7 @@ import {
   fieldsFromJsonSchema,
   formRequestSchema,
   resolveLimits,
-} from 'capbroker/protocol';
-import * as z from 'zod';
+} from '#protocol';
 
 const field = (kind, more) => ({ kind, name: 'f', label: 'f', required: false, ...more });
 const options = [

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { ConnectionError, encodeFrame, ReleaseCoordinator } from 'capbroker/protocol';
 import fc from 'fast-check';
+import { ConnectionError, encodeFrame, ReleaseCoordinator } from '#protocol';
 import { linkedPair, turn } from './linked-pair.js';
 
 const frame = (n, size = 0) => ({ kind: 'k', n, pad: 'x'.repeat(size) });

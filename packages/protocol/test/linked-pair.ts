@@ -1,5 +1,5 @@
-import { defaultLimits, encodeFrame, Handshake, Link } from 'capbroker/protocol';
 import { ManualClock } from 'capbroker/testkit';
+import { defaultLimits, encodeFrame, Handshake, Link } from '#protocol';
 
 /** Lets every pending promise reaction and flush run. */
 export const turn = () => new Promise((resolve) => setImmediate(resolve));

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { CallTable, decodeMessage, defaultLimits, parseProviderFrame } from 'capbroker/protocol';
 import fc from 'fast-check';
+import { CallTable, decodeMessage, defaultLimits, parseProviderFrame } from '#protocol';
 import { COMPACT_LAYOUTS } from '../src/codec/compact.js';
 import { codecs, encodeCompactFrame, encodeFrame } from '../src/codec/messages.js';
 import { FrameEncoder } from '../src/link/frame-encoder.js';

@@ -1,4 +1,4 @@
-import { type Answer, type FormRequest, onAbort, type ProviderFrame } from 'capbroker/protocol';
+import { type Answer, type FormRequest, onAbort, type ProviderFrame } from '#protocol';
 
 interface Pending {
   readonly interactionId: string;

@@ -5,7 +5,7 @@ import {
   type FormRequest,
   fieldsFromJsonSchema,
   parseFormRequest,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { jsonSchemaOf, type TypedSchema } from './schema.js';
 import type { Ask, AskOptions, FieldsForm, SchemaForm, UrlForm } from './tool.js';
 

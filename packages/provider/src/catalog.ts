@@ -11,7 +11,7 @@ import {
   type ToolDescriptor,
   toWireValue,
   weigh,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { ANY_DEPTH, type CompiledSchema, compileSchema, type Schema } from './schema.js';
 import type { Offer, Service, Tool } from './tool.js';
 

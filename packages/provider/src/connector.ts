@@ -12,7 +12,7 @@ import {
   messageOf,
   PROTOCOL_VERSION,
   schedulePeerTimeout,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { readWelcome } from './greeting.js';
 import { HostConnection, type HostConnectionOptions } from './host-connection.js';
 import type { Route } from './route.js';

@@ -11,7 +11,7 @@ import {
   type ProviderFrame,
   type ToolResult,
   UnsendableError,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { createAsk } from './ask.js';
 import { AskQueue } from './ask-queue.js';
 import { fitsInOneFrame, type Producer, ResultSender, type Uplink } from './result-sender.js';

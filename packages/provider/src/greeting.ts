@@ -9,7 +9,7 @@ import {
   resolveLimits,
   type Welcome,
   welcomeSchema,
-} from 'capbroker/protocol';
+} from '#protocol';
 
 /** Reads the host's first frame. Throws a `ConnectionError` if it is a refusal, or no welcome at all. */
 export function readWelcome(frame: RawFrame): { welcome: Welcome; limits: Limits } {

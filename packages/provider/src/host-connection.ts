@@ -16,7 +16,7 @@ import {
   type RefusedTool,
   ReleaseCoordinator,
   waitAtMost,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { type Catalog, registerFrame } from './catalog.js';
 import { Execution, type Target } from './execution.js';
 import type { Uplink } from './result-sender.js';

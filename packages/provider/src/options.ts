@@ -7,8 +7,8 @@ import type {
   Logger,
   RefusedTool,
   ScheduleTimeout,
-} from 'capbroker/protocol';
-import type { Port, TlsOptions } from 'capbroker/transport';
+} from '#protocol';
+import type { Port, TlsOptions } from '#transport';
 import type { Offer, Service, Tool } from './tool.js';
 
 /** Where the host is. With no way given, it is the process that started this one with `host.spawn`. */
@@ -29,6 +29,7 @@ export interface HostAddress {
   dial?: (signal: AbortSignal) => Channel | Promise<Channel>;
 }
 
+/** What a provider publishes, and to which host. */
 export interface ProviderOptions extends HostAddress {
   name: string;
   /**
@@ -50,6 +51,7 @@ export interface ProviderOptions extends HostAddress {
   now?: () => number;
 }
 
+/** What the host made of a provider's tools. */
 export interface Published {
   /** The tools that were not published, each with its reason. The others work. */
   readonly refused: readonly RefusedTool[];

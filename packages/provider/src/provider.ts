@@ -8,7 +8,7 @@ import {
   randomId,
   systemClock,
   UnsendableError,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { buildCatalog, type Catalog } from './catalog.js';
 import { Connector } from './connector.js';
 import type { HostConnection } from './host-connection.js';

@@ -9,7 +9,7 @@ import {
   type ToolResult,
   toWireValue,
   weigh,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { openSource } from './stream-source.js';
 
 /** The link to a host, and the terms agreed on it. */

@@ -1,5 +1,5 @@
-import type { Channel } from 'capbroker/protocol';
-import { channelPair, dial, parentChannel, portChannel } from 'capbroker/transport';
+import type { Channel } from '#protocol';
+import { channelPair, dial, parentChannel, portChannel } from '#transport';
 import type { HostAddress } from './options.js';
 
 /** The way to a host. */

@@ -1,5 +1,5 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
-import { type Issue, isRecord, type JsonSchema, toWireValue } from 'capbroker/protocol';
+import { type Issue, isRecord, type JsonSchema, toWireValue } from '#protocol';
 
 /** A schema from zod, or any other Standard Schema library that can give JSON Schema. */
 export type TypedSchema<Output = unknown> = StandardSchemaV1<unknown, Output> &

@@ -1,10 +1,4 @@
-import {
-  bytesOf,
-  type ContentBlock,
-  describeIssues,
-  resultSchema,
-  type ToolResult,
-} from 'capbroker/protocol';
+import { bytesOf, type ContentBlock, describeIssues, resultSchema, type ToolResult } from '#protocol';
 
 // Registered, so that a result made by one copy of this package is recognised by another.
 const FULL_RESULT = Symbol.for('capbroker.toolResult');

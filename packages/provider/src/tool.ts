@@ -1,4 +1,4 @@
-import type { Affinity, Answer, FieldInput, HostPathAccess, Progress } from 'capbroker/protocol';
+import type { Affinity, Answer, FieldInput, HostPathAccess, Progress } from '#protocol';
 import type { Schema, TypedSchema } from './schema.js';
 
 /** A form of fields. With none it is a plain confirmation. */
@@ -33,6 +33,7 @@ export interface Ask {
   (form: FieldsForm | UrlForm, options?: AskOptions): Promise<Answer>;
 }
 
+/** What a service's method is given beside its input. */
 export interface ServiceContext {
   readonly invocationId: string;
   /** Aborts when the host no longer wants the result: a cancel, a timeout, or a link that is gone for good. */
@@ -40,6 +41,7 @@ export interface ServiceContext {
   readonly progress: (progress: Progress) => void;
 }
 
+/** What a running tool is given beside its arguments. */
 export interface ToolContext extends ServiceContext {
   readonly ask: Ask;
   readonly sessionId: string | undefined;
@@ -50,6 +52,7 @@ export interface ToolContext extends ServiceContext {
   readonly meta: Record<string, unknown> | undefined;
 }
 
+/** A tool, as `defineTool` describes it. */
 export interface Tool<Args = unknown, Input extends Schema = Schema> {
   readonly name: string;
   readonly description?: string;

@@ -7,8 +7,8 @@ import {
   type Progress,
   type ToolResult,
   toWireValue,
-} from 'capbroker/protocol';
-import type { CallRecord, CallSummary } from 'capbroker/protocol/sessions';
+} from '#protocol';
+import type { CallRecord, CallSummary } from '#protocol/sessions';
 import type { Closing, Context } from './context.js';
 import { cutShort, recordOf } from './failures.js';
 import { notFound } from './refusal.js';

@@ -1,4 +1,4 @@
-import { isRecord, messageOf, resultText } from 'capbroker/protocol';
+import { isRecord, messageOf, resultText } from '#protocol';
 import type { Turn } from './options.js';
 
 const USAGE =

@@ -1,5 +1,5 @@
-import { messageOf, waitAtMost } from 'capbroker/protocol';
-import type { ConfigRequest, SessionConfig } from 'capbroker/protocol/sessions';
+import { messageOf, waitAtMost } from '#protocol';
+import type { ConfigRequest, SessionConfig } from '#protocol/sessions';
 import type { Context } from './context.js';
 import { notFound, Refusal } from './refusal.js';
 

@@ -1,5 +1,5 @@
 import type { Host } from 'capbroker/host';
-import type { Clock, Log } from 'capbroker/protocol';
+import type { Clock, Log } from '#protocol';
 import type { Changes } from './changes.js';
 import type { SessionLimits } from './limits.js';
 import type { ServeOptions } from './options.js';

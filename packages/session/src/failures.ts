@@ -1,5 +1,5 @@
-import { CapabilityError, errorFor, messageOf, OutcomeUnknownError } from 'capbroker/protocol';
-import type { FailureRecord } from 'capbroker/protocol/sessions';
+import { CapabilityError, errorFor, messageOf, OutcomeUnknownError } from '#protocol';
+import type { FailureRecord } from '#protocol/sessions';
 
 /** An error as events and the store carry it. `code` is for one that has none of its own. */
 export function recordOf(error: unknown, code: string): FailureRecord {

@@ -1,5 +1,5 @@
-import { describeIssues } from 'capbroker/protocol';
 import * as z from 'zod';
+import { describeIssues } from '#protocol';
 
 const MiB = 1024 * 1024;
 

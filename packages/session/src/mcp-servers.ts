@@ -1,5 +1,5 @@
-import { messageOf } from 'capbroker/protocol';
-import type { McpServerEntry } from 'capbroker/protocol/sessions';
+import { messageOf } from '#protocol';
+import type { McpServerEntry } from '#protocol/sessions';
 import type { Context } from './context.js';
 
 type Started = Promise<{ close(): Promise<void> } | undefined>;

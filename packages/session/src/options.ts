@@ -1,6 +1,6 @@
 import type { CallOptions, Host, ToolInfo } from 'capbroker/host';
-import type { HttpOptions, Logger, ScheduleTimeout, ToolResult } from 'capbroker/protocol';
-import type { CallRecord, McpServerEntry, PromptBlock, StopReason } from 'capbroker/protocol/sessions';
+import type { HttpOptions, Logger, ScheduleTimeout, ToolResult } from '#protocol';
+import type { CallRecord, McpServerEntry, PromptBlock, StopReason } from '#protocol/sessions';
 import type { SessionLimits } from './limits.js';
 
 /** A turn that has ended, as the next ones are told of it. */
@@ -37,6 +37,7 @@ export type TurnCallOptions = Pick<CallOptions, 'signal' | 'timeoutMs' | 'onProg
 /** Does the work of a turn. It may resolve with a `StopReason`; a throw ends the turn as `error`. */
 export type RunTurn = (turn: Turn) => unknown;
 
+/** The host to serve, where to keep its sessions, and how their turns run. */
 export interface ServeOptions extends HttpOptions {
   readonly host: Host;
   /** A SQLite file. Default: memory. */
@@ -62,6 +63,7 @@ export interface ServeOptions extends HttpOptions {
   readonly now?: () => number;
 }
 
+/** A session server that is listening. */
 export interface SessionServer extends AsyncDisposable {
   readonly url: string;
   readonly token: string;

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Permission } from 'capbroker/host';
-import { type Answer, checkAnswer, describeIssues, type Issue, onAbort } from 'capbroker/protocol';
+import { type Answer, checkAnswer, describeIssues, type Issue, onAbort } from '#protocol';
 import type {
   AnswerRequest,
   PendingInteraction,
   PendingPermission,
   PermissionRequest,
-} from 'capbroker/protocol/sessions';
+} from '#protocol/sessions';
 import type { Context } from './context.js';
 import { notFound, Refusal } from './refusal.js';
 import { idOf, type Prompt, unanswered } from './store/prompt-table.js';

@@ -1,15 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
-import {
-  cannotListen,
-  httpAccess,
-  logTo,
-  messageOf,
-  systemClock,
-  urlOf,
-  waitAtMost,
-} from 'capbroker/protocol';
+import { cannotListen, httpAccess, logTo, messageOf, systemClock, urlOf, waitAtMost } from '#protocol';
 import { Changes } from './changes.js';
 import { createApp } from './http/app.js';
 import { resolveSessionLimits } from './limits.js';

@@ -1,5 +1,5 @@
-import { errorFor, onAbort, randomId, type ToolResult, waitAtMost } from 'capbroker/protocol';
-import { type PromptBlock, type SessionInfo, stopReasonSchema } from 'capbroker/protocol/sessions';
+import { errorFor, onAbort, randomId, type ToolResult, waitAtMost } from '#protocol';
+import { type PromptBlock, type SessionInfo, stopReasonSchema } from '#protocol/sessions';
 import type { SessionCalls } from './calls.js';
 import { commandTurns } from './command-turns.js';
 import type { Context } from './context.js';

@@ -1,5 +1,5 @@
-import { randomId } from 'capbroker/protocol';
-import type { PromptRequest, SessionInfo } from 'capbroker/protocol/sessions';
+import { randomId } from '#protocol';
+import type { PromptRequest, SessionInfo } from '#protocol/sessions';
 import type { SessionCalls } from './calls.js';
 import type { Closing, Context } from './context.js';
 import { TURN_CUT_SHORT } from './failures.js';

@@ -1,4 +1,4 @@
-import type { Clock, ScheduleTimeout, TimerPurpose } from 'capbroker/protocol';
+import type { Clock, ScheduleTimeout, TimerPurpose } from '#protocol';
 
 /** A timer that has neither fired nor been cancelled. */
 export interface PendingTimer {

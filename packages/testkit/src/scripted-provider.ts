@@ -8,9 +8,10 @@ import {
   PROTOCOL_VERSION,
   type RawFrame,
   type ToolDescriptor,
-} from 'capbroker/protocol';
-import { channelPair } from 'capbroker/transport';
+} from '#protocol';
+import { channelPair } from '#transport';
 
+/** Who a scripted provider says it is. */
 export interface ScriptedProviderOptions {
   readonly name: string;
   readonly token?: string;

@@ -1,7 +1,8 @@
-import type { Channel, ChannelListener, Encoding } from 'capbroker/protocol';
+import type { Channel, ChannelListener, Encoding } from '#protocol';
 
 export type Side = 'host' | 'provider';
 
+/** How a simulated link behaves. */
 export interface SimulatedLinkOptions {
   /** Default: CBOR. */
   readonly encoding?: Encoding;

@@ -1,4 +1,5 @@
 import { type CallOptions, createHost } from 'capbroker/host';
+import { connectProvider, type Tool } from 'capbroker/provider';
 import {
   type AnswerInput,
   CapabilityError,
@@ -7,8 +8,7 @@ import {
   systemClock,
   type ToolResult,
   waitAtMost,
-} from 'capbroker/protocol';
-import { connectProvider, type Tool } from 'capbroker/provider';
+} from '#protocol';
 import { ManualClock } from './manual-clock.js';
 import { settle } from './settle.js';
 import { isStream, watchedStream } from './watched-stream.js';
@@ -16,6 +16,7 @@ import { isStream, watchedStream } from './watched-stream.js';
 /** What the person says to one form. If a function throws, as a failed assertion does, so does `testTool`. */
 export type ScriptedAnswer = AnswerInput | ((form: Form) => AnswerInput | Promise<AnswerInput>);
 
+/** The arguments and answers that a tool is tested with. */
 export interface TestToolOptions<Args = unknown>
   extends Pick<CallOptions, 'sessionId' | 'turnId' | 'toolCallId' | 'cwd' | 'meta'> {
   readonly args?: Args;

@@ -1,4 +1,4 @@
-import { bytesOf } from 'capbroker/protocol';
+import { bytesOf } from '#protocol';
 
 export const isStream = (value: unknown): value is AsyncIterable<unknown> =>
   typeof value === 'object' && value !== null && Symbol.asyncIterator in value && !bytesOf(value);

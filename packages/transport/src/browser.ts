@@ -1,5 +1,4 @@
-export type { Channel, ChannelListener } from 'capbroker/protocol';
-export { parentChannel } from './byte-stream/browser-parent.js';
+export type { Channel, ChannelListener } from '#protocol';
 export type { DialOptions, TlsOptions } from './dial-options.js';
 export { channelPair } from './pair.js';
 export { type Port, portChannel } from './port.js';

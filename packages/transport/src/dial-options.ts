@@ -1,4 +1,4 @@
-import type { Encoding } from 'capbroker/protocol';
+import type { Encoding } from '#protocol';
 
 /** Certificates for `wss:`, as PEM. Node only: a browser uses its own store. */
 export interface TlsOptions {
@@ -7,6 +7,7 @@ export interface TlsOptions {
   readonly key?: string;
 }
 
+/** How to connect to a host's address. */
 export interface DialOptions {
   /** Default: CBOR. */
   readonly encoding?: Encoding;

@@ -1,4 +1,4 @@
-import type { Channel } from 'capbroker/protocol';
+import type { Channel } from '#protocol';
 import { dialSocket, SOCKET_SCHEME } from './byte-stream/local-socket.js';
 import type { DialOptions } from './dial-options.js';
 import { dialWebSocket } from './websocket/dial.js';

@@ -1,4 +1,4 @@
-import type { ChannelListener, ConnectionError } from 'capbroker/protocol';
+import type { ChannelListener, ConnectionError } from '#protocol';
 
 /** The receiving half of a channel: it holds what arrives before `listen`, and reports the close once, last. */
 export class Inbox implements ChannelListener {

@@ -1,4 +1,4 @@
-import type { Channel, Limits } from 'capbroker/protocol';
+import type { Channel, Limits } from '#protocol';
 
 /** What a transport knows about the other end of a new channel. */
 export interface Peer {

@@ -1,4 +1,4 @@
-import type { Channel } from 'capbroker/protocol';
+import type { Channel } from '#protocol';
 import { Inbox } from './inbox.js';
 import { nextTurn } from './next-turn.js';
 

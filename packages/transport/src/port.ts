@@ -1,4 +1,4 @@
-import { bytesOf, type Channel, ConnectionError } from 'capbroker/protocol';
+import { bytesOf, type Channel, ConnectionError } from '#protocol';
 import { Inbox } from './inbox.js';
 import { nextTurn } from './next-turn.js';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { defaultLimits } from 'capbroker/protocol';
-import { dial, listenOnPort } from 'capbroker/transport';
+import { dial, listenOnPort } from '#transport';
 
 test('both ends of a WebSocket count the bytes they read, so that a slow message is not taken for silence', async (t) => {
   let onChannel;

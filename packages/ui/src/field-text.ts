@@ -1,5 +1,5 @@
 // What a surface says about a field, and how it reads what is typed.
-import { checkValue, type Field, type FieldValue, inert } from 'capbroker/protocol';
+import { checkValue, type Field, type FieldValue, inert } from '#protocol';
 
 const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
 

@@ -1,4 +1,5 @@
 import { text } from 'node:stream/consumers';
+import { terminalForms, terminalPermissions } from 'capbroker/ui';
 import {
   CapabilityError,
   inert,
@@ -8,8 +9,7 @@ import {
   OutcomeUnknownError,
   resultText,
   toJson,
-} from 'capbroker/protocol';
-import { terminalForms, terminalPermissions } from 'capbroker/ui';
+} from '#protocol';
 import { withStopSignal } from '../stop-signal.js';
 import { type TargetFlags, targetOf } from '../target.js';
 import { UsageError } from '../usage-error.js';

@@ -1,7 +1,7 @@
 import { OpenRequests, type PendingRequest, persist, ServerError, SessionClient } from 'capbroker/client';
-import { inert, messageOf, type Progress, randomId } from 'capbroker/protocol';
-import type { CallRecord } from 'capbroker/protocol/sessions';
 import type { terminalForms, terminalPermissions } from 'capbroker/ui';
+import { inert, messageOf, type Progress, randomId } from '#protocol';
+import type { CallRecord } from '#protocol/sessions';
 
 export type Outcome = Pick<CallRecord, 'result' | 'error'>;
 

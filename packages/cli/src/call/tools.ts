@@ -1,5 +1,5 @@
 import { ServerClient } from 'capbroker/client';
-import { inert, shorten } from 'capbroker/protocol';
+import { inert, shorten } from '#protocol';
 import { withStopSignal } from '../stop-signal.js';
 import { type TargetFlags, targetOf } from '../target.js';
 import { withLocalHost } from './local.js';

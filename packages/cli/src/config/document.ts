@@ -1,6 +1,6 @@
-import { describeIssues } from 'capbroker/protocol';
 import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type * as z from 'zod';
+import { describeIssues } from '#protocol';
 import { UsageError } from '../usage-error.js';
 
 /** Where a value is, below some node. */

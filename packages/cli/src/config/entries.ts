@@ -1,4 +1,4 @@
-import { providerNameSchema } from 'capbroker/protocol';
+import { providerNameSchema } from '#protocol';
 import { type ConfigDocument, check, membersOf } from './document.js';
 import { readEntry, unusedKeys } from './entry.js';
 import type { Section } from './sections.js';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
-import { isRecord, messageOf } from 'capbroker/protocol';
 import * as z from 'zod';
+import { isRecord, messageOf } from '#protocol';
 import { check, Flaw } from './document.js';
 import { headersSchema, httpUrlSchema } from './settings.js';
 import { readText } from './text.js';

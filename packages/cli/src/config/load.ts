@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, resolve } from 'node:path';
-import { messageOf } from 'capbroker/protocol';
 import type * as z from 'zod';
+import { messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
 import { ConfigDocument, check, membersOf } from './document.js';
 import { readEntries } from './entries.js';

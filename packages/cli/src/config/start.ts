@@ -1,5 +1,5 @@
 import { createHost, type Host, type HostOptions, type Joined } from 'capbroker/host';
-import { logTo, messageOf, onAbort } from 'capbroker/protocol';
+import { logTo, messageOf, onAbort } from '#protocol';
 import { stderrLogger } from '../stderr-logger.js';
 import { NO_CONFIG } from './load.js';
 import type { Config, Entry, Program } from './types.js';

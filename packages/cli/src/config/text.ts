@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { messageOf } from 'capbroker/protocol';
+import { messageOf } from '#protocol';
 
 const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 const REASON_BY_CODE: Record<string, string> = {

@@ -1,5 +1,5 @@
 import { basename, sep } from 'node:path';
-import { isRecord } from 'capbroker/protocol';
+import { isRecord } from '#protocol';
 import { Flaw, type Path } from './document.js';
 
 /** What the variables of a config stand for. */

@@ -5,8 +5,8 @@ import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, extname, join, resolve } from 'node:path';
 import { createHost, type InteractionHandler } from 'capbroker/host';
-import { inert, type ToolResult } from 'capbroker/protocol';
 import { terminalForms } from 'capbroker/ui';
+import { inert, type ToolResult } from '#protocol';
 import { UsageError } from '../usage-error.js';
 import { narrate } from './narrator.js';
 

@@ -1,5 +1,5 @@
 import type { Host, HostEvents } from 'capbroker/host';
-import { inert } from 'capbroker/protocol';
+import { inert } from '#protocol';
 
 const MEANINGS: Record<HostEvents['call_phase']['phase'], string> = {
   dispatched: 'the provider is checking the arguments',

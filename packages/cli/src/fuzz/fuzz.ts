@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
-import { inert, messageOf } from 'capbroker/protocol';
 import type { Tool } from 'capbroker/provider';
 import { explore, formatTrace, fuzz, invariants, type Replay, replay, toMermaid } from 'capbroker/testkit';
+import { inert, messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
 import type { FuzzFlags } from './command.js';
 import { loadTools } from './load-tools.js';

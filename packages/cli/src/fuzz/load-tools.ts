@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { isRecord, messageOf } from 'capbroker/protocol';
 import type { Tool } from 'capbroker/provider';
+import { isRecord, messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
 
 const isTool = (value: unknown): value is Tool =>

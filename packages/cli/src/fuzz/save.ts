@@ -1,8 +1,8 @@
 import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { inert, messageOf } from 'capbroker/protocol';
 import { formatTranscript, type Transcript } from 'capbroker/testkit';
+import { inert, messageOf } from '#protocol';
 
 /** Resolves with the file's path. A failure may have taken hours to find, so a bad path must not lose it. */
 export async function saveTranscript(transcript: Transcript, wanted?: string): Promise<string> {

@@ -1,4 +1,4 @@
-import { inert, isLoopback } from 'capbroker/protocol';
+import { inert, isLoopback } from '#protocol';
 import { stopped, withStopSignal } from '../stop-signal.js';
 import { UsageError } from '../usage-error.js';
 import { inspectorUrl, openInBrowser } from './inspector.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { isRecord } from 'capbroker/protocol';
+import { isRecord } from '#protocol';
 import type { ToolInfo } from '../types.js';
 
 const digests = new WeakMap<ToolInfo, string>();

@@ -1,5 +1,6 @@
-import { type AuditEntry, type Grant, Queue } from 'capbroker/protocol';
+import { type AuditEntry, type Grant, Queue } from '#protocol';
 
+/** Which entries of the audit trail are wanted. */
 export interface AuditQuery {
   readonly sessionId?: string;
   /** Only entries with a smaller `id`. */

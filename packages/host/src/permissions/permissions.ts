@@ -1,4 +1,4 @@
-import { type AuditEntry, type Grant, messageOf, randomId } from 'capbroker/protocol';
+import { type AuditEntry, type Grant, messageOf, randomId } from '#protocol';
 import type { Runtime } from '../runtime.js';
 import type { Call } from '../types.js';
 import { digestOf } from './digest.js';

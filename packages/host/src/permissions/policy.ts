@@ -1,4 +1,4 @@
-import { type CancelTimer, type Clock, type Failure, messageOf, onAbort } from 'capbroker/protocol';
+import { type CancelTimer, type Clock, type Failure, messageOf, onAbort } from '#protocol';
 import type { HostCall } from '../host-call.js';
 import type { Policy, PolicyDecision } from '../types.js';
 

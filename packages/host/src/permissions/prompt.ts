@@ -6,7 +6,7 @@ import {
   onAbort,
   type PermissionEnding,
   waitAtMost,
-} from 'capbroker/protocol';
+} from '#protocol';
 import type { Runtime } from '../runtime.js';
 import type { Call, Permission, PermissionHandler } from '../types.js';
 

@@ -1,5 +1,5 @@
-import { describeIssues, type PermissionMode } from 'capbroker/protocol';
 import * as z from 'zod';
+import { describeIssues, type PermissionMode } from '#protocol';
 import type { PolicyDecision, Rule, ToolInfo } from '../types.js';
 
 /** What may be done with a call before any grant or person is consulted, and on whose word. */

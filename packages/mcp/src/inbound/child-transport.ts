@@ -5,8 +5,8 @@ import {
   serializeMessage,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { clip, describeLimit, type Limits, type Log, messageOf } from 'capbroker/protocol';
-import type { Child } from 'capbroker/transport';
+import { clip, describeLimit, type Limits, type Log, messageOf } from '#protocol';
+import type { Child } from '#transport';
 
 const NEWLINE = 0x0a;
 const MiB = 1024 * 1024;

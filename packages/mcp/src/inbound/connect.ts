@@ -1,7 +1,7 @@
 import type { Host, Joined, OwnerContext } from 'capbroker/host';
-import { ConnectionError, coalesced, type Log, messageOf } from 'capbroker/protocol';
 import { connectProvider, type Provider } from 'capbroker/provider';
-import { channelPair, type Life, supervise } from 'capbroker/transport';
+import { ConnectionError, coalesced, type Log, messageOf } from '#protocol';
+import { channelPair, type Life, supervise } from '#transport';
 import { Lanes } from './lanes.js';
 import { type ConnectMcpOptions, checkOptions } from './options.js';
 import { listTools, toolOf } from './tools.js';

@@ -7,8 +7,8 @@ import {
   type VersionNegotiationMode,
 } from '@modelcontextprotocol/client';
 import type { OwnerContext } from 'capbroker/host';
-import { ConnectionError, messageOf, onAbort, systemClock, waitAtMost } from 'capbroker/protocol';
-import { type Command, startChild } from 'capbroker/transport';
+import { ConnectionError, messageOf, onAbort, systemClock, waitAtMost } from '#protocol';
+import { type Command, startChild } from '#transport';
 import { IMPLEMENTATION } from '../sdk.js';
 import { ChildTransport } from './child-transport.js';
 import { HttpTransport } from './http-transport.js';

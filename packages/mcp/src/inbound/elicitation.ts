@@ -1,6 +1,6 @@
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
-import { describeIssues, fieldsFromJsonSchema, messageOf, parseFormRequest } from 'capbroker/protocol';
 import * as z from 'zod';
+import { describeIssues, fieldsFromJsonSchema, messageOf, parseFormRequest } from '#protocol';
 import type { RelayedCall } from './relay.js';
 
 const paramsSchema = z.union([

@@ -1,6 +1,6 @@
 import type { Client } from '@modelcontextprotocol/client';
 import type { OwnerContext } from 'capbroker/host';
-import { type CancelTimer, messageOf, onAbort, pause } from 'capbroker/protocol';
+import { type CancelTimer, messageOf, onAbort, pause } from '#protocol';
 import { dial } from './dial.js';
 import { Lane, routeRequests } from './lane.js';
 import { type ConnectMcpOptions, isRemote } from './options.js';

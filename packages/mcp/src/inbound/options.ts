@@ -1,6 +1,6 @@
-import { describeIssues, providerNameSchema } from 'capbroker/protocol';
-import type { Command } from 'capbroker/transport';
 import * as z from 'zod';
+import { describeIssues, providerNameSchema } from '#protocol';
+import type { Command } from '#transport';
 
 /** An MCP server that is reached over HTTP. */
 export interface Remote {

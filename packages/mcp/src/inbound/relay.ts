@@ -9,6 +9,8 @@ import {
   SdkErrorCode,
   UrlElicitationRequiredError,
 } from '@modelcontextprotocol/client';
+import { type ToolContext, toolResult } from 'capbroker/provider';
+import * as z from 'zod';
 import {
   OutcomeUnknownError,
   onAbort,
@@ -17,9 +19,7 @@ import {
   type ToolResult,
   toJson,
   waitAtMost,
-} from 'capbroker/protocol';
-import { type ToolContext, toolResult } from 'capbroker/provider';
-import * as z from 'zod';
+} from '#protocol';
 import { resultFromMcp } from '../content.js';
 import { NO_TIMEOUT } from '../sdk.js';
 import { type Connection, explain } from './dial.js';

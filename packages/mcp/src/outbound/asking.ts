@@ -1,6 +1,7 @@
 // Forms and permission requests, put to an MCP client as elicitations.
 import { SdkError, SdkErrorCode } from '@modelcontextprotocol/server';
 import type { InteractionHandler, Permission, PermissionHandler } from 'capbroker/host';
+import * as z from 'zod';
 import {
   answerSchema,
   argumentsText,
@@ -10,8 +11,7 @@ import {
   jsonSchemaOfFields,
   messageOf,
   onAbort,
-} from 'capbroker/protocol';
-import * as z from 'zod';
+} from '#protocol';
 import { NO_TIMEOUT } from '../sdk.js';
 
 /** Sends `elicitation/create`. It rejects as soon as `signal` aborts. */

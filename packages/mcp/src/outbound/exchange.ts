@@ -1,5 +1,5 @@
 import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server';
-import { onAbort, type Progress } from 'capbroker/protocol';
+import { onAbort, type Progress } from '#protocol';
 import type { Elicit } from './asking.js';
 
 /** How a running call reaches the client that made it. */

@@ -10,7 +10,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { type Host, modelSafeName, type OwnerContext, type ToolInfo } from 'capbroker/host';
-import { CapabilityError, isRecord, randomId } from 'capbroker/protocol';
+import { CapabilityError, isRecord, randomId } from '#protocol';
 import { resultToMcp } from '../content.js';
 import { IMPLEMENTATION, NO_TIMEOUT } from '../sdk.js';
 import { consentVia, formsVia, modesOf, replySchema } from './asking.js';

@@ -1,5 +1,5 @@
 import { type Server, WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
-import { randomId } from 'capbroker/protocol';
+import { randomId } from '#protocol';
 import type { Gateway } from './gateway.js';
 
 /** Clients rarely say goodbye. Past this many, the one that was heard from longest ago must start afresh. */

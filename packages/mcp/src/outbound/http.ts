@@ -11,7 +11,7 @@ import {
   messageOf,
   refusalOfRequest,
   urlOf,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { Gateway, type McpOptions } from './gateway.js';
 import { HttpSessions, refusal } from './http-sessions.js';
 

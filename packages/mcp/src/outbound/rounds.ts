@@ -10,7 +10,7 @@ import {
   ProtocolErrorCode,
   type ServerContext,
 } from '@modelcontextprotocol/server';
-import { type CancelTimer, type Clock, onAbort, randomId } from 'capbroker/protocol';
+import { type CancelTimer, type Clock, onAbort, randomId } from '#protocol';
 import type { Elicit } from './asking.js';
 import { type Exchange, onAbandon, progressTo, type Run } from './exchange.js';
 

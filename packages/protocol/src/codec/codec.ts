@@ -1,5 +1,6 @@
 import { ConnectionError } from '../errors.js';
 
+/** How messages are written on the wire. */
 export type Encoding = 'cbor' | 'json';
 
 /** Turns wire values (see `toWireValue`) into bytes and back. */

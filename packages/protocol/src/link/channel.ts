@@ -1,6 +1,7 @@
 import type { Encoding } from '../codec/codec.js';
 import type { ConnectionError } from '../errors.js';
 
+/** Takes what a channel delivers. */
 export interface ChannelListener {
   /** One whole message. The listener may keep the bytes. */
   message(bytes: Uint8Array): void;

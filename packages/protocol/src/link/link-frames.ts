@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { idSchema, providerNameSchema } from '../offers.js';
 
+/** The version of the wire protocol that this package speaks. */
 export const PROTOCOL_VERSION = 1;
 
 const count = z.int().nonnegative();

@@ -174,15 +174,23 @@ export type FailureRecord = z.output<typeof failureSchema>;
 export type PendingInteraction = z.output<typeof interactionSchema>;
 /** A call that waits for a yes or a no. */
 export type PendingPermission = z.output<typeof permissionSchema>;
+/** The forms and permission requests that wait. */
 export type Inbox = z.output<typeof inboxSchema>;
 /** A call without its arguments and result. */
 export type CallSummary = z.output<typeof callSummarySchema>;
+/** A call with its arguments, and its outcome once it has one. */
 export type CallRecord = z.output<typeof callSchema>;
+/** Why a turn ended. */
 export type StopReason = z.output<typeof stopReasonSchema>;
+/** A turn, with what it has said so far. */
 export type TurnRecord = z.output<typeof turnSchema>;
+/** A session's model and permission mode. */
 export type SessionConfig = z.output<typeof configSchema>;
+/** A session, without what is waiting in it. */
 export type SessionInfo = z.output<typeof sessionInfoSchema>;
 /** A session exactly as the events up to `lastEventId` leave it. */
 export type Snapshot = z.output<typeof snapshotSchema>;
+/** A tool that can be called. */
 export type ToolRecord = z.output<typeof toolSchema>;
+/** One connected instance of a provider. */
 export type ProviderRecord = z.output<typeof providerSchema>;

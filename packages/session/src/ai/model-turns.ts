@@ -1,11 +1,12 @@
 import { setImmediate } from 'node:timers/promises';
 import { type FinishReason, type LanguageModel, stepCountIs, streamText } from 'ai';
-import type { StopReason } from 'capbroker/protocol/sessions';
+import type { StopReason } from '#protocol/sessions';
 import { commandOf, commandTurns } from '../command-turns.js';
 import type { RunTurn, Turn } from '../options.js';
 import { messagesOf } from './history.js';
 import { toolSetOf } from './tools.js';
 
+/** The model that runs a session's turns. */
 export interface ModelTurnsOptions {
   /** A model, or a function from the session's choice to one. */
   readonly model: LanguageModel | ((name: string | undefined) => LanguageModel);

@@ -1,7 +1,8 @@
 import { dynamicTool, jsonSchema, type ToolResultPart, type ToolSet } from 'ai';
 import { type CallOptions, type Host, modelSafeName, type ToolInfo } from 'capbroker/host';
-import { type Progress, resultSchema, resultText, type ToolResult, toBase64 } from 'capbroker/protocol';
+import { type Progress, resultSchema, resultText, type ToolResult, toBase64 } from '#protocol';
 
+/** What every call that the model makes is given. */
 export interface AiToolsOptions extends Omit<CallOptions, 'signal' | 'toolCallId' | 'onProgress'> {
   onProgress?(progress: Progress, call: { readonly tool: ToolInfo; readonly toolCallId: string }): void;
 }

@@ -1,7 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
-import { messageOf, type RequestRules } from 'capbroker/protocol';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
+import { messageOf, type RequestRules } from '#protocol';
 import type { Context } from '../context.js';
 import { Refusal } from '../refusal.js';
 import type { Sessions } from '../sessions.js';

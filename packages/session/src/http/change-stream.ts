@@ -1,5 +1,5 @@
-import type { CancelTimer } from 'capbroker/protocol';
-import type { Change } from 'capbroker/protocol/sessions';
+import type { CancelTimer } from '#protocol';
+import type { Change } from '#protocol/sessions';
 import type { Context } from '../context.js';
 import { frame, type SseResponse } from './sse.js';
 

@@ -1,7 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
-import { bearsToken, type RequestRules, refusalOfRequest } from 'capbroker/protocol';
-import { CREATED_AT_HEADER } from 'capbroker/protocol/sessions';
 import type { MiddlewareHandler } from 'hono';
+import { bearsToken, type RequestRules, refusalOfRequest } from '#protocol';
+import { CREATED_AT_HEADER } from '#protocol/sessions';
 import { Refusal } from '../refusal.js';
 
 type Middleware = MiddlewareHandler<{ Bindings: HttpBindings }>;

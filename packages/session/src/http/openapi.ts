@@ -1,6 +1,6 @@
-import { isRecord } from 'capbroker/protocol';
-import { apiErrorSchema } from 'capbroker/protocol/sessions';
 import * as z from 'zod';
+import { isRecord } from '#protocol';
+import { apiErrorSchema } from '#protocol/sessions';
 import { refusalCodes } from '../refusal.js';
 import type { RouteSpec } from './route.js';
 

@@ -1,7 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
-import { describeIssues, fromJson, messageOf } from 'capbroker/protocol';
 import type { Context as HonoContext } from 'hono';
 import type * as z from 'zod';
+import { describeIssues, fromJson, messageOf } from '#protocol';
 import { Refusal } from '../refusal.js';
 import { encode } from '../store/database.js';
 

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
-import type { CancelTimer, Clock } from 'capbroker/protocol';
-import { KEEP_ALIVE_MS } from 'capbroker/protocol/sessions';
+import type { CancelTimer, Clock } from '#protocol';
+import { KEEP_ALIVE_MS } from '#protocol/sessions';
 
 /** How long a reader has to take what is left once its stream has ended. */
 const LINGER_MS = 30_000;

@@ -1,6 +1,6 @@
-import { resultSchema, type ToolResult } from 'capbroker/protocol';
-import { type CallRecord, type CallSummary, callSummarySchema } from 'capbroker/protocol/sessions';
 import * as z from 'zod';
+import { resultSchema, type ToolResult } from '#protocol';
+import { type CallRecord, type CallSummary, callSummarySchema } from '#protocol/sessions';
 import { type Database, encode, json } from './database.js';
 import type { EventLog } from './event-log.js';
 

@@ -1,6 +1,6 @@
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
-import { fromJson, toJson } from 'capbroker/protocol';
 import * as z from 'zod';
+import { fromJson, toJson } from '#protocol';
 
 type Parameter = string | number | null;
 

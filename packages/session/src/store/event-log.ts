@@ -1,6 +1,6 @@
-import type { Clock } from 'capbroker/protocol';
-import type { SessionEvent } from 'capbroker/protocol/sessions';
 import * as z from 'zod';
+import type { Clock } from '#protocol';
+import type { SessionEvent } from '#protocol/sessions';
 import type { SessionLimits } from '../limits.js';
 import { notFound } from '../refusal.js';
 import { type Database, encode } from './database.js';

@@ -1,6 +1,6 @@
 import type { Ledger } from 'capbroker/host';
-import { auditEntrySchema, grantSchema } from 'capbroker/protocol/sessions';
 import * as z from 'zod';
+import { auditEntrySchema, grantSchema } from '#protocol/sessions';
 import { type Database, encode, json } from './database.js';
 import type { Writer } from './writer.js';
 

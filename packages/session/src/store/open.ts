@@ -1,7 +1,7 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { DatabaseSyncInstance } from '@photostructure/sqlite';
-import { CapabilityError, messageOf } from 'capbroker/protocol';
+import { CapabilityError, messageOf } from '#protocol';
 import { Database, release, sqliteCodeOf } from './database.js';
 import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from './schema.js';
 

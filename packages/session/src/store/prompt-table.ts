@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import {
   type Inbox,
   interactionSchema,
@@ -6,8 +7,7 @@ import {
   permissionSchema,
   type SessionEvent,
   sessionEventSchema,
-} from 'capbroker/protocol/sessions';
-import * as z from 'zod';
+} from '#protocol/sessions';
 import { type Database, json } from './database.js';
 import type { EventLog, NewEvent } from './event-log.js';
 

@@ -1,5 +1,5 @@
-import { type SessionInfo, sessionInfoSchema } from 'capbroker/protocol/sessions';
 import * as z from 'zod';
+import { type SessionInfo, sessionInfoSchema } from '#protocol/sessions';
 import { type Database, encode, json } from './database.js';
 import type { EventLog } from './event-log.js';
 

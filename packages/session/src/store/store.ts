@@ -1,4 +1,4 @@
-import type { Clock, Log } from 'capbroker/protocol';
+import type { Clock, Log } from '#protocol';
 import { cutShort, recordOf, TURN_CUT_SHORT } from '../failures.js';
 import type { SessionLimits } from '../limits.js';
 import { CallTable } from './call-table.js';

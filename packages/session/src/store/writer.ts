@@ -1,4 +1,4 @@
-import { type CancelTimer, type Clock, type Log, messageOf } from 'capbroker/protocol';
+import { type CancelTimer, type Clock, type Log, messageOf } from '#protocol';
 import { Refusal } from '../refusal.js';
 import type { Database } from './database.js';
 import { outageOf } from './open.js';

@@ -1,4 +1,4 @@
-import { type Encoding, encodeFrame, type RawFrame } from 'capbroker/protocol';
+import { type Encoding, encodeFrame, type RawFrame } from '#protocol';
 
 /** Up to 23 items, the head of a CBOR list is this plus their number. */
 const CBOR_SHORT_LIST = 0x80;

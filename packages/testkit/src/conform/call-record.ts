@@ -8,7 +8,7 @@ import {
   startTransfer,
   type ToolResult,
   type Transfer,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { tightLimits } from './raw-link.js';
 import { Breach } from './rules.js';
 

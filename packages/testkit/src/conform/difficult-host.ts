@@ -9,7 +9,7 @@ import {
   type RegisterFrame,
   randomId,
   registerFrameSchema,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { CallRecord, PREFIX } from './call-record.js';
 import { RawLink, tightLimits } from './raw-link.js';
 import type { Findings } from './report.js';

@@ -8,7 +8,7 @@ import {
   messageOf,
   type RawFrame,
   resolveLimits,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { encodeBatch } from './batch.js';
 import { Breach } from './rules.js';
 

@@ -1,6 +1,7 @@
-import { clip, type Encoding, inert } from 'capbroker/protocol';
+import { clip, type Encoding, inert } from '#protocol';
 import { type RuleId, rules } from './rules.js';
 
+/** How a provider did on one rule of the spec. */
 export interface RuleVerdict {
   readonly id: string;
   readonly title: string;
@@ -11,6 +12,7 @@ export interface RuleVerdict {
   readonly detail?: string;
 }
 
+/** How a provider did on every rule. */
 export interface ConformReport {
   /** Whether no rule failed. */
   readonly ok: boolean;
@@ -48,6 +50,7 @@ export class Findings {
   }
 }
 
+/** A report as text, a line for each rule. */
 export function formatConformReport(report: ConformReport): string {
   const lines = report.rules.flatMap(({ id, title, spec, status, detail }) => [
     `${status === 'fail' ? 'FAIL' : status}  ${id.padEnd(9)}${title.padEnd(55)}${spec}`,

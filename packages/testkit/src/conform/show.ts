@@ -1,4 +1,4 @@
-import { bytesOf, type RawFrame } from 'capbroker/protocol';
+import { bytesOf, type RawFrame } from '#protocol';
 
 const LONGEST = 300;
 

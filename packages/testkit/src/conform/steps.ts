@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { isRecord, type RawFrame, type ToolResult } from 'capbroker/protocol';
+import { isRecord, type RawFrame, type ToolResult } from '#protocol';
 import type { CallRecord, Outcome } from './call-record.js';
 import type { DifficultHost } from './difficult-host.js';
 import { Breach, type RuleId } from './rules.js';

@@ -1,4 +1,4 @@
-import type { Channel } from 'capbroker/protocol';
+import type { Channel } from '#protocol';
 
 /** The provider under test, as its transport presents it. */
 export interface Subject {
@@ -11,6 +11,7 @@ export interface Subject {
   endInput?(): Promise<unknown>;
 }
 
+/** How a provider is checked against the spec. */
 export interface ConformOptions {
   /** The longest wait for any one reply. Default: 5 s. */
   readonly timeoutMs?: number;

@@ -7,8 +7,8 @@ import {
   randomId,
   systemClock,
   waitAtMost,
-} from 'capbroker/protocol';
-import { type Command, childChannel, listenOnPort, startChild } from 'capbroker/transport';
+} from '#protocol';
+import { type Command, childChannel, listenOnPort, startChild } from '#transport';
 import { conform } from './conform.js';
 import type { ConformReport } from './report.js';
 import type { ConformOptions } from './subject.js';
@@ -30,6 +30,7 @@ export async function conformCommand(options: Command & ConformOptions): Promise
   }
 }
 
+/** Where to wait for the provider that is to be checked. */
 export interface ConformListenOptions extends ConformOptions {
   /** Default: 0, any free port. */
   readonly port?: number;

@@ -1,4 +1,4 @@
-import { schedulePeerTimeout, systemClock } from 'capbroker/protocol';
+import { schedulePeerTimeout, systemClock } from '#protocol';
 import { Breach, type RuleId } from './rules.js';
 
 export interface Expectation {

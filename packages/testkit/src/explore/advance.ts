@@ -1,5 +1,5 @@
 import type { Transition } from 'capbroker/broker';
-import { ranOf } from 'capbroker/protocol';
+import { ranOf } from '#protocol';
 import type { Violation } from '../fuzz/invariants.js';
 import { apply, type ModelTerms } from '../fuzz/model.js';
 import { checkFrame, checkStep, endingToken } from '../fuzz/monitor.js';

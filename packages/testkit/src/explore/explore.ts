@@ -3,6 +3,7 @@ import { findLeftover } from './leftovers.js';
 import { MOST_CHUNKS } from './moves.js';
 import { visitPairs } from './pairs.js';
 
+/** What the explorer reached, and any invariant that broke. */
 export interface Exploration {
   readonly bound: { readonly calls: number; readonly forms: number; readonly chunks: number };
   /** Combinations of admission, handlers and options that a call can start with. */

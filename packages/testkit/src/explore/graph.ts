@@ -1,5 +1,5 @@
 import { dispatch, step } from 'capbroker/broker';
-import { resolveLimits } from 'capbroker/protocol';
+import { resolveLimits } from '#protocol';
 import type { Violation } from '../fuzz/invariants.js';
 import { type ModelTerms, newModel } from '../fuzz/model.js';
 import { advance } from './advance.js';

@@ -1,5 +1,5 @@
 import type { CallTimer, Event, State } from 'capbroker/broker';
-import { type Answer, isKnownKind, providerFrameSchema, type RawFrame } from 'capbroker/protocol';
+import { type Answer, isKnownKind, providerFrameSchema, type RawFrame } from '#protocol';
 import { FORGERIES, forge } from '../fuzz/forgeries.js';
 import type { Input, Model } from '../fuzz/model.js';
 

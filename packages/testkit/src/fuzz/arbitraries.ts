@@ -1,5 +1,5 @@
-import { defaultLimits, type RawFrame } from 'capbroker/protocol';
 import fc from 'fast-check';
+import { defaultLimits, type RawFrame } from '#protocol';
 import { TROUBLES, type Trouble } from './choose.js';
 import { FORGERIES, forge } from './forgeries.js';
 import type { Setup } from './transcript.js';
@@ -11,6 +11,7 @@ export interface Schedule {
   readonly choices: readonly number[];
 }
 
+/** Any schedule, for a fast-check property. */
 export const scheduleArbitrary: fc.Arbitrary<Schedule> = fc.noBias(
   fc.record({
     setup: fc.record(

@@ -1,4 +1,4 @@
-import type { Limits, RawFrame } from 'capbroker/protocol';
+import type { Limits, RawFrame } from '#protocol';
 import type { Model } from './model.js';
 
 /** What a forger knows of the call it aims at, so that some of what it sends is in order. */

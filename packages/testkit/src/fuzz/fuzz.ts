@@ -8,6 +8,7 @@ import { type Replay, replay, shrink, type ToolsOption } from './replay.js';
 import { simulate } from './run.js';
 import type { Step, Transcript } from './transcript.js';
 
+/** What to fuzz, and for how long. */
 export interface FuzzOptions extends ToolsOption {
   /** The same seed makes the same runs. Default: a random one. */
   readonly seed?: number;
@@ -19,10 +20,12 @@ export interface FuzzOptions extends ToolsOption {
   onProgress?(progress: { readonly runs: number; readonly steps: number }): void;
 }
 
+/** A schedule that broke an invariant, shrunk. */
 export interface FuzzFailure extends Replay {
   readonly violation: Violation;
 }
 
+/** What a fuzz run covered, and what it found. */
 export interface FuzzReport {
   readonly seed: number;
   readonly runs: number;

@@ -19,6 +19,7 @@ export const invariants = {
 
 export type Invariant = keyof typeof invariants;
 
+/** An invariant that broke, and how. */
 export interface Violation {
   readonly invariant: Invariant;
   readonly message: string;

@@ -5,7 +5,7 @@ import {
   type ProviderFrame,
   providerFrameSchema,
   type RawFrame,
-} from 'capbroker/protocol';
+} from '#protocol';
 
 // The rules of a call, written a second time from the specification and sharing no code with the broker.
 // It is told only what happens to its own call, so any effect of one call on another shows as a mismatch.

@@ -1,4 +1,4 @@
-import type { RawFrame } from 'capbroker/protocol';
+import type { RawFrame } from '#protocol';
 import type { Invariant, Violation } from './invariants.js';
 import { answerToken, type Model, type ModelTerms } from './model.js';
 

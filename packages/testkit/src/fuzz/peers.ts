@@ -1,5 +1,5 @@
-import type { Channel, RawFrame } from 'capbroker/protocol';
 import { connectProvider, type Provider } from 'capbroker/provider';
+import type { Channel, RawFrame } from '#protocol';
 import { ManualClock } from '../manual-clock.js';
 import { ScriptedProvider } from '../scripted-provider.js';
 import { SimulatedLink } from '../simulated-link.js';

@@ -1,5 +1,5 @@
-import { CapabilityError, type ToolResult } from 'capbroker/protocol';
 import type { Tool, ToolContext } from 'capbroker/provider';
+import { CapabilityError, type ToolResult } from '#protocol';
 import { begin, type ToolRun } from './tool-run.js';
 import type { StepOf } from './transcript.js';
 import type { WatchedCall } from './watched-call.js';

@@ -9,6 +9,7 @@ export interface ToolsOption {
   readonly tools?: readonly Tool[];
 }
 
+/** What happened when a transcript was run. */
 export interface Replay {
   readonly transcript: Transcript;
   /** The first invariant that broke, if any did. */

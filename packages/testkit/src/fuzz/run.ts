@@ -1,4 +1,4 @@
-import { messageOf } from 'capbroker/protocol';
+import { messageOf } from '#protocol';
 import { settle } from '../settle.js';
 import { HonestPeer, RoguePeer } from './peers.js';
 import { perform } from './perform.js';

@@ -1,4 +1,4 @@
-import { checkValue, type Field, type FieldValue, isRecord } from 'capbroker/protocol';
+import { checkValue, type Field, type FieldValue, isRecord } from '#protocol';
 import type { Dice } from './dice.js';
 
 const TEXTS = ['a', 'two words', '', 'naïve ✓', 'x'.repeat(40)];

@@ -1,6 +1,6 @@
 import { createHost, type Host, type HostEvents } from 'capbroker/host';
-import { type Limits, resolveLimits } from 'capbroker/protocol';
 import type { Tool } from 'capbroker/provider';
+import { type Limits, resolveLimits } from '#protocol';
 import { ManualClock } from '../manual-clock.js';
 import { settle } from '../settle.js';
 import type { Invariant, Violation } from './invariants.js';

@@ -1,4 +1,4 @@
-import { type Channel, isRecord, type RawFrame } from 'capbroker/protocol';
+import { type Channel, isRecord, type RawFrame } from '#protocol';
 import type { Side } from '../simulated-link.js';
 
 /** From the specification, not from the link's own constant. */

@@ -1,5 +1,5 @@
-import { CapabilityError } from 'capbroker/protocol';
 import type { ToolContext } from 'capbroker/provider';
+import { CapabilityError } from '#protocol';
 import type { StepOf } from './transcript.js';
 import type { WatchedCall } from './watched-call.js';
 import type { World } from './world.js';

@@ -1,4 +1,4 @@
-import { inert, type RawFrame } from 'capbroker/protocol';
+import { inert, type RawFrame } from '#protocol';
 
 /** One thing that happened in a run. With `from` and `to` the same, it happened in place. */
 export interface TraceEntry {
@@ -17,6 +17,7 @@ export function describeFrame(frame: RawFrame, call: number | undefined): string
   ].join(' ');
 }
 
+/** A trace as text, a line for each step. */
 export function formatTrace(trace: readonly TraceEntry[]): string {
   return trace
     .map(({ from, to, text }) => `${(from === to ? from : `${from} -> ${to}`).padEnd(15)} ${inert(text)}\n`)

@@ -1,5 +1,5 @@
-import { describeIssues } from 'capbroker/protocol';
 import * as z from 'zod';
+import { describeIssues } from '#protocol';
 import { FORGERIES } from './forgeries.js';
 
 const label = z.int().min(1).max(99);

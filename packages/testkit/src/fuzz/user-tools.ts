@@ -1,5 +1,5 @@
-import { CapabilityError, messageOf, systemClock, waitAtMost } from 'capbroker/protocol';
 import type { Tool, ToolContext } from 'capbroker/provider';
+import { CapabilityError, messageOf, systemClock, waitAtMost } from '#protocol';
 import { isStream, watchedStream } from '../watched-stream.js';
 import { begin, type ToolRun } from './tool-run.js';
 import type { WatchedCall } from './watched-call.js';

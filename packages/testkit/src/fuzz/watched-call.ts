@@ -1,5 +1,5 @@
 import type { CallOptions, InteractionContext, Permission } from 'capbroker/host';
-import { type Answer, CapabilityError, type Form, type RawFrame, type ToolResult } from 'capbroker/protocol';
+import { type Answer, CapabilityError, type Form, type RawFrame, type ToolResult } from '#protocol';
 import type { PendingTimer } from '../manual-clock.js';
 import { Dice } from './dice.js';
 import type { Violation } from './invariants.js';

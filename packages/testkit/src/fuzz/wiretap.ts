@@ -1,4 +1,4 @@
-import { decodeMessage, type RawFrame } from 'capbroker/protocol';
+import { decodeMessage, type RawFrame } from '#protocol';
 import type { Side } from '../simulated-link.js';
 import type { SocketWatch } from './socket-watch.js';
 import { describeFrame } from './trace.js';

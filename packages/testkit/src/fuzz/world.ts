@@ -1,6 +1,6 @@
 import type { Host } from 'capbroker/host';
-import type { Limits } from 'capbroker/protocol';
 import type { Tool } from 'capbroker/provider';
+import type { Limits } from '#protocol';
 import type { ManualClock } from '../manual-clock.js';
 import type { Invariant } from './invariants.js';
 import type { TraceEntry } from './trace.js';

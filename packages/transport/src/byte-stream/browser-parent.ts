@@ -1,4 +1,4 @@
-import type { Channel } from 'capbroker/protocol';
+import type { Channel } from '#protocol';
 
 /** A page has no standard input and output. */
 export function parentChannel(): Promise<Channel> {

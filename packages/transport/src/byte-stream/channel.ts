@@ -1,5 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
-import { type Channel, type ChannelListener, ConnectionError, type Encoding } from 'capbroker/protocol';
+import { type Channel, type ChannelListener, ConnectionError, type Encoding } from '#protocol';
 import { Inbox } from '../inbox.js';
 import { Deframer, frameMessage } from './framing.js';
 

@@ -1,4 +1,4 @@
-import { type ConnectionError, type Encoding, isRecord, oversized } from 'capbroker/protocol';
+import { type ConnectionError, type Encoding, isRecord, oversized } from '#protocol';
 
 /** Starts a CBOR record. 0xFF never occurs in UTF-8, so no text that a program prints can pass for one. */
 const MARKER = Buffer.from([0xff, 0x43, 0x42, 0x31]);

@@ -3,7 +3,7 @@ import { chmodSync } from 'node:fs';
 import { lstat, unlink } from 'node:fs/promises';
 import { connect, createServer, type Socket } from 'node:net';
 import { resolve } from 'node:path';
-import { type Channel, ConnectionError, type Encoding, messageOf } from 'capbroker/protocol';
+import { type Channel, ConnectionError, type Encoding, messageOf } from '#protocol';
 import type { DialOptions } from '../dial-options.js';
 import { LINGER_MS } from '../inbox.js';
 import type { Listener, ListenerHooks } from '../listener.js';

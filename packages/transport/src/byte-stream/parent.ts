@@ -1,4 +1,4 @@
-import type { Channel, Encoding } from 'capbroker/protocol';
+import type { Channel, Encoding } from '#protocol';
 import { ByteStreamChannel } from './channel.js';
 
 let taken = false;

@@ -10,12 +10,13 @@ import {
   messageOf,
   systemClock,
   waitAtMost,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { ByteStreamChannel } from '../byte-stream/channel.js';
 import { LINGER_MS } from '../inbox.js';
 import { createProcessGroup, type ProcessGroup } from './process-group.js';
 import { drainStderr } from './stderr-tail.js';
 
+/** A program to start. */
 export interface Command {
   /** A program's path, or its name on `PATH`. No shell reads it or the arguments. */
   readonly command: string;

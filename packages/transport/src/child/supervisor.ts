@@ -1,4 +1,4 @@
-import { backoffMs, type Clock, type Log, messageOf, pause } from 'capbroker/protocol';
+import { backoffMs, type Clock, type Log, messageOf, pause } from '#protocol';
 
 /** One life of a supervised thing. */
 export interface Life {

@@ -1,4 +1,4 @@
-import { type Channel, ConnectionError, type Encoding } from 'capbroker/protocol';
+import { type Channel, ConnectionError, type Encoding } from '#protocol';
 import type { DialOptions } from '../dial-options.js';
 import { Inbox } from '../inbox.js';
 import { DROPPED, faultOfClose, parseWebSocketUrl, SUBPROTOCOLS } from './conventions.js';

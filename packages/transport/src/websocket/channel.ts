@@ -1,11 +1,5 @@
-import {
-  type Channel,
-  type ChannelListener,
-  ConnectionError,
-  type Encoding,
-  oversized,
-} from 'capbroker/protocol';
 import type { WebSocket } from 'ws';
+import { type Channel, type ChannelListener, ConnectionError, type Encoding, oversized } from '#protocol';
 import { Inbox, LINGER_MS } from '../inbox.js';
 import { closeFrameFor, faultOfClose } from './conventions.js';
 

@@ -1,4 +1,4 @@
-import { ConnectionError, type Encoding } from 'capbroker/protocol';
+import { ConnectionError, type Encoding } from '#protocol';
 
 export const SUBPROTOCOLS = { cbor: 'capbroker.v1.cbor', json: 'capbroker.v1.json' } as const;
 

@@ -1,5 +1,5 @@
 import { randomFillSync } from 'node:crypto';
-import { type Channel, ConnectionError, isLoopback, messageOf } from 'capbroker/protocol';
+import { type Channel, ConnectionError, isLoopback, messageOf } from '#protocol';
 import type { DialOptions } from '../dial-options.js';
 import { WebSocketChannel } from './channel.js';
 import { parseWebSocketUrl, SUBPROTOCOLS } from './conventions.js';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
-import type { RequestRules } from 'capbroker/protocol';
-import { ConnectionError, cannotListen, httpAccess, messageOf, urlOf } from 'capbroker/protocol';
+import type { RequestRules } from '#protocol';
+import { ConnectionError, cannotListen, httpAccess, messageOf, urlOf } from '#protocol';
 import type { Listener, ListenerHooks } from '../listener.js';
 import { handleUpgrades } from './upgrade.js';
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage, Server } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { checkRules, oversized, type RequestRules, refusalOfRequest } from 'capbroker/protocol';
+import { checkRules, oversized, type RequestRules, refusalOfRequest } from '#protocol';
 import type { ListenerHooks } from '../listener.js';
 import { OpenSockets } from '../open-sockets.js';
 import { WebSocketChannel } from './channel.js';

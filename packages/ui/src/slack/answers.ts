@@ -1,7 +1,7 @@
 // Clicks and submissions. Each is acknowledged before anything is asked of the session server.
 import type { App, BlockButtonAction, ViewSubmitAction } from '@slack/bolt';
 import { ServerError } from 'capbroker/client';
-import { messageOf } from 'capbroker/protocol';
+import { messageOf } from '#protocol';
 import { ACTION_PREFIX } from './card.js';
 import type { Cards } from './cards.js';
 import type { Context, Thread } from './context.js';

@@ -1,6 +1,6 @@
 import type { types } from '@slack/bolt';
 import type { PendingInteraction, PendingRequest, Resolution } from 'capbroker/client';
-import { argumentsText, askerOf, inertLines } from 'capbroker/protocol';
+import { argumentsText, askerOf, inertLines } from '#protocol';
 import { descriptionOf } from '../permission-text.js';
 import { fitsInModal } from './modal.js';
 import { message, plain, SECTION_LENGTH, section } from './text.js';

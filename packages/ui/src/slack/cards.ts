@@ -1,5 +1,5 @@
 import { OpenRequests, type PendingRequest, persist } from 'capbroker/client';
-import { coalesced, onAbort } from 'capbroker/protocol';
+import { coalesced, onAbort } from '#protocol';
 import { closedCard, endingOf, idOf, openCard } from './card.js';
 import { type Context, type Thread, threadOf } from './context.js';
 import { noticeModal } from './modal.js';

@@ -1,6 +1,6 @@
 import type { App } from '@slack/bolt';
 import { type ClientOptions, ServerClient } from 'capbroker/client';
-import { type Logger, logTo, messageOf } from 'capbroker/protocol';
+import { type Logger, logTo, messageOf } from '#protocol';
 import { listenForAnswers, NOT_ALLOWED, whisper } from './answers.js';
 import { Cards } from './cards.js';
 import type { Context } from './context.js';

@@ -1,5 +1,5 @@
 import { persist, ServerError, SessionClient, type TurnRecord } from 'capbroker/client';
-import { messageOf } from 'capbroker/protocol';
+import { messageOf } from '#protocol';
 import { type Context, sessionIdOf, type Thread } from './context.js';
 import { message, section, sections } from './text.js';
 

@@ -1,5 +1,5 @@
 import { isCancel, MultiSelectPrompt, type Prompt, SelectPrompt, type State, TextPrompt } from '@clack/core';
-import { onAbort } from 'capbroker/protocol';
+import { onAbort } from '#protocol';
 import type { Input, Output } from './queue.js';
 import { Screen } from './screen.js';
 

@@ -1,4 +1,4 @@
-import { type Field, type FieldValue, inert, inertLines, shorten } from 'capbroker/protocol';
+import { type Field, type FieldValue, inert, inertLines, shorten } from '#protocol';
 import { complaintAbout, readChoices, readTyped, rulesOf } from '../field-text.js';
 import type { Choice, Dialog, Question } from './dialog.js';
 

@@ -1,12 +1,4 @@
-import {
-  type Answer,
-  askerOf,
-  type FieldValue,
-  type Form,
-  inert,
-  inertLines,
-  shorten,
-} from 'capbroker/protocol';
+import { type Answer, askerOf, type FieldValue, type Form, inert, inertLines, shorten } from '#protocol';
 import type { Dialog } from './dialog.js';
 import { askField } from './fields.js';
 import { enqueue, type TerminalOptions } from './queue.js';

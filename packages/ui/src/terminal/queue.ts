@@ -1,5 +1,5 @@
 import type { Readable, Writable } from 'node:stream';
-import { onAbort, pause, systemClock } from 'capbroker/protocol';
+import { onAbort, pause, systemClock } from '#protocol';
 import type { Dialog } from './dialog.js';
 
 export type Input = Readable & {

@@ -6,7 +6,7 @@ import {
   type GrantScope,
   inert,
   inertLines,
-} from 'capbroker/protocol';
+} from '#protocol';
 import { ALLOWS, descriptionOf, type PermissionSubject } from '../permission-text.js';
 import { h } from './dom.js';
 import { fieldsView } from './fields.js';

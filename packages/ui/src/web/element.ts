@@ -1,4 +1,4 @@
-import { type Answer, type Form, onAbort } from 'capbroker/protocol';
+import { type Answer, type Form, onAbort } from '#protocol';
 import type { PermissionSubject } from '../permission-text.js';
 import { type Decision, formCard, permissionCard } from './cards.js';
 import { h } from './dom.js';

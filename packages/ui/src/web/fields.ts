@@ -1,4 +1,4 @@
-import { type Field, type FieldValue, inert, inertLines } from 'capbroker/protocol';
+import { type Field, type FieldValue, inert, inertLines } from '#protocol';
 import { complaintAbout, readChoices, readTyped, rulesOf } from '../field-text.js';
 import { h } from './dom.js';
 

@@ -1,6 +1,6 @@
-import { waitAtMost } from 'capbroker/protocol';
-import * as api from 'capbroker/protocol/sessions';
 import * as z from 'zod';
+import { waitAtMost } from '#protocol';
+import * as api from '#protocol/sessions';
 import type { Context } from '../../context.js';
 import { notFound } from '../../refusal.js';
 import type { Sessions } from '../../sessions.js';

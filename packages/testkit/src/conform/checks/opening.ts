@@ -1,4 +1,4 @@
-import { checkTool, describeIssues, type Hello, helloSchema } from 'capbroker/protocol';
+import { checkTool, describeIssues, type Hello, helloSchema } from '#protocol';
 import { PREFIX } from '../call-record.js';
 import type { DifficultHost } from '../difficult-host.js';
 import { Breach, NotApplicable } from '../rules.js';

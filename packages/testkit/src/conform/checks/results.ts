@@ -1,4 +1,4 @@
-import { bytesOf } from 'capbroker/protocol';
+import { bytesOf } from '#protocol';
 import type { CallRecord } from '../call-record.js';
 import type { DifficultHost } from '../difficult-host.js';
 import { Breach } from '../rules.js';

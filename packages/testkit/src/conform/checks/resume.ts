@@ -1,4 +1,4 @@
-import type { Channel } from 'capbroker/protocol';
+import type { Channel } from '#protocol';
 import type { DifficultHost } from '../difficult-host.js';
 import { tightLimits } from '../raw-link.js';
 import { Breach, NotApplicable } from '../rules.js';

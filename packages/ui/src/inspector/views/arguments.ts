@@ -1,4 +1,4 @@
-import { type Field, fieldsFromJsonSchema, isRecord, type JsonSchema, messageOf } from 'capbroker/protocol';
+import { type Field, fieldsFromJsonSchema, isRecord, type JsonSchema, messageOf } from '#protocol';
 import { h } from '../../web/dom.js';
 import { fieldsView } from '../../web/fields.js';
 

@@ -1,7 +1,7 @@
 import type { CallSummary } from 'capbroker/client';
-import { argumentsText, inert, inertLines } from 'capbroker/protocol';
 import { html, nothing } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
+import { argumentsText, inert, inertLines } from '#protocol';
 import { duration, type Span, spansOf, timeOf } from '../phases.js';
 import type { Store } from '../store.js';
 import { badge } from './parts.js';

@@ -1,8 +1,8 @@
 import { type PendingRequest, ServerError } from 'capbroker/client';
-import { inert, messageOf } from 'capbroker/protocol';
 import { html, nothing } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
 import { repeat } from 'lit-html/directives/repeat.js';
+import { inert, messageOf } from '#protocol';
 import type { CapabilityForm } from '../../web/element.js';
 import type { Store } from '../store.js';
 import { badge, empty, when } from './parts.js';

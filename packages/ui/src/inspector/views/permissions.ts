@@ -1,5 +1,5 @@
-import { type AuditEntry, askerOf, type Grant, inert } from 'capbroker/protocol';
 import { html } from 'lit-html';
+import { type AuditEntry, askerOf, type Grant, inert } from '#protocol';
 import type { Store } from '../store.js';
 import { badge, empty, pagerView, when } from './parts.js';
 

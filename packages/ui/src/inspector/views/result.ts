@@ -1,5 +1,5 @@
-import { type ContentBlock, inert, type ToolResult, toJson } from 'capbroker/protocol';
 import { html, nothing } from 'lit-html';
+import { type ContentBlock, inert, type ToolResult, toJson } from '#protocol';
 
 const LONGEST_TEXT = 100_000;
 /** Not SVG, which is a document that can carry script. */

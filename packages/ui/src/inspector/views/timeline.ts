@@ -1,7 +1,7 @@
 import type { CallSummary } from 'capbroker/client';
-import { inert } from 'capbroker/protocol';
 import { html, nothing } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
+import { inert } from '#protocol';
 import type { Store } from '../store.js';
 import { barView, callView, stateBadge } from './call.js';
 import { empty, linkTo, pagerView, when } from './parts.js';

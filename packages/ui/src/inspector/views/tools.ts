@@ -1,7 +1,7 @@
-import { askerOf, inert, inertLines } from 'capbroker/protocol';
-import type { ProviderRecord, ToolRecord } from 'capbroker/protocol/sessions';
 import { html, nothing } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
+import { askerOf, inert, inertLines } from '#protocol';
+import type { ProviderRecord, ToolRecord } from '#protocol/sessions';
 import { OWN_SESSION, type Store } from '../store.js';
 import { argumentsForm } from './arguments.js';
 import { callView } from './call.js';

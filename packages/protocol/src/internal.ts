@@ -1,0 +1,51 @@
+// What the other packages may use, as `#protocol`. Only what index.ts exports is public.
+
+export { Abortable, onAbort } from './abortable.js';
+export { answerSchema } from './answers.js';
+export type { Budget } from './budget.js';
+export { CallTable } from './call-table.js';
+export { Assembly } from './chunks/assembly.js';
+export { chunkSize, slices, splitResult } from './chunks/split.js';
+export { addChunk, checkEnd, startTransfer, type Transfer } from './chunks/transfer.js';
+export { backoffMs, pause, schedulePeerTimeout, systemClock, waitAtMost } from './clock.js';
+export { coalesced } from './coalesced.js';
+export { fromBase64, toBase64 } from './codec/bytes.js';
+export { argumentsText, askerOf, inertLines, shorten } from './display.js';
+export { clip, errorFor, type Failure, messageOf, ranOf, UnsendableError } from './errors.js';
+export { checkValue } from './field-values.js';
+export { jsonSchemaOfFields } from './fields-schema.js';
+export { formRequestSchema, parseFormRequest } from './forms.js';
+export {
+  type FrameOf,
+  isKnownKind,
+  parseHostFrame,
+  parseProviderFrame,
+  type RegisterFrame,
+  registerFrameSchema,
+} from './frames.js';
+export { createIdSource, randomId } from './ids.js';
+export * from './index.js';
+export { describeIssues } from './issues.js';
+export { DEFAULT_TIMEOUT_MS, describeLimit, isLimitName, resolveLimits } from './limits.js';
+export type { Channel, ChannelListener } from './link/channel.js';
+export { goodbyeOf, Handshake } from './link/handshake.js';
+export { Link, oversized } from './link/link.js';
+export {
+  controlFrameSchema,
+  type Hello,
+  helloSchema,
+  type Welcome,
+  welcomeSchema,
+} from './link/link-frames.js';
+export { SENT } from './link/outbox.js';
+export { Queue } from './link/queue.js';
+export { cannotListen, type HttpOptions, httpAccess, urlOf } from './listening.js';
+export { inert, type Log, logTo } from './logger.js';
+export { checkTool, providerNameSchema } from './offers.js';
+export { ReleaseCoordinator } from './release.js';
+export { bearsToken, checkRules, isLoopback, type RequestRules, refusalOfRequest } from './request-guard.js';
+export { blockText } from './result-text.js';
+export { resultSchema } from './results.js';
+export { fieldsFromJsonSchema } from './schema-fields.js';
+export { bytesOf, isRecord, toWireValue, weigh } from './values.js';
+export { VERSION } from './version.js';

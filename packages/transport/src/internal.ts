@@ -1,0 +1,9 @@
+// What the other packages may use, as `#transport`. Only what index.ts exports is public.
+
+export { listenOnSocket, type SocketOptions } from './byte-stream/local-socket.js';
+export { parentChannel } from './byte-stream/parent.js';
+export { type Child, childChannel, startChild } from './child/child.js';
+export { type Life, supervise } from './child/supervisor.js';
+export * from './index.js';
+export type { Listener, ListenerHooks, Peer } from './listener.js';
+export { listenOnPort, listenOnServer, type PortOptions, type ServerOptions } from './websocket/listen.js';
