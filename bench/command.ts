@@ -11,7 +11,9 @@ const address = z.object({ url: z.string(), token: z.string() });
 /** Starts `capbroker serve` or `capbroker mcp --http`, and waits until it is ready. */
 export async function startCommand(args: readonly string[]) {
   const child = spawn(process.execPath, [CLI, ...args, '--json'], { stdio: ['ignore', 'pipe', 'inherit'] });
-  const exited = once(child, 'exit');
+  const kill = () => child.kill('SIGKILL');
+  process.once('exit', kill);
+  const exited = once(child, 'exit').then(() => process.off('exit', kill));
   const stop = async (signal: NodeJS.Signals = 'SIGTERM') => void (child.kill(signal) && (await exited));
   for await (const line of createInterface(child.stdout))
     return {

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { Validator } from '@cfworker/json-schema';
-import * as protocol from 'capbroker/protocol';
+import * as protocol from '#protocol';
 import { COMPACT_LAYOUTS } from '../packages/protocol/src/codec/compact.js';
 import { rules } from '../packages/testkit/src/conform/rules.js';
 import { generatedFiles } from '../protocol/generator/files.js';

@@ -6,6 +6,8 @@ const [name, seed, size, scratch] = process.argv.slice(2);
 const scenario = scenarios.find((one) => one.name === name);
 if (!scenario || !scratch) throw new Error('Start this with "npm run soak".');
 
+// By `exit`, so that a scenario's children are ended too.
+process.on('SIGTERM', () => process.exit(1));
 process.on('disconnect', () => process.exit(1)).channel?.unref();
 
 await scenario.run({

@@ -44,6 +44,7 @@ async function work({ client, events, calls, answers }: Told, signal: AbortSigna
 async function logOf(client: SessionClient): Promise<SessionEvent[]> {
   const { lastEventId } = await client.snapshot();
   const log: SessionEvent[] = [];
+  if (lastEventId === 0) return log;
   for await (const event of client.events({ lastEventId: 0 })) {
     if (event.type === 'sequence_gap' || log.push(event) === lastEventId) break;
   }
