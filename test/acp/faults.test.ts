@@ -37,12 +37,11 @@ test('a cancel stays owed through a lost start reply and failed requests, and st
   assert.equal(heard.at(-1).status, 'failed');
 });
 
-test('a host that never says ends the prompt as outcome_unknown, and is still paid the cancel later', async (t) => {
+test('a host that never says ends the prompt as outcome_unknown, and is paid a cancel when it is back', async (t) => {
   const { session, proxy, other, heard } = await acpRig(t, { patience: '1' });
   proxy.fault = (line) => (isPrompt(line) ? 'lose_reply' : 'refuse');
   const prompt = failureOf(session.prompt('/hang'));
   await eventOf(other, 'call_progress');
-  session.cancel();
   assert.equal((await prompt).data.code, 'outcome_unknown');
   const count = heard.length;
   proxy.fault = () => undefined;

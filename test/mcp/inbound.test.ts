@@ -1,6 +1,11 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { dirname } from 'node:path';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { connectMcp } from 'capbroker/mcp';
 import { ManualClock } from 'capbroker/testkit';
@@ -204,4 +209,37 @@ test('a server that cannot start says why, and leaves nothing', async (t) => {
   const silent = why({ command: 'sh', args: ['-c', 'cat >/dev/null'] });
   await host.close();
   assert.match(await silent, /closed/);
+});
+
+test('a server on the old SSE transport works, and its calls are unknown when its stream ends', async (t) => {
+  let child;
+  const server = createServer(async (request, response) => {
+    if (request.url === '/post')
+      return child.stdin.write(`${await text(request)}\n`, () => response.writeHead(202).end());
+    if (request.method !== 'GET') return response.writeHead(405).end();
+    const own = spawn(quirky().command, quirky().args, { stdio: ['pipe', 'pipe', 'ignore'] });
+    child = own.on('exit', () => response.end());
+    response.on('close', () => own.kill()).writeHead(200, { 'content-type': 'text/event-stream' });
+    response.write('event: endpoint\ndata: /post\n\n');
+    createInterface(own.stdout).on(
+      'line',
+      (line) => line.startsWith('{') && response.write(`data: ${line}\n\n`),
+    );
+  });
+  const { host } = hostFor(t, { onInteraction: () => ({ action: 'accept', values: { v: 'yes' } }) });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  t.after(() => server.close().closeAllConnections());
+  await connectMcp(host, { name: 'old', url: `http://127.0.0.1:${server.address().port}/sse` });
+  assert.equal((await said(host.call('ask'))).content.v, 'yes');
+  assert.equal((await failureOf(host.call('crash', { ledger: scratchFile('') }))).code, 'outcome_unknown');
+});
+
+test("a server's patterns are never run in the host, but a plain mistake is caught before admission", async (t) => {
+  const { host } = await quirkyHost(t);
+  assert.deepEqual(host.tools()[0].inputSchema.properties, {
+    slow: { type: 'string', pattern: '^(a+)+$' },
+    python: {},
+  });
+  assert.ok(await said(host.call('pid', { slow: `${'a'.repeat(64)}!` })));
+  assert.equal((await failureOf(host.call('pid', { slow: 1 }))).code, 'invalid_arguments');
 });

@@ -190,7 +190,7 @@ test('HTTP: the token and Origin are checked, and a client that vanishes takes i
 });
 
 for (const era of Object.keys(ERAS)) {
-  test(`connectMcp to a ${era} server over HTTP: forms find their calls, and a cut reply is unknown`, async (t) => {
+  test(`connectMcp to a ${era} server over HTTP: forms find their calls, a cut reply is unknown, and a restart is survived`, async (t) => {
     const far = await served(t);
     const { url, token } = await serveMcp({ host: far.host });
     const proxy = await httpProxy(t, url);
@@ -217,5 +217,11 @@ for (const era of Object.keys(ERAS)) {
 
     await far.provider.setTools([{ name: 'fresh', run: () => 'new' }]);
     await host.waitForTool('p__fresh');
+
+    const next = await served(t);
+    proxy.target = (await serveMcp({ host: next.host, token })).url;
+    await far.host.close();
+    await host.waitForTool('p__bytes');
+    assert.deepEqual([...(await host.call('p__bytes')).content[0].resource.blob], [1, 2]);
   });
 }

@@ -45,6 +45,9 @@ const tools = {
   'odd.name/with spaces': () => text('reached'),
 };
 
+const properties = { slow: { type: 'string', pattern: '^(a+)+$' }, python: { pattern: '(?P<x>\\_)' } };
+const inputSchema = { type: 'object', properties };
+
 const methods = {
   initialize: () => ({
     protocolVersion: '2025-06-18',
@@ -54,7 +57,7 @@ const methods = {
   'tools/list'({ cursor = '0' } = {}) {
     const good = Object.keys(tools).map((name) => ({
       name,
-      inputSchema: { type: 'object' },
+      inputSchema,
       annotations: { readOnlyHint: true },
     }));
     const all = [{ name: 'bad', inputSchema: { type: 'array' } }, ...good];

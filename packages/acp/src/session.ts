@@ -12,7 +12,7 @@ import {
   type SessionConfig,
   type SessionEvent,
 } from 'capbroker/client';
-import { messageOf, onAbort, waitAtMost } from '#protocol';
+import { messageOf, onAbort, waitAtMost, whenAborted } from '#protocol';
 import { type McpServerEntry, permissionModeSchema } from '#protocol/sessions';
 import type { Context, SessionContext } from './context.js';
 import { commandsOf, configOptionsOf } from './offers.js';
@@ -32,11 +32,6 @@ function entryOf(server: McpServer): [string, McpServerEntry] {
     ? [name, { command: server.command, args: server.args, env: pairs(server.env) }]
     : [name, { url: server.url, headers: pairs(server.headers) }];
 }
-
-const abortOf = (signal: AbortSignal) =>
-  new Promise<undefined>((resolve) =>
-    signal.aborted ? resolve(undefined) : onAbort(signal, () => resolve(undefined)),
-  );
 
 /** One session as one editor holds it. */
 export class AcpSession {
@@ -93,7 +88,7 @@ export class AcpSession {
     const unwatch = onAbort(signal, () => turn.cancel());
     const ready = this.#busy.then(() => readPrompt(prompt, this.#context.maxFileBytes));
     const run = async () => {
-      const content = await Promise.race([abortOf(turn.cancelled), ready]);
+      const content = await Promise.race([whenAborted(turn.cancelled), ready]);
       if (!content || turn.cancelled.aborted) return 'cancelled';
       const ended = new AbortController();
       const refreshed = this.#refresh(ended.signal);

@@ -1,6 +1,6 @@
 import type { SessionUpdate, ToolCallContent } from '@agentclientprotocol/sdk';
 import type { CallRecord, SessionEvent, TurnRecord } from 'capbroker/client';
-import { blockText, type ContentBlock, resultText, toBase64, toJson } from '#protocol';
+import { blockText, type ContentBlock, progressText, resultText, toBase64, toJson } from '#protocol';
 
 type Ending = Pick<CallRecord, 'callId' | 'result' | 'error'>;
 
@@ -33,11 +33,8 @@ export class Transcript {
         return this.#say('thought', event.text);
       case 'call_started':
         return this.#start(event);
-      case 'call_progress': {
-        const { current, total, message } = event.progress;
-        const count = [current, total].filter((number) => number !== undefined).join('/');
-        return this.#going(event.callId, [words([count, message].filter(Boolean).join(' '))]);
-      }
+      case 'call_progress':
+        return this.#going(event.callId, [words(progressText(event.progress))]);
       case 'permission_resolved':
         return event.decision === 'allow' ? this.#going(event.callId) : [];
       case 'call_ended':

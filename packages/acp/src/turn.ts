@@ -61,7 +61,7 @@ export class Turn {
     const settled = new Promise<Fate | RequestError>((resolve) => {
       this.#settle = resolve;
     });
-    const lost = (error: unknown) => this.#settle(lostTrack(error));
+    const lost = (error: unknown) => this.#giveUp(error);
     const unwatch = [
       onAbort(this.cancelled, () => void this.#stop().catch(lost)),
       onAbort(this.context.stopped, () => lost(undefined)),
@@ -84,10 +84,17 @@ export class Turn {
     return stopReason === 'max_steps' ? 'max_turn_requests' : stopReason;
   }
 
+  /** A turn that the editor has been told is over must not go on unseen, so it is owed a cancel. */
+  #giveUp(cause?: unknown): void {
+    if (this.#over.signal.aborted) return;
+    this.#settle(lostTrack(cause));
+    this.cancel();
+  }
+
   /** Gives the turn up as unknown if `work` takes longer than the host is allowed, unless it is `excused`. */
   #bounded<Result>(work: Promise<Result>, excused = () => false): Promise<Result> {
     const { clock, patienceMs } = this.context;
-    const giveUp = () => excused() || this.#settle(lostTrack());
+    const giveUp = () => excused() || this.#giveUp();
     const cancelTimer = clock.scheduleTimeout(giveUp, patienceMs, { purpose: 'request' });
     onAbort(this.#over.signal, cancelTimer);
     return work.finally(cancelTimer);
@@ -105,7 +112,8 @@ export class Turn {
     await this.#bounded(persist(send, signal, clock), () => this.started).catch((error) => {
       if (signal.aborted || this.started) return;
       // A refusal speaks for its own request, and not for an earlier one whose reply was lost.
-      this.#settle(tries === 1 ? asRequestError(error) : lostTrack(error));
+      if (tries === 1) this.#settle(asRequestError(error));
+      else this.#giveUp(error);
     });
   }
 

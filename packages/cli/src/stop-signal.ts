@@ -22,10 +22,3 @@ export async function withStopSignal<Result>(
     unwatch();
   }
 }
-
-/** Resolves once the signal has aborted. */
-export function stopped(signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) =>
-    signal.aborted ? resolve() : signal.addEventListener('abort', () => resolve()),
-  );
-}

@@ -1,5 +1,6 @@
 import type * as z from 'zod';
 import {
+  ANY_DEPTH,
   type Clock,
   fromJson,
   messageOf,
@@ -37,8 +38,6 @@ interface Request extends RequestOptions {
   /** How long the server may rightly hold its reply. */
   readonly extraMs?: number;
 }
-
-const ANY_DEPTH = 1_100;
 
 export const parseJson = (text: string): unknown => fromJson(JSON.parse(text), ANY_DEPTH);
 

@@ -1,13 +1,11 @@
 import type { EventOf, Inbox, PendingInteraction, PendingPermission, SessionEvent } from '#protocol/sessions';
+import { idOfRequest } from '#protocol/sessions';
 import type { SequenceGap } from './follow.js';
 
 /** A form or a permission request that waits. */
 export type PendingRequest = PendingInteraction | PendingPermission;
 /** The event that closed one. */
 export type Resolution = EventOf<'interaction_resolved' | 'permission_resolved'>;
-
-const idOf = (one: PendingRequest | Resolution) =>
-  'interactionId' in one ? one.interactionId : one.requestId;
 
 /**
  * Keeps a surface in step with a session: feed it events, and `show` is called once for each request. Its
@@ -26,21 +24,21 @@ export class OpenRequests {
     if (event.type === 'sequence_gap') this.reset(event.snapshot);
     else if (event.type === 'interaction_request' || event.type === 'permission_request') this.#add(event);
     else if (event.type === 'interaction_resolved' || event.type === 'permission_resolved')
-      this.#remove(idOf(event), event);
+      this.#remove(idOfRequest(event), event);
   }
 
   /** Makes these the open requests. With none given, closes all. */
   reset({ interactions, permissions }: Inbox = { interactions: [], permissions: [] }): void {
     const waiting = [...permissions, ...interactions];
-    const ids = new Set(waiting.map(idOf));
+    const ids = new Set(waiting.map(idOfRequest));
     for (const id of this.#open.keys()) if (!ids.has(id)) this.#remove(id);
     for (const request of waiting) this.#add(request);
   }
 
   #add(request: PendingRequest): void {
-    if (this.#open.has(idOf(request))) return;
+    if (this.#open.has(idOfRequest(request))) return;
     const closed = new AbortController();
-    this.#open.set(idOf(request), closed);
+    this.#open.set(idOfRequest(request), closed);
     this.show(request, closed.signal);
   }
 

@@ -52,3 +52,10 @@ export function onAbort(signal: AbortSignal, callback: () => void): () => void {
       signal.removeEventListener('abort', notifyWatchers);
   };
 }
+
+/** Resolves once `signal` has aborted. It watches for as long as the signal lives. */
+export function whenAborted(signal: AbortSignal): Promise<undefined> {
+  return new Promise((resolve) =>
+    signal.aborted ? resolve(undefined) : onAbort(signal, () => resolve(undefined)),
+  );
+}

@@ -1,11 +1,12 @@
 // Text from providers and callers, made fit to show to a person.
 import { toJson } from './codec/json.js';
 import { messageOf } from './errors.js';
+import type { Progress } from './frames.js';
+import { ANY_DEPTH } from './limits.js';
 import { inert } from './logger.js';
 import { toWireValue } from './values.js';
 
 const LONG_VALUE = 200;
-const ANY_DEPTH = 1_100;
 
 /** At most `length` UTF-16 units, with a mark where it was cut and no character cut in two. */
 export function shorten(text: string, length: number): string {
@@ -37,4 +38,10 @@ export function argumentsText(args: unknown, length: number): string {
   } catch (error) {
     return inert(`The arguments cannot be shown: ${messageOf(error)}`);
   }
+}
+
+/** Such as `2/5 Uploading`, on one inert line. */
+export function progressText({ current, total, message }: Progress): string {
+  const count = [current, total].filter((number) => number !== undefined).join('/');
+  return inert([count, message].filter(Boolean).join(' '));
 }

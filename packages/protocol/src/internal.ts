@@ -1,6 +1,6 @@
 // What the other packages may use, as `#protocol`. Only what index.ts exports is public.
 
-export { Abortable, onAbort } from './abortable.js';
+export { Abortable, onAbort, whenAborted } from './abortable.js';
 export { answerSchema } from './answers.js';
 export type { Budget } from './budget.js';
 export { CallTable } from './call-table.js';
@@ -10,7 +10,7 @@ export { addChunk, checkEnd, startTransfer, type Transfer } from './chunks/trans
 export { backoffMs, pause, schedulePeerTimeout, systemClock, waitAtMost } from './clock.js';
 export { coalesced } from './coalesced.js';
 export { fromBase64, toBase64 } from './codec/bytes.js';
-export { argumentsText, askerOf, inertLines, shorten } from './display.js';
+export { argumentsText, askerOf, inertLines, progressText, shorten } from './display.js';
 export { clip, errorFor, type Failure, messageOf, ranOf, UnsendableError } from './errors.js';
 export { checkValue } from './field-values.js';
 export { jsonSchemaOfFields } from './fields-schema.js';
@@ -26,7 +26,7 @@ export {
 export { createIdSource, randomId } from './ids.js';
 export * from './index.js';
 export { describeIssues } from './issues.js';
-export { DEFAULT_TIMEOUT_MS, describeLimit, isLimitName, resolveLimits } from './limits.js';
+export { ANY_DEPTH, DEFAULT_TIMEOUT_MS, describeLimit, isLimitName, resolveLimits } from './limits.js';
 export type { Channel, ChannelListener } from './link/channel.js';
 export { goodbyeOf, Handshake } from './link/handshake.js';
 export { Link, oversized } from './link/link.js';
@@ -46,6 +46,7 @@ export { ReleaseCoordinator } from './release.js';
 export { bearsToken, checkRules, isLoopback, type RequestRules, refusalOfRequest } from './request-guard.js';
 export { blockText } from './result-text.js';
 export { resultSchema } from './results.js';
+export { isPattern } from './schema-check.js';
 export { fieldsFromJsonSchema } from './schema-fields.js';
 export { bytesOf, isRecord, toWireValue, weigh } from './values.js';
 export { VERSION } from './version.js';

@@ -108,3 +108,6 @@ export function resolveLimits(overrides: Partial<Limits> = {}): Limits {
 export function describeLimit(limits: Limits, name: keyof Limits): string {
   return `limits.${name} (${limits[name]})`;
 }
+
+/** For a walk that need only stop at a cycle: deeper than any `maxDepth`, with room for a record around the value. */
+export const ANY_DEPTH = DEEPEST + 100;

@@ -10,7 +10,7 @@ const TYPES = new Set<unknown>(['object', 'array', 'string', 'number', 'integer'
 const isList = (value: unknown, test: (item: unknown) => boolean) =>
   Array.isArray(value) && value.every(test);
 
-function isPattern(value: unknown): boolean {
+export function isPattern(value: unknown): boolean {
   try {
     return typeof value === 'string' && Boolean(new RegExp(value, 'u'));
   } catch {

@@ -7,9 +7,10 @@ import type {
   PendingPermission,
   PermissionRequest,
 } from '#protocol/sessions';
+import { idOfRequest } from '#protocol/sessions';
 import type { Context } from './context.js';
 import { notFound, Refusal } from './refusal.js';
-import { idOf, type Prompt, unanswered } from './store/prompt-table.js';
+import { type Prompt, unanswered } from './store/prompt-table.js';
 
 interface Waiting<Reply> {
   readonly prompt: Prompt;
@@ -126,7 +127,7 @@ export class Prompts {
         resolve(given);
       };
       const unwatch = onAbort(signal, () => reply(ifAborted));
-      table.set(idOf(prompt), { prompt, signal, reply });
+      table.set(idOfRequest(prompt), { prompt, signal, reply });
       this.#record(() => this.context.store.prompts.raise(prompt));
     });
   }

@@ -1,4 +1,4 @@
-import { errorFor, onAbort, randomId, type ToolResult, waitAtMost } from '#protocol';
+import { errorFor, randomId, type ToolResult, waitAtMost, whenAborted } from '#protocol';
 import { type PromptBlock, type SessionInfo, stopReasonSchema } from '#protocol/sessions';
 import type { SessionCalls } from './calls.js';
 import { commandTurns } from './command-turns.js';
@@ -34,9 +34,6 @@ function historyOf(sessionId: string, turnId: string, { store, limits }: Context
       calls: store.calls.ofTurn(sessionId, pastId),
     }));
 }
-
-const abortOf = (signal: AbortSignal) =>
-  new Promise<undefined>((resolve) => onAbort(signal, () => resolve(undefined)));
 
 /** Runs `runTurn` once. When this resolves, the turn's calls have ended and it can emit nothing more. */
 export async function performTurn(plan: TurnPlan, calls: SessionCalls, context: Context): Promise<Ending> {
@@ -94,7 +91,7 @@ export async function performTurn(plan: TurnPlan, calls: SessionCalls, context: 
     },
   };
 
-  const aborted = abortOf(signal);
+  const aborted = whenAborted(signal);
   const work = (async () => (options.runTurn ?? commandTurns)(turn))().then(
     (returned): Ending => ({ stopReason: stopReasonSchema.catch('end_turn').parse(returned) }),
     (error): Ending => ({ stopReason: 'error', error: recordOf(error, 'turn_failed') }),

@@ -1,7 +1,8 @@
 import { type AcpOptions, serveAcp } from 'capbroker/acp';
+import { whenAborted } from '#protocol';
 import { type TakeInput, withInput } from '../app-input.js';
 import { stderrLogger } from '../stderr-logger.js';
-import { stopped, withStopSignal } from '../stop-signal.js';
+import { withStopSignal } from '../stop-signal.js';
 import { type TargetFlags, targetOf } from '../target.js';
 
 export interface AcpFlags extends TargetFlags {
@@ -21,7 +22,7 @@ async function run(flags: AcpFlags, input: TakeInput, signal: AbortSignal): Prom
       approver: process.env.USER ?? process.env.USERNAME,
       logger: stderrLogger(flags),
     });
-    await Promise.race([agent.closed, stopped(signal)]);
+    await Promise.race([agent.closed, whenAborted(signal)]);
     await agent.close();
   };
   if ('url' in target) return serve({ ...target, elsewhere: target.url });

@@ -2,11 +2,11 @@ import { text } from 'node:stream/consumers';
 import { terminalForms, terminalPermissions } from 'capbroker/ui';
 import {
   CapabilityError,
-  inert,
   inertLines,
   isRecord,
   messageOf,
   OutcomeUnknownError,
+  progressText,
   resultText,
   toJson,
 } from '#protocol';
@@ -43,11 +43,9 @@ function surfaceOf({ yes, config }: CallFlags): Surface {
   return {
     onInteraction: terminalForms(),
     onPermission: yes ? async () => ({ decision: 'allow', approver: '--yes', surface: 'terminal' }) : ask,
-    onProgress({ current, total, message }) {
-      const count = [current, total].filter((number) => number !== undefined).join('/');
+    onProgress(progress) {
       // Raw mode means that a form is on the screen.
-      if (!process.stdin.isRaw)
-        process.stderr.write(`${inert([count, message].filter(Boolean).join(' '))}\n`);
+      if (!process.stdin.isRaw) process.stderr.write(`${progressText(progress)}\n`);
     },
   };
 }

@@ -1,8 +1,9 @@
 import { SessionClient } from 'capbroker/client';
 import { type McpOptions, serveMcp, serveMcpStdio } from 'capbroker/mcp';
+import { whenAborted } from '#protocol';
 import { type TakeInput, withInput } from '../app-input.js';
 import { withLocalHost } from '../call/local.js';
-import { stopped, withStopSignal } from '../stop-signal.js';
+import { withStopSignal } from '../stop-signal.js';
 
 export interface McpFlags {
   readonly config: string;
@@ -21,14 +22,14 @@ async function serve(
   input: TakeInput | undefined,
 ): Promise<void> {
   if (input)
-    return Promise.race([(await serveMcpStdio({ ...options, input: input() })).closed, stopped(signal)]);
+    return Promise.race([(await serveMcpStdio({ ...options, input: input() })).closed, whenAborted(signal)]);
   const { url, token } = await serveMcp({ ...options, port: flags.http, token: flags.token });
   process.stdout.write(
     flags.json
       ? `${JSON.stringify({ url, token })}\n`
       : `MCP  ${url}  token ${flags.token ? 'as given' : token}\n`,
   );
-  return stopped(signal);
+  return whenAborted(signal);
 }
 
 async function run(flags: McpFlags, signal: AbortSignal, input?: TakeInput): Promise<void> {

@@ -1,5 +1,5 @@
-import { inert, isLoopback } from '#protocol';
-import { stopped, withStopSignal } from '../stop-signal.js';
+import { inert, isLoopback, whenAborted } from '#protocol';
+import { withStopSignal } from '../stop-signal.js';
 import { UsageError } from '../usage-error.js';
 import { inspectorUrl, openInBrowser } from './inspector.js';
 import { type ServerFlags, type StartedServer, startServer } from './start.js';
@@ -63,7 +63,7 @@ export async function runServe(flags: ServeFlags): Promise<void> {
           'capbroker: other machines can connect, and nothing is encrypted. Put TLS in front.\n',
         );
       if (flags.open) await openInBrowser(server);
-      await stopped(signal);
+      await whenAborted(signal);
     } finally {
       await server.close();
     }

@@ -6,6 +6,7 @@ import {
   onAbort,
   type PermissionEnding,
   waitAtMost,
+  whenAborted,
 } from '#protocol';
 import type { Runtime } from '../runtime.js';
 import type { Call, Permission, PermissionHandler } from '../types.js';
@@ -101,11 +102,7 @@ export async function askPermission(
   await decided;
   // When the call ends, the broker bounds this wait. When only the prompt has expired, it falls to us.
   if (verdict?.ending === 'timed_out')
-    await waitAtMost(clock, Promise.race([answered, ended(signal)]), limits.withdrawalMs, 'withdrawal');
+    await waitAtMost(clock, Promise.race([answered, whenAborted(signal)]), limits.withdrawalMs, 'withdrawal');
   else await answered;
   if (verdict?.decision !== 'allow') throw new Error(verdict?.why, { cause: verdict?.cause });
-}
-
-function ended(signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => (signal.aborted ? resolve() : onAbort(signal, resolve)));
 }

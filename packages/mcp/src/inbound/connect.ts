@@ -1,10 +1,32 @@
 import type { Host, Joined, OwnerContext } from 'capbroker/host';
 import { connectProvider, type Provider } from 'capbroker/provider';
-import { ConnectionError, coalesced, type Log, messageOf } from '#protocol';
+import { ConnectionError, coalesced, type Log, messageOf, waitAtMost } from '#protocol';
 import { channelPair, type Life, supervise } from '#transport';
+import type { Connection } from './dial.js';
 import { Lanes } from './lanes.js';
 import { type ConnectMcpOptions, checkOptions } from './options.js';
 import { listTools, toolOf } from './tools.js';
+
+const RESUBSCRIBE_MS = 500;
+
+/**
+ * A 2026 server tells of changes only on a subscription. One that is dropped is opened again, and only if that
+ * fails is the server given up, since its calls may be doing well.
+ */
+async function subscribe(
+  connection: Connection,
+  onReopened: () => void,
+  context: OwnerContext,
+): Promise<void> {
+  const { client, stop } = connection;
+  const { closed } = await client.listen({ toolsListChanged: true }, { timeout: context.limits.startupMs });
+  const reopen = async () => {
+    await waitAtMost(context.clock, connection.ended, RESUBSCRIBE_MS, 'reconnect');
+    await subscribe(connection, onReopened, context);
+    onReopened();
+  };
+  closed.then(reopen).catch(stop);
+}
 
 /** One life of the server. Its tools are published while it lasts, so a call between lives is known not to have run. */
 async function live(
@@ -13,7 +35,7 @@ async function live(
   trusted: boolean,
   context: OwnerContext,
 ): Promise<Life> {
-  const { signal, log, limits } = context;
+  const { signal, log } = context;
   let onChange = () => {};
   const { connection, isModern } = await lanes.open(signal, (client) =>
     client.setNotificationHandler('notifications/tools/list_changed', () => onChange()),
@@ -28,11 +50,8 @@ async function live(
       (error) => client.transport && log('warn', `its tools could not be listed again: ${messageOf(error)}`),
     );
   try {
-    if (isModern && client.getServerCapabilities()?.tools?.listChanged) {
-      const { closed } = await client.listen({ toolsListChanged: true }, { timeout: limits.startupMs });
-      // Without the subscription the list would go stale unnoticed.
-      void closed.then(stop);
-    }
+    if (isModern && client.getServerCapabilities()?.tools?.listChanged)
+      await subscribe(connection, onChange, context);
     await publish();
   } catch (cause) {
     stop();

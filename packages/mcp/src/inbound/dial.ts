@@ -3,6 +3,7 @@ import {
   ProtocolError,
   SdkHttpError,
   SSEClientTransport,
+  SseError,
   type Transport,
   type VersionNegotiationMode,
 } from '@modelcontextprotocol/client';
@@ -83,15 +84,17 @@ async function dialChild(
   }
 }
 
+/** It cannot be reached, or has forgotten our session. One that is merely slow or overloaded keeps its calls. */
+const isGone = (error: unknown) =>
+  error instanceof SdkHttpError ? [400, 404].includes(error.status) : error instanceof TypeError;
+
 /** An HTTP server gives no sign when it dies, so any trouble is followed by a question. */
 function watchOver(client: Client, stop: (why: string) => void): void {
   let asking = false;
   client.onerror = async () => {
     if (asking || client.getProtocolEra() === 'modern') return;
     asking = true;
-    await client
-      .ping({ timeout: PING_MS })
-      .catch((error) => error instanceof ProtocolError || stop(explain(error)));
+    await client.ping({ timeout: PING_MS }).catch((error) => isGone(error) && stop(explain(error)));
     asking = false;
   };
 }
@@ -134,6 +137,9 @@ async function dialRemote(
       return why;
     });
     watchOver(client, stop);
+    // The old transport has one stream for every reply, and a new stream would be a new session.
+    if (client.transport !== transport)
+      client.onerror = (error) => void (error instanceof SseError && stop(explain(error)));
     client.onclose = () => stop('its connection closed');
     return { client, overHttp: true, ended, stop: () => stop('it was closed') };
   } catch (cause) {

@@ -70,7 +70,9 @@ export class Lanes {
       const live = [...this.#open].filter(({ connection }) => connection.client.transport);
       const clear = live.filter((one) => one.isClearFor(sessionId));
       const isStarting = this.#starting.has(sessionId);
-      const mayGrow = !this.#refusing && this.#open.size + this.#starting.size < this.#most;
+      // With none alive the supervisor is starting one.
+      const mayGrow =
+        live.length > 0 && !this.#refusing && this.#open.size + this.#starting.size < this.#most;
       const lane =
         clear.find(({ lastSessionId }) => lastSessionId === sessionId) ??
         clear[0] ??

@@ -4,6 +4,7 @@ import type { Tool } from 'capbroker/provider';
 import * as z from 'zod';
 import type { Lanes } from './lanes.js';
 import { relay } from './relay.js';
+import { inputOf, outputOf } from './schemas.js';
 
 const schema = z.record(z.string(), z.unknown());
 const optional = <Value>(value: z.ZodType<Value>) => value.optional().catch(undefined);
@@ -50,8 +51,8 @@ export function toolOf(listed: Listed, lanes: Lanes, trusted: boolean): Tool {
   return {
     name,
     description,
-    input,
-    output,
+    input: inputOf(input),
+    output: output && outputOf(output),
     readOnly: hints?.readOnlyHint,
     idempotent: hints?.idempotentHint,
     run(args, ctx) {

@@ -194,3 +194,8 @@ export type Snapshot = z.output<typeof snapshotSchema>;
 export type ToolRecord = z.output<typeof toolSchema>;
 /** One connected instance of a provider. */
 export type ProviderRecord = z.output<typeof providerSchema>;
+
+/** The id of a form or of a permission request, from its record or from an event about it. */
+export const idOfRequest = (
+  one: { readonly interactionId: string } | { readonly requestId: string },
+): string => ('interactionId' in one ? one.interactionId : one.requestId);

@@ -1,11 +1,8 @@
 import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
 import * as z from 'zod';
-import { fromJson, toJson } from '#protocol';
+import { ANY_DEPTH, fromJson, toJson } from '#protocol';
 
 type Parameter = string | number | null;
-
-/** Only to stop runaway recursion: what is stored has already passed the host's own limit. */
-const ANY_DEPTH = 1_100;
 
 export const encode = (value: unknown): string => JSON.stringify(toJson(value) ?? null);
 

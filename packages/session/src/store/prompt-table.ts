@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import {
   type Inbox,
+  idOfRequest,
   interactionSchema,
   type PendingInteraction,
   type PendingPermission,
@@ -20,8 +21,6 @@ const promptRow = z.object({
   resolution: json(sessionEventSchema).nullable(),
 });
 const openRow = z.object({ event_id: z.number() });
-
-export const idOf = (prompt: Prompt) => ('form' in prompt ? prompt.interactionId : prompt.requestId);
 
 /** The event that closes a prompt which nobody answered. */
 export function unanswered(prompt: Prompt, ending: 'withdrawn' | 'timed_out'): Resolution {
@@ -62,7 +61,13 @@ export class PromptTable {
         ? { type: 'interaction_request', ...prompt }
         : { type: 'permission_request', ...prompt };
     const { id, data } = this.log.append(prompt.sessionId, event);
-    this.db.run('INSERT INTO prompts VALUES (?, ?, ?, ?, NULL)', idOf(prompt), prompt.sessionId, id, data);
+    this.db.run(
+      'INSERT INTO prompts VALUES (?, ?, ?, ?, NULL)',
+      idOfRequest(prompt),
+      prompt.sessionId,
+      id,
+      data,
+    );
   }
 
   /** Does nothing if it is already resolved. */
@@ -70,11 +75,11 @@ export class PromptTable {
     const open = this.db.get(
       openRow,
       'SELECT event_id FROM prompts WHERE id = ? AND resolution IS NULL',
-      idOf(prompt),
+      idOfRequest(prompt),
     );
     if (!open) return;
     const { data } = this.log.append(prompt.sessionId, resolution);
-    this.db.run('UPDATE prompts SET resolution = ? WHERE id = ?', data, idOf(prompt));
+    this.db.run('UPDATE prompts SET resolution = ? WHERE id = ?', data, idOfRequest(prompt));
     this.log.unpin(prompt.sessionId, open.event_id);
   }
 }

@@ -1,6 +1,7 @@
 import type { types } from '@slack/bolt';
 import type { PendingInteraction, PendingRequest, Resolution } from 'capbroker/client';
 import { argumentsText, askerOf, inertLines } from '#protocol';
+import { idOfRequest } from '#protocol/sessions';
 import { descriptionOf } from '../permission-text.js';
 import { fitsInModal } from './modal.js';
 import { message, plain, SECTION_LENGTH, section } from './text.js';
@@ -14,9 +15,6 @@ const LABELS = {
   decline: 'Decline',
   visit: 'Open the page',
 };
-
-export const idOf = (request: PendingRequest) =>
-  'form' in request ? request.interactionId : request.requestId;
 
 const headingOf = (request: PendingRequest) =>
   'form' in request
@@ -55,7 +53,7 @@ export function openCard(request: PendingRequest) {
       type: 'button',
       action_id: ACTION_PREFIX + choice,
       text: plain(LABELS[choice], 75),
-      value: idOf(request),
+      value: idOfRequest(request),
       style: choices && at === 0 ? 'primary' : undefined,
       url: choice === 'visit' ? url : undefined,
     }),

@@ -1,6 +1,7 @@
 import { OpenRequests, type PendingRequest, persist } from 'capbroker/client';
 import { coalesced, onAbort } from '#protocol';
-import { closedCard, endingOf, idOf, openCard } from './card.js';
+import { idOfRequest } from '#protocol/sessions';
+import { closedCard, endingOf, openCard } from './card.js';
 import { type Context, type Thread, threadOf } from './context.js';
 import { noticeModal } from './modal.js';
 
@@ -75,10 +76,10 @@ export class Cards {
   #show(request: PendingRequest, thread: Thread, closed: AbortSignal): void {
     const { slack, report } = this.context;
     const card = { request, thread, modals: new Set<string>() };
-    this.#open.set(idOf(request), card);
+    this.#open.set(idOfRequest(request), card);
     const posted = slack.chat.postMessage({ ...thread, ...openCard(request) }).catch(report);
     onAbort(closed, async () => {
-      this.#open.delete(idOf(request));
+      this.#open.delete(idOfRequest(request));
       const ending = endingOf(closed.reason instanceof Error ? undefined : closed.reason);
       for (const view_id of card.modals)
         slack.views.update({ view_id, view: noticeModal(ending) }).catch(() => {});

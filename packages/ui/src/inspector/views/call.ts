@@ -1,7 +1,7 @@
 import type { CallSummary } from 'capbroker/client';
 import { html, nothing } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
-import { argumentsText, inert, inertLines } from '#protocol';
+import { argumentsText, inertLines, progressText } from '#protocol';
 import { duration, type Span, spansOf, timeOf } from '../phases.js';
 import type { Store } from '../store.js';
 import { badge } from './parts.js';
@@ -42,10 +42,9 @@ export function callView(store: Store, sessionId: string, callId: string, headin
   if (!call) return html`<p class="meta">This call is not loaded.</p>`;
   const { state, progress, error, result } = call;
   const cancel = () => store.attempt(store.server.session(sessionId).cancelCall(callId));
-  const count = [progress?.current, progress?.total].filter((number) => number !== undefined).join(' of ');
   return html`
     ${heading ? html`<h2>Result ${stateBadge(call)}</h2>${barView(call)}` : nothing}
-    ${state === 'running' && progress ? html`<p class="meta">${count} ${inert(progress.message ?? '')}</p>` : nothing}
+    ${state === 'running' && progress ? html`<p class="meta">${progressText(progress)}</p>` : nothing}
     ${state === 'running' ? html`<p><button @click=${cancel}>Cancel call</button></p>` : nothing}
     ${error ? html`<p class="prose failure">${inertLines(error.message)} <b>${error.ran && RAN[error.ran]}</b></p>` : nothing}
     ${guard([sessionId, callId, state], () => (result ? resultView(result) : nothing))}

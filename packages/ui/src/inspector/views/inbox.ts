@@ -3,6 +3,7 @@ import { html, nothing } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
 import { repeat } from 'lit-html/directives/repeat.js';
 import { inert, messageOf } from '#protocol';
+import { idOfRequest } from '#protocol/sessions';
 import type { CapabilityForm } from '../../web/element.js';
 import type { Store } from '../store.js';
 import { badge, empty, when } from './parts.js';
@@ -44,7 +45,7 @@ export function inboxView(store: Store) {
     ${waiting.length === 0 ? empty('Nothing is waiting', 'Forms and permission requests from every session appear here.') : nothing}
     ${repeat(
       shown,
-      (request) => ('form' in request ? request.interactionId : request.requestId),
+      idOfRequest,
       (request) => html`<div>
         <p class="meta">Session <bdi>${inert(request.sessionId)}</bdi> · ${when(request.at)}</p>
         ${guard([store], () => elementFor(store, request))}
