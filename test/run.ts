@@ -27,7 +27,7 @@ function run(): number {
   const flags = [
     '--import=tsx',
     '--test',
-    '--test-concurrency=2',
+    '--test-concurrency=3',
     '--test-timeout=120000',
     '--test-reporter=spec',
     '--test-reporter-destination=stdout',

@@ -12,11 +12,11 @@ const raise = () => {
   throw new Error('oops');
 };
 
-test('frames sent in one turn share a message, 32 at a time', async () => {
+test('frames sent in one turn share a message, 16 at a time', async () => {
   const { a, b, settle } = await linkedPair();
   for (const n of upTo(100)) a.link.send(frame(n));
   await turn();
-  assert.equal(a.wire.length, 4);
+  assert.equal(a.wire.length, 7);
   await settle();
   assert.deepEqual(b.got, upTo(100));
 });

@@ -27,7 +27,7 @@ export interface LinkOptions extends EncodingTerms {
 /** Frames are gathered into one message up to this size. */
 const BATCH_BYTES = 32 * 1024;
 /** With this many waiting they go at once, so that the peer works on them while we make more. */
-const BATCH_FRAMES = 32;
+const BATCH_FRAMES = 16;
 /** What a list adds to the frames in it: at most this, and a byte for each. */
 const LIST_BYTES = 5;
 /** An acknowledgement of fewer frames than this is not worth adding to a message. */
