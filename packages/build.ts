@@ -40,6 +40,8 @@ await build({
   loader: { '.html': 'copy', '.svg': 'copy' },
   outdir: 'dist/inspector',
 });
+const licenceOf = (name: string) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`;
+writeFileSync('dist/BUNDLED-LICENSES', ['zod', 'lit-html', 'eventsource-parser'].map(licenceOf).join('\n\n'));
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--emitDeclarationOnly'], {
   stdio: 'inherit',
 });

@@ -7,7 +7,7 @@ import { asksForm, receiptFor } from './workload.js';
 /** Small chunks, so that many results are chunked without the run being all bulk. */
 export const PAYMENT_LIMITS = { chunkBytes: 4 * 1024 };
 /** Gives a little over one cut for each hundred calls. */
-export const PAYMENT_FAULT_BYTES = 170_000;
+export const PAYMENT_FAULT_BYTES = 106_250;
 const IN_FLIGHT = 64;
 
 type Outcome = 'unsettled' | 'succeeded' | 'wrong' | CapabilityError['ran'];

@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { loadConfig } from '../../packages/cli/src/config/load.js';
+import { startHost } from '../../packages/cli/src/config/start.js';
 import { scratchFile } from '../command.js';
 import { failureOf } from '../rig.js';
 
@@ -85,4 +86,17 @@ test('bad syntax, and rules that would be passed over, stop everything', async (
     [undefined, /no such file/],
   ];
   for (const [content, reason] of refusals) assert.match((await failureOf(load(content))).message, reason);
+});
+
+test('an entry that hangs holds up neither the host nor its closing', async () => {
+  const lines = [];
+  const config = await load({ mcpServers: { mute: { command: 'sh', args: ['-c', 'cat >/dev/null'] } } });
+  const { host } = await startHost({
+    config,
+    logger: { warn: (line) => lines.push(line) },
+    signal: new AbortController().signal,
+    waitMs: 1,
+  });
+  await host.close();
+  assert.match(lines.join('\n'), /^.*mcpServers\.mute: it is still starting.*$/);
 });

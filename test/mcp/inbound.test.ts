@@ -125,12 +125,14 @@ test('a form stops the clock, and every spelling of a schema is shown', async (t
   assert.match((await ask({ properties: { deep: { type: 'object' } } })).message, /cannot show "deep"/);
 });
 
-test('a cancel reaches the server', async (t) => {
-  const { host } = await quirkyHost(t);
+test('a cancel reaches the server, and leaves no timer', async (t) => {
+  const clock = new ManualClock();
+  const { host } = await quirkyHost(t, { scheduleTimeout: clock.scheduleTimeout });
   const { stop, ended } = await hanging(host);
   stop.abort();
   assert.equal((await ended).reason, 'cancelled');
   assert.equal((await said(host.call('cancelled'))).length, 1);
+  assert.deepEqual(clock.pending('idle'), []);
 });
 
 test('a crash leaves its calls unknown and never sends them again, and the server comes back', async (t) => {

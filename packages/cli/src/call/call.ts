@@ -67,7 +67,7 @@ function call(tool: string, args: object, flags: CallFlags, signal: AbortSignal)
     return callRemote(tool, args, { ...target, ...options });
   }
   const timeoutMs = flags.timeout === undefined ? undefined : 1000 * flags.timeout;
-  return withLocalHost(target.config, flags, signal, ({ host }) =>
+  return withLocalHost({ ...target, verbose: flags.verbose, signal }, ({ host }) =>
     host
       .call(tool, args, { ...options, timeoutMs, cwd: process.cwd() })
       .then((result) => ({ result }), failed),

@@ -1,12 +1,13 @@
-import type { StartedHost } from '../config/start.js';
+import type { StartedHost, StartHostOptions } from '../config/start.js';
 import { stderrLogger } from '../stderr-logger.js';
-import type { TargetFlags } from '../target.js';
 
-/** Starts a config's entries for as long as `work` takes. */
+/** Starts the entries of the file `config` for as long as `work` takes. */
 export async function withLocalHost<Result>(
-  file: string,
-  flags: TargetFlags,
-  signal: AbortSignal,
+  {
+    config,
+    verbose,
+    ...options
+  }: { readonly config: string; readonly verbose?: boolean } & Pick<StartHostOptions, 'signal' | 'waitMs'>,
   work: (started: StartedHost) => Promise<Result>,
 ): Promise<Result> {
   const [{ loadConfig }, { startHost }] = await Promise.all([
@@ -14,13 +15,9 @@ export async function withLocalHost<Result>(
     import('../config/start.js'),
   ]);
   const started = await startHost({
-    config: await loadConfig(file),
-    hostOptions: { logger: stderrLogger(flags) },
-    signal,
+    ...options,
+    config: await loadConfig(config),
+    logger: stderrLogger({ verbose }),
   });
-  try {
-    return await work(started);
-  } finally {
-    await started.close();
-  }
+  return work(started).finally(() => started.host.close());
 }

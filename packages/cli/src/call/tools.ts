@@ -7,7 +7,7 @@ import { withLocalHost } from './local.js';
 async function list(flags: TargetFlags, signal: AbortSignal) {
   const target = targetOf(flags);
   if ('config' in target)
-    return withLocalHost(target.config, flags, signal, async ({ host, problems }) => ({
+    return withLocalHost({ ...target, verbose: flags.verbose, signal }, async ({ host, problems }) => ({
       tools: host.tools(),
       providers: host.providers(),
       problems,

@@ -1,16 +1,25 @@
-import { createHost, type Host, type HostOptions, type Joined } from 'capbroker/host';
-import { logTo, messageOf, onAbort } from '#protocol';
-import { stderrLogger } from '../stderr-logger.js';
-import { NO_CONFIG } from './load.js';
+import { createHost, type Host, type Joined } from 'capbroker/host';
+import {
+  ConnectionError,
+  type Logger,
+  logTo,
+  messageOf,
+  systemClock,
+  waitAtMost,
+  whenAborted,
+} from '#protocol';
 import type { Config, Entry, Program } from './types.js';
 
+/** How long a server waits for its entries. The app that started it would give up on one that hangs for longer. */
+export const SERVER_WAIT_MS = 20_000;
+
 export interface StartHostOptions {
-  /** From `loadConfig`. Default: nothing to start. */
-  readonly config?: Config;
-  /** Laid over the config's timeouts; its `rules` come before the config's. The default logger is stderr. */
-  readonly hostOptions?: HostOptions;
+  readonly config: Config;
+  readonly logger: Logger;
   /** Gives up starting: all that has started is closed, and the promise rejects with the reason. */
-  readonly signal?: AbortSignal;
+  readonly signal: AbortSignal;
+  /** How long to wait for the entries. A slower one joins later. Default: for as long as they take. */
+  readonly waitMs?: number;
 }
 
 /** A host with a config's entries running. */
@@ -18,8 +27,6 @@ export interface StartedHost {
   readonly host: Host;
   /** Each entry that is broken or did not start. They have been logged. */
   readonly problems: readonly string[];
-  /** Closes the host, and resolves when no child is left. */
-  close(): Promise<void>;
 }
 
 /** A child that held the API's token could approve its own calls. */
@@ -39,32 +46,37 @@ async function startEntry(host: Host, entry: Entry): Promise<Joined> {
 }
 
 /** Makes a host and starts the config's entries side by side. Resolves when each has started or been named as failed. */
-export async function startHost(options: StartHostOptions = {}): Promise<StartedHost> {
-  const { config = NO_CONFIG, hostOptions = {}, signal } = options;
-  signal?.throwIfAborted();
-  const { logger = stderrLogger(), rules = [] } = hostOptions;
+export async function startHost({
+  config,
+  logger,
+  signal,
+  waitMs = Infinity,
+}: StartHostOptions): Promise<StartedHost> {
+  signal.throwIfAborted();
   const log = logTo(logger);
-  const host = createHost({ ...config.timeouts, ...hostOptions, logger, rules: [...rules, ...config.rules] });
+  const host = createHost({ ...config.timeouts, logger, rules: config.rules });
   const problems = [...config.problems];
   for (const line of [...problems, ...config.warnings]) log('warn', line);
 
-  const unwatch = signal && onAbort(signal, () => void host.close());
-  const started = await Promise.all(
-    config.entries.map((entry) =>
-      startEntry(host, entry).catch((error) => {
-        if (signal?.aborted) return;
-        const problem = `${entry.where}: ${messageOf(error)}`;
-        problems.push(problem);
-        for (const line of problem.split('\n')) log('warn', line);
-      }),
-    ),
-  );
-  unwatch?.();
-  const close = async () => {
-    await host.close();
-    await Promise.all(started.map((joined) => joined?.close()));
+  const starting = new Set(config.entries);
+  const start = async (entry: Entry) => {
+    await startEntry(host, entry).catch((error) => {
+      if (error instanceof ConnectionError && error.code === 'closed') return;
+      const problem = `${entry.where}: ${messageOf(error)}`;
+      problems.push(problem);
+      for (const line of problem.split('\n')) log('warn', line);
+    });
+    starting.delete(entry);
   };
-  if (signal?.aborted) await close();
-  signal?.throwIfAborted();
-  return { host, problems, close };
+  await waitAtMost(
+    systemClock,
+    Promise.race([Promise.all(config.entries.map(start)), whenAborted(signal)]),
+    waitMs,
+    'startup',
+  );
+  if (signal.aborted) await host.close();
+  signal.throwIfAborted();
+  for (const { where } of starting)
+    log('warn', `${where}: it is still starting, and its tools will appear when it has.`);
+  return { host, problems };
 }

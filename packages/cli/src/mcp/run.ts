@@ -3,6 +3,7 @@ import { type McpOptions, serveMcp, serveMcpStdio } from 'capbroker/mcp';
 import { whenAborted } from '#protocol';
 import { type TakeInput, withInput } from '../app-input.js';
 import { withLocalHost } from '../call/local.js';
+import { SERVER_WAIT_MS } from '../config/start.js';
 import { withStopSignal } from '../stop-signal.js';
 
 export interface McpFlags {
@@ -36,7 +37,7 @@ async function run(flags: McpFlags, signal: AbortSignal, input?: TakeInput): Pro
   const { config, inspect: port, consentTimeout, verbose } = flags;
   const consentTimeoutMs = consentTimeout === undefined ? undefined : 1000 * consentTimeout;
   if (port === undefined)
-    return withLocalHost(config, flags, signal, ({ host }) =>
+    return withLocalHost({ config, verbose, signal, waitMs: SERVER_WAIT_MS }, ({ host }) =>
       serve({ host, consentTimeoutMs }, flags, signal, input),
     );
   const [{ startServer }, { inspectorUrl }] = await Promise.all([

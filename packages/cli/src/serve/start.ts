@@ -1,7 +1,7 @@
 import type { Host, Listening } from 'capbroker/host';
 import { type ServeOptions, type SessionServer, serveSessions } from 'capbroker/session';
 import { loadConfig, NO_CONFIG } from '../config/load.js';
-import { startHost, withoutTokens } from '../config/start.js';
+import { SERVER_WAIT_MS, startHost, withoutTokens } from '../config/start.js';
 import { stderrLogger } from '../stderr-logger.js';
 import { inspectorPages } from './inspector.js';
 import { modelOptions } from './model.js';
@@ -48,12 +48,11 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
   const config = flags.config === undefined ? NO_CONFIG : await loadConfig(flags.config);
   const turns = config.model && (await modelOptions(config.model));
   // The entries come first, so that a client that was waiting for the port finds the tools there.
-  const started = await startHost({ config, hostOptions: { logger }, signal });
-  const { host } = started;
+  const { host } = await startHost({ config, logger, signal, waitMs: SERVER_WAIT_MS });
   let server: SessionServer | undefined;
   const close = async () => {
     // In this order the store records what a stop did to each call.
-    await Promise.resolve(server?.close()).finally(started.close);
+    await Promise.resolve(server?.close()).finally(() => host.close());
   };
   try {
     const access = {

@@ -4,19 +4,26 @@ import { elicit } from './elicitation.js';
 import { requestOwner } from './http-transport.js';
 import type { RelayedCall } from './relay.js';
 
+/** How long a cancelled call is taken to be able to ask. */
+const CANCELLED_MS = 60_000;
+
 /**
  * A connection and the calls on it. A 2025 server may not say which call a form belongs to, so such a
  * connection carries the calls of one session at a time.
  */
 export class Lane {
   readonly calls = new Set<RelayedCall>();
-  /** Cancelled lately. The server may be working on them still, and may yet ask. */
-  readonly abandoned = new Set<RelayedCall>();
   /** Who used it last. They come back to it if they can, since a server may remember things. */
   lastSessionId: string | undefined;
   readonly #askers = new Set<string>();
 
-  constructor(readonly connection: Connection) {}
+  /** Calls that were cancelled lately. The server may be working on them still, and may yet ask. */
+  #cancelled: { sessionId: string | undefined; until: number }[] = [];
+
+  constructor(
+    readonly connection: Connection,
+    private readonly now: () => number,
+  ) {}
 
   get isModern(): boolean {
     return this.connection.client.getProtocolEra() === 'modern';
@@ -24,12 +31,19 @@ export class Lane {
 
   /** Whether no other session has a call here. */
   admits(sessionId: string | undefined): boolean {
-    return this.isModern || allOf(this.calls, sessionId);
+    return this.isModern || [...this.calls].every(({ ctx }) => ctx.sessionId === sessionId);
   }
 
   /** Whether a form that came now could only be this session's. */
   isClearFor(sessionId: string | undefined): boolean {
-    return this.admits(sessionId) && (this.isModern || allOf(this.abandoned, sessionId));
+    return this.admits(sessionId) && this.#lingering().every((one) => one.sessionId === sessionId);
+  }
+
+  remove(call: RelayedCall): void {
+    const { sessionId, signal } = call.ctx;
+    this.calls.delete(call);
+    if (signal.aborted && !this.isModern)
+      this.#cancelled = [...this.#lingering(), { sessionId, until: this.now() + CANCELLED_MS }];
   }
 
   /** Answers a 2025 server's `elicitation/create`. */
@@ -53,6 +67,10 @@ export class Lane {
     }
   }
 
+  #lingering() {
+    return this.#cancelled.filter(({ until }) => until > this.now());
+  }
+
   /** Within one session: a call with no form open, of a tool that is known to ask, and of those the newest. */
   #guess(open: RelayedCall[], tried: ReadonlySet<RelayedCall>): RelayedCall | undefined {
     const [first] = tried;
@@ -62,9 +80,6 @@ export class Lane {
     return free.find(({ tool }) => this.#askers.has(tool)) ?? free.at(-1) ?? open.at(-1);
   }
 }
-
-const allOf = (calls: ReadonlySet<RelayedCall>, sessionId: string | undefined) =>
-  [...calls].every(({ ctx }) => ctx.sessionId === sessionId);
 
 /** The SDK's own handler would refuse schemas that real servers send, such as one with a nullable field. */
 export function routeRequests(client: Client, lane: () => Lane | undefined): void {

@@ -6,7 +6,7 @@ import { Lane, routeRequests } from './lane.js';
 import { type ConnectMcpOptions, isRemote } from './options.js';
 import type { RelayedCall } from './relay.js';
 
-/** How long a spare connection is kept unused, and a cancelled call is taken to be able to ask. */
+/** How long a spare connection is kept unused. */
 const LINGER_MS = 60_000;
 /** How long to do without more connections after one has failed to start. */
 const RETRY_MS = 5_000;
@@ -36,11 +36,12 @@ export class Lanes {
       prepare?.(client);
     };
     const knownToBeOld = [...this.#open].some(({ isModern }) => !isModern);
-    const opened = new Lane(await dial(this.options, knownToBeOld, prepareAll, { ...this.context, signal }));
+    const connection = await dial(this.options, knownToBeOld, prepareAll, { ...this.context, signal });
+    const opened = new Lane(connection, this.context.clock.now);
     lane = opened;
     this.#open.add(opened);
-    this.#track(opened.connection.ended.then(() => this.#forget(opened)));
-    if (this.#closing.signal.aborted) opened.connection.stop();
+    this.#track(connection.ended.then(() => this.#forget(opened)));
+    if (this.#closing.signal.aborted) connection.stop();
     this.#wake();
     return opened;
   }
@@ -89,13 +90,7 @@ export class Lanes {
   }
 
   #leave(lane: Lane, call: RelayedCall): void {
-    lane.calls.delete(call);
-    if (call.ctx.signal.aborted && !lane.isModern) {
-      lane.abandoned.add(call);
-      void pause(this.context.clock, LINGER_MS, 'idle', this.#closing.signal).then(() =>
-        lane.abandoned.delete(call),
-      );
-    }
+    lane.remove(call);
     this.#retireIfIdle(lane);
     this.#wake();
   }

@@ -48,9 +48,13 @@ async function listen(options: ServeMcpOptions, owner: OwnerContext) {
     const forbidden = refusalOfRequest({ origin: header('origin'), host: header('host') }, rules);
     if (forbidden) return refusal(403, forbidden);
     if (!bearsToken(header('authorization'), token))
-      return refusal(401, 'Send the token of this server as "Authorization: Bearer TOKEN".', {
-        'www-authenticate': 'Bearer',
-      });
+      return refusal(
+        401,
+        'The token is missing or wrong. Send this server\'s as "Authorization: Bearer TOKEN".',
+        {
+          'www-authenticate': 'Bearer',
+        },
+      );
     if (new URL(request.url).pathname !== PATH) return refusal(404, `MCP is served at ${PATH}.`);
     return (await isLegacyRequest(request, undefined, { maxRequestBodySize }))
       ? legacy.fetch(request)

@@ -38,6 +38,9 @@ export function checkToken(token: string): Middleware {
   return (http, next) => {
     if (bearsToken(http.req.header('authorization'), token)) return next();
     http.header('www-authenticate', 'Bearer');
-    throw new Refusal('unauthorized', 'Send the token of this server as "Authorization: Bearer TOKEN".');
+    throw new Refusal(
+      'unauthorized',
+      'The token is missing or wrong. Send this server\'s as "Authorization: Bearer TOKEN".',
+    );
   };
 }
