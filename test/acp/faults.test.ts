@@ -122,3 +122,9 @@ test('nothing wedges while the first attach hangs', async (t) => {
   child.stdin.end();
   assert.deepEqual(await exited, [0, null]);
 });
+
+test('a turn whose stream never opens is still reported from its record', async (t) => {
+  const { session, proxy, said } = await acpRig(t, { patience: '1' });
+  proxy.fault = (line) => (isStream(line) ? 'refuse' : undefined);
+  assert.deepEqual([(await session.prompt('/echo')).stopReason, said()], ['end_turn', '{}']);
+});

@@ -24,7 +24,7 @@ export function asRequestError(error: unknown): RequestError {
 export function lostTrack(cause?: unknown): RequestError {
   const isStranger = cause instanceof ServerError && ['unauthorized', 'unknown_session'].includes(cause.code);
   const what = isStranger
-    ? 'The host no longer knows this session, so it has restarted'
+    ? 'The host no longer knows this session: it has restarted, or the session was deleted'
     : 'The host has not said what became of this turn';
   const reason = isStranger ? 'host_restarted' : 'connection_lost';
   return failure({

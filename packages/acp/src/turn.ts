@@ -8,7 +8,7 @@ import {
   type Snapshot,
   type TurnRecord,
 } from 'capbroker/client';
-import { onAbort, pause, randomId } from '#protocol';
+import { onAbort, pause, randomId, waitAtMost } from '#protocol';
 import { ask } from './asking.js';
 import type { SessionContext } from './context.js';
 import { asRequestError, failure, lostTrack } from './errors.js';
@@ -18,6 +18,7 @@ type Fate = Pick<TurnRecord, 'stopReason' | 'error'>;
 
 /** How long a cancelled turn's last events may take to come by the stream, before they are fetched instead. */
 const STREAM_LAG_MS = 250;
+const LAST_WORD_MS = 2_000;
 
 /**
  * One prompt. It decides nothing: it starts the turn, relays what the host says, and owes the host a cancel
@@ -67,7 +68,7 @@ export class Turn {
       onAbort(this.context.stopped, () => lost(undefined)),
     ];
     void this.#start(content);
-    void this.#follow(lastEventId).catch(lost);
+    void this.#follow(lastEventId).catch((error) => this.#askOnceMore().then(() => lost(error)));
     const outcome = await settled;
     for (const one of unwatch) one();
     this.#over.abort();
@@ -149,6 +150,15 @@ export class Turn {
         ? { stopReason: 'cancelled' }
         : failure({ code: 'unknown_session', message: 'The session was deleted.' }),
     );
+  }
+
+  /** The stream is lost for good, but the host may still be able to say that the turn has ended. */
+  async #askOnceMore(): Promise<void> {
+    const { client, clock } = this.context;
+    const asking = client
+      .getTurn(this.id, { signal: this.#over.signal })
+      .then((record) => this.#catchUp(record));
+    await waitAtMost(clock, asking, LAST_WORD_MS, 'request');
   }
 
   /** The events that follow go on from the snapshot, so only a turn that has ended may be read from a later record. */

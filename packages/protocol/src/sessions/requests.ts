@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 /** Names a session, a turn or a call. A URL would swallow `.` and `..`. */
-export const resourceIdSchema = z
+const resourceIdSchema = z
   .string()
   .regex(/^(?!\.\.?$)\P{C}{1,256}$/u, 'must be 1 to 256 printable characters');
 

@@ -1,4 +1,4 @@
-export const PAGE_SIZE = 100;
+const PAGE_SIZE = 100;
 
 /** One page of a history, newest first. Only a page is ever held, so a long history costs nothing. */
 export class Pager<Item> {
