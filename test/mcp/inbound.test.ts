@@ -108,6 +108,7 @@ test('a form stops the clock, and every spelling of a schema is shown', async (t
   const properties = {
     maybe: { type: ['string', 'null'] },
     count: { type: 'integer', default: 2 },
+    blank: { type: 'string', format: 'email', default: '' },
     named: { type: 'string', enum: ['a'], enumNames: ['A'] },
     titled: { type: 'string', oneOf: [{ const: 'b', title: 'B' }] },
     many: { type: 'array', items: { anyOf: [{ const: 'c', title: 'C' }] } },

@@ -1,12 +1,33 @@
 import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
 import * as z from 'zod';
-import { describeIssues, fieldsFromJsonSchema, messageOf, parseFormRequest } from '#protocol';
+import {
+  describeIssues,
+  type Field,
+  fieldsFromJsonSchema,
+  isRecord,
+  type JsonSchema,
+  messageOf,
+  parseFormRequest,
+} from '#protocol';
 import type { RelayedCall } from './relay.js';
 
 const paramsSchema = z.union([
   z.object({ mode: z.literal('url'), message: z.string().default(''), url: z.string() }),
   z.object({ message: z.string().default(''), requestedSchema: z.record(z.string(), z.unknown()).nullish() }),
 ]);
+
+/** JSON Schema lets a default break its own rules, such as `""` for an email. That costs the default, and not the form. */
+function fieldsOf(schema: JsonSchema): Field[] {
+  return Object.entries(isRecord(schema.properties) ? schema.properties : {}).flatMap(([name, property]) => {
+    const fieldOf = (one: unknown) => fieldsFromJsonSchema({ ...schema, properties: { [name]: one } });
+    try {
+      return fieldOf(property);
+    } catch (error) {
+      if (!isRecord(property)) throw error;
+      return fieldOf({ ...property, default: undefined });
+    }
+  });
+}
 
 function formOf(params: unknown) {
   try {
@@ -15,7 +36,7 @@ function formOf(params: unknown) {
     const form =
       'url' in request
         ? { message, url: request.url }
-        : { message, fields: fieldsFromJsonSchema(request.requestedSchema ?? {}) };
+        : { message, fields: fieldsOf(request.requestedSchema ?? {}) };
     const checked = parseFormRequest(form);
     if (!checked.success) throw new TypeError(describeIssues(checked.error.issues));
     return form;
