@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { promisify } from 'node:util';
 import { ServerClient, SessionClient } from 'capbroker/client';
-import { capbroker, NATIVE, scratchFile, serving } from '../command.js';
+import { CLI, capbroker, NATIVE, scratchFile, serving } from '../command.js';
 import { failureOf } from '../rig.js';
 import { modelServer } from '../sessions/model-server.js';
 import { eventOf, outcomeOf, raise } from '../sessions/rig.js';
@@ -137,4 +139,29 @@ test("the docs' curl walk-through raises a form, replays it, answers it and read
     service: 'api',
     target: 'staging',
   });
+});
+
+test('a Ctrl-C that arrives twice, as it does through npx, still ends the call with its true account', async () => {
+  const child = spawn(process.execPath, [
+    CLI,
+    'call',
+    'hang',
+    JSON.stringify({ ledger: scratchFile('') }),
+    '--json',
+    '--config',
+    config,
+  ]);
+  child.stderr.on('data', (chunk) => {
+    if (!chunk.includes('hanging')) return;
+    child.kill('SIGINT');
+    setTimeout(() => child.kill('SIGINT'), 10);
+  });
+  const [stdout, exit] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+  assert.deepEqual([exit, JSON.parse(stdout).error.reason], [[1, null], 'cancelled']);
+});
+
+test('a reader that leaves early is no error', async () => {
+  const child = spawn(process.execPath, [CLI, 'tools', '--config', config]);
+  child.stdout.destroy();
+  assert.deepEqual(await once(child, 'exit'), [0, null]);
 });
