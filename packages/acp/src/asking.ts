@@ -14,6 +14,7 @@ import {
   isRecord,
   jsonSchemaOfFields,
   messageOf,
+  messageWithUrl,
   toJson,
 } from '#protocol';
 import type { SessionContext } from './context.js';
@@ -63,11 +64,10 @@ function elicitationOf(
   if (form.url !== undefined && elicitation?.url)
     return { mode: 'url', ...about, url: form.url, elicitationId: interactionId };
   if (!elicitation?.form) throw new Error('it has not declared elicitation');
-  const link = form.url === undefined ? '' : `\n\nOpen this page if you trust it, then accept: ${form.url}`;
   return {
     mode: 'form',
     ...about,
-    message: about.message + link,
+    message: messageWithUrl(about.message, form.url),
     requestedSchema: jsonSchemaOfFields(form.fields),
   };
 }

@@ -45,3 +45,7 @@ export function progressText({ current, total, message }: Progress): string {
   const count = [current, total].filter((number) => number !== undefined).join('/');
   return inert([count, message].filter(Boolean).join(' '));
 }
+
+/** A URL step's message for a peer that can show only forms. With no `url` it is the message alone. */
+export const messageWithUrl = (message: string, url: string | undefined): string =>
+  url === undefined ? message : `${message}\n\nOpen this page if you trust it, then accept: ${url}`;

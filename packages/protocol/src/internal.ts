@@ -10,7 +10,7 @@ export { addChunk, checkEnd, startTransfer, type Transfer } from './chunks/trans
 export { backoffMs, pause, schedulePeerTimeout, systemClock, waitAtMost } from './clock.js';
 export { coalesced } from './coalesced.js';
 export { fromBase64, toBase64 } from './codec/bytes.js';
-export { argumentsText, askerOf, inertLines, progressText, shorten } from './display.js';
+export { argumentsText, askerOf, inertLines, messageWithUrl, progressText, shorten } from './display.js';
 export { clip, errorFor, type Failure, messageOf, ranOf, UnsendableError } from './errors.js';
 export { checkValue } from './field-values.js';
 export { jsonSchemaOfFields } from './fields-schema.js';

@@ -9,8 +9,9 @@ import {
   toWireValue,
 } from '#protocol';
 import type { CallRecord, CallSummary } from '#protocol/sessions';
+import { recordOf } from '#protocol/sessions';
 import type { Closing, Context } from './context.js';
-import { cutShort, recordOf } from './failures.js';
+import { cutShort } from './failures.js';
 import { notFound } from './refusal.js';
 
 type Outcome = { readonly result: ToolResult } | { readonly error: unknown };

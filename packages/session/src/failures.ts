@@ -1,12 +1,5 @@
-import { CapabilityError, errorFor, messageOf, OutcomeUnknownError } from '#protocol';
+import { type CapabilityError, errorFor } from '#protocol';
 import type { FailureRecord } from '#protocol/sessions';
-
-/** An error as events and the store carry it. `code` is for one that has none of its own. */
-export function recordOf(error: unknown, code: string): FailureRecord {
-  if (!(error instanceof CapabilityError)) return { code, message: messageOf(error) };
-  const reason = error instanceof OutcomeUnknownError ? error.reason : undefined;
-  return { code: error.code, message: error.message, ran: error.ran, reason };
-}
 
 /** The true account of a call that the server stopped under. */
 export function cutShort(tool: string, admitted: boolean): CapabilityError {

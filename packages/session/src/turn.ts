@@ -1,9 +1,8 @@
 import { errorFor, randomId, type ToolResult, waitAtMost, whenAborted } from '#protocol';
-import { type PromptBlock, type SessionInfo, stopReasonSchema } from '#protocol/sessions';
+import { type PromptBlock, recordOf, type SessionInfo, stopReasonSchema } from '#protocol/sessions';
 import type { SessionCalls } from './calls.js';
 import { commandTurns } from './command-turns.js';
 import type { Context } from './context.js';
-import { recordOf } from './failures.js';
 import type { PastTurn, Turn } from './options.js';
 import type { ChunkType, Ending } from './store/turn-table.js';
 

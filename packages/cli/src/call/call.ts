@@ -5,11 +5,11 @@ import {
   inertLines,
   isRecord,
   messageOf,
-  OutcomeUnknownError,
   progressText,
   resultText,
   toJson,
 } from '#protocol';
+import { recordOf } from '#protocol/sessions';
 import { withStopSignal } from '../stop-signal.js';
 import { type TargetFlags, targetOf } from '../target.js';
 import { UsageError } from '../usage-error.js';
@@ -52,10 +52,7 @@ function surfaceOf({ yes, config }: CallFlags): Surface {
 
 function failed(error: unknown): Outcome {
   if (!(error instanceof CapabilityError)) throw error;
-  const { code, ran, message } = error;
-  return {
-    error: { code, ran, message, reason: error instanceof OutcomeUnknownError ? error.reason : undefined },
-  };
+  return { error: recordOf(error, error.code) };
 }
 
 function call(tool: string, args: object, flags: CallFlags, signal: AbortSignal): Promise<Outcome> {

@@ -10,6 +10,7 @@ import {
   isRecord,
   jsonSchemaOfFields,
   messageOf,
+  messageWithUrl,
   onAbort,
 } from '#protocol';
 import { NO_TIMEOUT } from '../sdk.js';
@@ -41,10 +42,7 @@ export function formsVia(elicit: Elicit, showsUrls: boolean): InteractionHandler
         ? { mode: 'url', message, url, elicitationId: interactionId, _meta }
         : {
             mode: 'form',
-            message:
-              url === undefined
-                ? message
-                : `${message}\n\nOpen this page if you trust it, then accept: ${url}`,
+            message: messageWithUrl(message, url),
             requestedSchema: jsonSchemaOfFields(fields),
             _meta,
           };

@@ -1,3 +1,4 @@
 export * from './events.js';
+export * from './failure.js';
 export * from './records.js';
 export * from './requests.js';

@@ -1,5 +1,6 @@
 import type { Clock, Log } from '#protocol';
-import { cutShort, recordOf, TURN_CUT_SHORT } from '../failures.js';
+import { recordOf } from '#protocol/sessions';
+import { cutShort, TURN_CUT_SHORT } from '../failures.js';
 import type { SessionLimits } from '../limits.js';
 import { CallTable } from './call-table.js';
 import type { Database } from './database.js';
