@@ -17,6 +17,9 @@ importers:
       '@clack/core':
         specifier: ^1.6.0
         version: 1.6.0
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0(@noble/hashes@1.8.0)
       '@hono/node-server':
         specifier: ^2.1.13
         version: 2.1.13(hono@4.13.28)
@@ -63,8 +66,8 @@ importers:
         specifier: ^11.0.4
         version: 11.0.4
       undici:
-        specifier: ^6.29.2
-        version: 6.29.2
+        specifier: ^7.30.5
+        version: 7.30.5
       ws:
         specifier: ^8.23.4
         version: 8.23.4
@@ -98,7 +101,7 @@ importers:
         version: 2026.8.31(@cfworker/json-schema@4.1.8)(supports-color@7.2.0)(zod@4.6.7)
       '@slack/bolt':
         specifier: ^5.2.0
-        version: 5.2.0(@types/express@5.0.6)(supports-color@7.2.0)(undici@6.29.2)
+        version: 5.2.0(@types/express@5.0.6)(supports-color@7.2.0)(undici@7.30.5)
       '@types/cross-spawn':
         specifier: ^6.0.6
         version: 6.0.6
@@ -152,6 +155,10 @@ importers:
   packages/cli: {}
 
   packages/client: {}
+
+  packages/contract: {}
+
+  packages/display: {}
 
   packages/host: {}
 
@@ -497,6 +504,15 @@ packages:
     engines: {node: '>=18'}
     cpu: [x64]
     os: [win32]
+
+  '@exodus/bytes@1.16.0':
+    resolution: {integrity: sha512-IcpW84uEn3N7ETtNZMlxKhfl6Pec8rUNGOTBtWbK1FKhJxIFAptZyVrvVRVBimAJxJCgc3PxepxkdWWG4DVzfA==}
+    engines: {node: ^20.19.0 || ^22.12.0 || >=24.0.0}
+    peerDependencies:
+      '@noble/hashes': ^1.8.0 || ^2.0.0
+    peerDependenciesMeta:
+      '@noble/hashes':
+        optional: true
 
   '@hono/node-server@2.1.13':
     resolution: {integrity: sha512-/GunSCimhJKMmv3jREzs5qk1DlWxjETtyxlqsQBSEsG7LUUeVpD2VEwrDsCqU4jdedRodnhJpOHW/64iugnQiw==}
@@ -2261,6 +2277,10 @@ snapshots:
   '@esbuild/win32-x64@0.28.2':
     optional: true
 
+  '@exodus/bytes@1.16.0(@noble/hashes@1.8.0)':
+    optionalDependencies:
+      '@noble/hashes': 1.8.0
+
   '@hono/node-server@2.1.13(hono@4.13.28)':
     dependencies:
       hono: 4.13.28
@@ -2577,11 +2597,11 @@ snapshots:
 
   '@sindresorhus/is@4.6.0': {}
 
-  '@slack/bolt@5.2.0(@types/express@5.0.6)(supports-color@7.2.0)(undici@6.29.2)':
+  '@slack/bolt@5.2.0(@types/express@5.0.6)(supports-color@7.2.0)(undici@7.30.5)':
     dependencies:
       '@slack/logger': 5.0.0
       '@slack/oauth': 4.0.0
-      '@slack/socket-mode': 3.2.0(undici@6.29.2)
+      '@slack/socket-mode': 3.2.0(undici@7.30.5)
       '@slack/types': 3.4.0
       '@slack/web-api': 8.8.0
       '@types/express': 5.0.6
@@ -2589,7 +2609,7 @@ snapshots:
       path-to-regexp: 8.4.2
       raw-body: 3.0.2
       tsscmp: 1.0.6
-      undici: 6.29.2
+      undici: 7.30.5
     transitivePeerDependencies:
       - supports-color
 
@@ -2605,13 +2625,13 @@ snapshots:
       '@types/node': 20.19.43
       jsonwebtoken: 9.0.3
 
-  '@slack/socket-mode@3.2.0(undici@6.29.2)':
+  '@slack/socket-mode@3.2.0(undici@7.30.5)':
     dependencies:
       '@slack/logger': 5.0.0
       '@slack/web-api': 8.8.0
       '@types/node': 20.19.43
       eventemitter3: 5.0.4
-      undici: 6.29.2
+      undici: 7.30.5
 
   '@slack/types@3.4.0': {}
 

@@ -9,11 +9,13 @@ const mayImport = {
   transport: ['protocol'],
   provider: ['protocol', 'transport'],
   host: ['protocol', 'broker', 'transport'],
-  session: ['protocol', 'host'],
-  client: ['protocol'],
-  mcp: ['protocol', 'transport', 'provider', 'host'],
-  acp: ['protocol', 'client'],
-  ui: ['protocol', 'client'],
+  contract: ['protocol'],
+  display: ['protocol'],
+  session: ['protocol', 'transport', 'host', 'contract'],
+  client: ['protocol', 'contract'],
+  mcp: ['protocol', 'transport', 'provider', 'host', 'display'],
+  acp: ['protocol', 'contract', 'client', 'display'],
+  ui: ['protocol', 'contract', 'client', 'display'],
   testkit: ['protocol', 'broker', 'transport', 'provider', 'host'],
 };
 const packages = readdirSync('packages', { withFileTypes: true })
@@ -56,10 +58,26 @@ test('protocol, broker and provider use no module of Node', () => {
   assert.deepEqual(fromNode, []);
 });
 
-test('every package is a subpath of the one that ships', () => {
-  const { exports } = JSON.parse(readFileSync('package.json', 'utf8'));
+test('no file imports itself, by however long a way', () => {
+  const imports = new Map();
+  for (const { file, specifier } of packages.flatMap(importsOf)) {
+    if (!specifier.startsWith('.')) continue;
+    imports.set(file, [...(imports.get(file) ?? []), join(dirname(file), specifier.replace(/js$/, 'ts'))]);
+  }
+  const cleared = new Set();
+  const visit = (file, way) => {
+    assert.ok(!way.includes(file), [...way.slice(way.indexOf(file)), file].join(' > '));
+    if (!cleared.has(file)) for (const next of imports.get(file) ?? []) visit(next, [...way, file]);
+    cleared.add(file);
+  };
+  for (const file of imports.keys()) visit(file, []);
+  assert.ok(cleared.size > 100);
+});
+
+test('every package ships, as a subpath or as a private import', () => {
+  const { exports, imports } = JSON.parse(readFileSync('package.json', 'utf8'));
   assert.deepEqual(
-    packages.filter((name) => !(`./${name}` in exports)),
+    packages.filter((name) => !(`./${name}` in exports || `#${name}` in imports)),
     [],
   );
 });

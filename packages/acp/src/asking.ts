@@ -7,16 +7,8 @@ import {
   persist,
   ServerError,
 } from 'capbroker/client';
-import {
-  type AnswerInput,
-  answerSchema,
-  askerOf,
-  isRecord,
-  jsonSchemaOfFields,
-  messageOf,
-  messageWithUrl,
-  toJson,
-} from '#protocol';
+import { askerOf, messageWithUrl } from '#display';
+import { type AnswerInput, answerSchema, isRecord, jsonSchemaOfFields, messageOf, toJson } from '#protocol';
 import type { SessionContext } from './context.js';
 import { failure } from './errors.js';
 import { saying } from './transcript.js';

@@ -1,7 +1,7 @@
 import { RequestError } from '@agentclientprotocol/sdk';
 import { NetworkError, ServerError } from 'capbroker/client';
+import type { FailureRecord } from '#contract';
 import { messageOf } from '#protocol';
-import type { FailureRecord } from '#protocol/sessions';
 
 const INTERNAL_ERROR = -32603;
 

@@ -1,8 +1,8 @@
 // What an editor shows around the conversation: config options and slash commands.
 import type { AvailableCommand, SessionConfigOption } from '@agentclientprotocol/sdk';
 import type { SessionConfig } from 'capbroker/client';
+import type { ToolRecord } from '#contract';
 import { isRecord, type PermissionMode } from '#protocol';
-import type { ToolRecord } from '#protocol/sessions';
 
 const MODES: Record<PermissionMode, string> = {
   default: "Follow the host's rules",

@@ -4,6 +4,7 @@ import { isAbsolute } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { type ContentBlock, RequestError } from '@agentclientprotocol/sdk';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { PromptBlock } from 'capbroker/client';
 import { messageOf } from '#protocol';
 
@@ -18,8 +19,7 @@ async function readText(path: string, maxBytes: number): Promise<string> {
     throw new Error(
       `it is over the limit of ${maxBytes} bytes; link a smaller file, or paste the part that matters`,
     );
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)];
-  const text = new TextDecoder(encoding).decode(bytes);
+  const text = legacyHookDecode(bytes);
   if (text.includes('\0')) throw new Error('it is not a text file');
   return text;
 }

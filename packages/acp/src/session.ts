@@ -12,8 +12,8 @@ import {
   type SessionConfig,
   type SessionEvent,
 } from 'capbroker/client';
+import { type McpServerEntry, permissionModeSchema } from '#contract';
 import { messageOf, onAbort, waitAtMost, whenAborted } from '#protocol';
-import { type McpServerEntry, permissionModeSchema } from '#protocol/sessions';
 import type { Context, SessionContext } from './context.js';
 import { commandsOf, configOptionsOf } from './offers.js';
 import { readPrompt } from './prompt-content.js';

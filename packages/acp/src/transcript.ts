@@ -1,6 +1,7 @@
 import type { SessionUpdate, ToolCallContent } from '@agentclientprotocol/sdk';
 import type { CallRecord, SessionEvent, TurnRecord } from 'capbroker/client';
-import { blockText, type ContentBlock, progressText, resultText, toBase64, toJson } from '#protocol';
+import { progressText } from '#display';
+import { blockText, type ContentBlock, resultText, toBase64, toJson } from '#protocol';
 
 type Ending = Pick<CallRecord, 'callId' | 'result' | 'error'>;
 

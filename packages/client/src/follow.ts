@@ -4,7 +4,7 @@ import {
   type Snapshot,
   sessionEventSchema,
   streamNoticeSchema,
-} from '#protocol/sessions';
+} from '#contract';
 import { NetworkError } from './errors.js';
 import type { Http } from './http.js';
 import { connect, reconnecting, type StreamOptions } from './stream.js';

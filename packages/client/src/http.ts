@@ -1,4 +1,5 @@
 import type * as z from 'zod';
+import { apiErrorSchema } from '#contract';
 import {
   ANY_DEPTH,
   type Clock,
@@ -10,7 +11,6 @@ import {
   toJson,
   toWireValue,
 } from '#protocol';
-import { apiErrorSchema } from '#protocol/sessions';
 import { NetworkError, ServerError } from './errors.js';
 
 /** Which session server to use, and as whom. */

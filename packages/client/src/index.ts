@@ -15,7 +15,7 @@ export type {
   StopReason,
   ToolRecord,
   TurnRecord,
-} from '#protocol/sessions';
+} from '#contract';
 export { NetworkError, ServerError } from './errors.js';
 export type { SequenceGap } from './follow.js';
 export type { ClientOptions } from './http.js';

@@ -1,5 +1,5 @@
-import type { EventOf, Inbox, PendingInteraction, PendingPermission, SessionEvent } from '#protocol/sessions';
-import { idOfRequest } from '#protocol/sessions';
+import type { EventOf, Inbox, PendingInteraction, PendingPermission, SessionEvent } from '#contract';
+import { idOfRequest } from '#contract';
 import type { SequenceGap } from './follow.js';
 
 /** A form or a permission request that waits. */

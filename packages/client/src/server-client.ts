@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import type { CallSummary, Change, Inbox, ProviderRecord, SessionInfo, ToolRecord } from '#contract';
+import * as api from '#contract';
 import type { AuditEntry, Grant } from '#protocol';
-import type { CallSummary, Change, Inbox, ProviderRecord, SessionInfo, ToolRecord } from '#protocol/sessions';
-import * as api from '#protocol/sessions';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
 import { SessionClient } from './session-client.js';
 import { connect, reconnecting, type StreamOptions, stoppable } from './stream.js';

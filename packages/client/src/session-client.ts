@@ -1,5 +1,4 @@
 import * as z from 'zod';
-import { type AnswerInput, type GrantScope, type PermissionMode, randomId } from '#protocol';
 import type {
   CallRecord,
   OpenRequest,
@@ -8,8 +7,9 @@ import type {
   SessionEvent,
   Snapshot,
   TurnRecord,
-} from '#protocol/sessions';
-import * as api from '#protocol/sessions';
+} from '#contract';
+import * as api from '#contract';
+import { type AnswerInput, type GrantScope, type PermissionMode, randomId } from '#protocol';
 import { ServerError } from './errors.js';
 import { type Cursor, follow, type SequenceGap } from './follow.js';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser';
+import { KEEP_ALIVE_MS } from '#contract';
 import { backoffMs, onAbort, pause } from '#protocol';
-import { KEEP_ALIVE_MS } from '#protocol/sessions';
 import { isPassing, NetworkError } from './errors.js';
 import { type Http, parseJson } from './http.js';
 

@@ -1,8 +1,8 @@
 import type { InvocationBroker } from 'capbroker/broker';
 import { createIdSource, describeLimit, errorFor, type Failure, isRecord, type ToolResult } from '#protocol';
-import type { Connection } from './connection.js';
 import type { Directory } from './directory.js';
 import { type CallSurroundings, HostCall } from './host-call.js';
+import type { Instance } from './instance.js';
 import { checkCallOptions } from './options.js';
 import { Permissions } from './permissions/permissions.js';
 import { awaitRuling, consult, POLICY_TIMED_OUT, type Ruling } from './permissions/policy.js';
@@ -127,7 +127,7 @@ export class Calls implements CallSurroundings {
     return 'code' in route ? route : (this.#checkRoom(route.connection) ?? route);
   }
 
-  #checkRoom({ link }: Connection): Failure | undefined {
+  #checkRoom({ link }: Instance): Failure | undefined {
     const { limits } = this.runtime;
     if (link.bufferedBytes < limits.maxBufferedBytes * SHARE_OF_BUFFER) return undefined;
     const detail = `its provider has yet to read a quarter of ${describeLimit(limits, 'maxBufferedBytes')}; wait for it to catch up`;

@@ -13,6 +13,7 @@ import {
   UnsendableError,
 } from '#protocol';
 import type { Directory } from './directory.js';
+import type { Instance } from './instance.js';
 import type { Identity } from './names.js';
 import { Registration } from './registration.js';
 import type { Runtime } from './runtime.js';
@@ -39,7 +40,7 @@ export interface ConnectionOptions extends Identity {
 const MOST_UNSENT_REPLIES = 64;
 
 /** One provider instance's link, with its registrations. It lasts across sockets, until it is released. */
-export class Connection implements Identity, FrameSender {
+export class Connection implements Instance, FrameSender {
   readonly id: string;
   /** Secret: whoever has it and the credential can resume the link. */
   readonly linkId = randomId(16);
@@ -95,7 +96,6 @@ export class Connection implements Identity, FrameSender {
     });
   }
 
-  /** Why its link ended, once it has. */
   get ended(): ConnectionError | undefined {
     return this.#ended;
   }
@@ -136,7 +136,6 @@ export class Connection implements Identity, FrameSender {
     events.emit('provider_link_changed', { provider });
   }
 
-  /** Tells the provider to drop a replaced registration once nothing needs it. */
   releaseIfUnused(registrationId: string): void {
     const registration = this.#replaced.get(registrationId);
     if (!registration || registration.pins > 0 || this.#options.broker.holdsRegistration(registration.ref))

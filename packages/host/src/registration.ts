@@ -8,14 +8,14 @@ import {
   type RegisterFrame,
   type Requester,
 } from '#protocol';
-import type { Connection } from './connection.js';
 import { freeze } from './freeze.js';
+import type { Instance } from './instance.js';
 import type { ToolInfo } from './types.js';
 
 /** One instance's copy of a tool. */
 export interface ToolRoute extends Binding {
   readonly registration: Registration;
-  readonly connection: Connection;
+  readonly connection: Instance;
   readonly affinity: Affinity;
   /** Shared by every caller, and a permission may rest on it, so it is frozen. */
   readonly info: ToolInfo;
@@ -30,7 +30,7 @@ export function serviceKey({ serviceId, version }: { serviceId: string; version:
 
 /** What one `register` frame published. It never changes; a later frame makes a new one. */
 export class Registration {
-  readonly connection: Connection;
+  readonly connection: Instance;
   readonly ref: RegistrationRef;
   readonly tools = new Map<string, ToolRoute>();
   readonly services: ReadonlySet<string>;
@@ -38,7 +38,7 @@ export class Registration {
   /** Snapshots, and calls waiting on a policy, that need it although the broker does not know of them. */
   pins = 0;
 
-  constructor(connection: Connection, frame: RegisterFrame, limits: Limits) {
+  constructor(connection: Instance, frame: RegisterFrame, limits: Limits) {
     const most = limits.maxToolsPerProvider;
     const refuse = (name: string, reason: string) => {
       if (this.refused.length < most)

@@ -1,7 +1,7 @@
 import type { CallContext } from 'capbroker/broker';
 import type { Failure } from '#protocol';
-import type { Connection } from './connection.js';
 import type { Instances } from './directory.js';
+import type { Instance } from './instance.js';
 import type { ToolRoute } from './registration.js';
 
 export const PROVIDER_GONE: Failure = {
@@ -10,7 +10,7 @@ export const PROVIDER_GONE: Failure = {
 };
 
 /** Takes instances in turn, passing over those whose link is down while any other is up. */
-export function nextInstance<Route extends { readonly connection: Connection }>(
+export function nextInstance<Route extends { readonly connection: Instance }>(
   instances: Instances<Route>,
 ): Route | undefined {
   const { routes } = instances;
@@ -35,7 +35,7 @@ function affinityKey(
 interface Pairing {
   readonly instance: string;
   /** Weak, since a pairing can long outlive its connection. */
-  readonly connection: WeakRef<Connection>;
+  readonly connection: WeakRef<Instance>;
 }
 
 /** Chooses among the instances of a provider, and keeps a session or a turn with one where an offer asks for it. */
@@ -78,7 +78,7 @@ export class Router {
     };
   }
 
-  #pair(key: string, connection: Connection): void {
+  #pair(key: string, connection: Instance): void {
     this.#pairings.set(key, { instance: connection.instance, connection: new WeakRef(connection) });
     if (this.#pairings.size <= this.#capacity) return;
     const [oldest] = this.#pairings.keys();

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { checkValue } from './field-values.js';
-import type { Field } from './forms.js';
+import type { Field } from './fields.js';
 import type { Issue } from './issues.js';
 import { isRecord } from './values.js';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Field } from './forms.js';
+import type { Field } from './fields.js';
 
 const formats = {
   email: { schema: z.email({ pattern: z.regexes.unicodeEmail }), like: 'an email address' },

@@ -1,4 +1,4 @@
-import type { Field } from './forms.js';
+import type { Field } from './fields.js';
 
 const defined = (entries: object) =>
   Object.fromEntries(Object.entries(entries).filter(([, value]) => value !== undefined));

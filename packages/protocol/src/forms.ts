@@ -1,48 +1,7 @@
 import * as z from 'zod';
 import { compiledParser } from './compiled.js';
 import { checkValue } from './field-values.js';
-
-const count = z.int().nonnegative();
-const common = {
-  name: z
-    .string()
-    .min(1)
-    .max(256)
-    .refine((name) => name !== '__proto__', 'is reserved; choose another name'),
-  label: z.string(),
-  required: z.boolean().default(false),
-  description: z.string().optional(),
-};
-const bounds = { minimum: z.number().optional(), maximum: z.number().optional() };
-const options = z.array(z.object({ value: z.string(), label: z.string() })).min(1);
-
-export const fieldSchema = z.discriminatedUnion('kind', [
-  z.object({
-    kind: z.literal('string'),
-    ...common,
-    default: z.string().optional(),
-    minLength: count.optional(),
-    maxLength: count.optional(),
-    format: z.enum(['email', 'uri', 'date', 'date-time']).optional(),
-  }),
-  z.object({ kind: z.literal('number'), ...common, default: z.number().optional(), ...bounds }),
-  z.object({ kind: z.literal('integer'), ...common, default: z.number().optional(), ...bounds }),
-  z.object({ kind: z.literal('boolean'), ...common, default: z.boolean().optional() }),
-  z.object({ kind: z.literal('single_select'), ...common, default: z.string().optional(), options }),
-  z.object({
-    kind: z.literal('multi_select'),
-    ...common,
-    default: z.array(z.string()).optional(),
-    options,
-    minItems: count.optional(),
-    maxItems: count.optional(),
-  }),
-]);
-
-/** One input of a form. */
-export type Field = z.output<typeof fieldSchema>;
-/** A field as a tool writes it: `required` may be left out. */
-export type FieldInput = z.input<typeof fieldSchema>;
+import { type Field, fieldSchema } from './fields.js';
 
 function rangeOf(field: Field): [least: number | undefined, most: number | undefined] {
   if (field.kind === 'string') return [field.minLength, field.maxLength];

@@ -11,7 +11,8 @@ export {
   type Ran,
   type UnknownReason,
 } from './errors.js';
-export type { Field, FieldInput, Form, FormRequest, Requester } from './forms.js';
+export type { Field, FieldInput } from './fields.js';
+export type { Form, FormRequest, Requester } from './forms.js';
 export {
   type HostFrame,
   hostFrameSchema,

@@ -10,9 +10,9 @@ export { addChunk, checkEnd, startTransfer, type Transfer } from './chunks/trans
 export { backoffMs, pause, schedulePeerTimeout, systemClock, waitAtMost } from './clock.js';
 export { coalesced } from './coalesced.js';
 export { fromBase64, toBase64 } from './codec/bytes.js';
-export { argumentsText, askerOf, inertLines, messageWithUrl, progressText, shorten } from './display.js';
 export { clip, errorFor, type Failure, messageOf, ranOf, UnsendableError } from './errors.js';
 export { checkValue } from './field-values.js';
+export { fieldSchema } from './fields.js';
 export { jsonSchemaOfFields } from './fields-schema.js';
 export { formRequestSchema, parseFormRequest } from './forms.js';
 export {
@@ -39,11 +39,9 @@ export {
 } from './link/link-frames.js';
 export { SENT } from './link/outbox.js';
 export { Queue } from './link/queue.js';
-export { cannotListen, type HttpOptions, httpAccess, urlOf } from './listening.js';
 export { inert, type Log, logTo } from './logger.js';
-export { checkTool, providerNameSchema } from './offers.js';
+export { checkTool, providerNameSchema, refusedToolSchema } from './offers.js';
 export { ReleaseCoordinator } from './release.js';
-export { bearsToken, checkRules, isLoopback, type RequestRules, refusalOfRequest } from './request-guard.js';
 export { blockText } from './result-text.js';
 export { resultSchema } from './results.js';
 export { isPattern } from './schema-check.js';

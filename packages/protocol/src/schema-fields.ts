@@ -1,4 +1,5 @@
-import { type Field, formRequestSchema } from './forms.js';
+import type { Field } from './fields.js';
+import { formRequestSchema } from './forms.js';
 import { describeIssues } from './issues.js';
 import { isRecord } from './values.js';
 

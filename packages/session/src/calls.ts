@@ -1,4 +1,6 @@
 import type { Call, CallOptions, HostEvents } from 'capbroker/host';
+import type { CallRecord, CallSummary } from '#contract';
+import { recordOf } from '#contract';
 import {
   type CapabilityError,
   errorFor,
@@ -8,8 +10,6 @@ import {
   type ToolResult,
   toWireValue,
 } from '#protocol';
-import type { CallRecord, CallSummary } from '#protocol/sessions';
-import { recordOf } from '#protocol/sessions';
 import type { Closing, Context } from './context.js';
 import { cutShort } from './failures.js';
 import { notFound } from './refusal.js';

@@ -1,4 +1,4 @@
-import type { CallSummary, Change } from '#protocol/sessions';
+import type { CallSummary, Change } from '#contract';
 
 type Topic = Extract<Change, { type: 'stale' }>['topic'];
 /** `key` is the same for two changes if the later makes the earlier needless. */

@@ -1,5 +1,5 @@
+import type { ConfigRequest, SessionConfig } from '#contract';
 import { messageOf, waitAtMost } from '#protocol';
-import type { ConfigRequest, SessionConfig } from '#protocol/sessions';
 import type { Context } from './context.js';
 import { notFound, Refusal } from './refusal.js';
 

@@ -1,5 +1,5 @@
+import type { FailureRecord } from '#contract';
 import { type CapabilityError, errorFor } from '#protocol';
-import type { FailureRecord } from '#protocol/sessions';
 
 /** The true account of a call that the server stopped under. */
 export function cutShort(tool: string, admitted: boolean): CapabilityError {

@@ -1,5 +1,5 @@
+import type { McpServerEntry } from '#contract';
 import { messageOf } from '#protocol';
-import type { McpServerEntry } from '#protocol/sessions';
 import type { Context } from './context.js';
 
 type Started = Promise<{ close(): Promise<void> } | undefined>;

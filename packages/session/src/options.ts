@@ -1,6 +1,7 @@
 import type { CallOptions, Host, ToolInfo } from 'capbroker/host';
-import type { HttpOptions, Logger, ScheduleTimeout, ToolResult } from '#protocol';
-import type { CallRecord, McpServerEntry, PromptBlock, StopReason } from '#protocol/sessions';
+import type { CallRecord, McpServerEntry, PromptBlock, StopReason } from '#contract';
+import type { Logger, ScheduleTimeout, ToolResult } from '#protocol';
+import type { HttpOptions } from '#transport';
 import type { SessionLimits } from './limits.js';
 
 /** A turn that has ended, as the next ones are told of it. */

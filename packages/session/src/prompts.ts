@@ -1,13 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Permission } from 'capbroker/host';
+import type { AnswerRequest, PendingInteraction, PendingPermission, PermissionRequest } from '#contract';
+import { idOfRequest } from '#contract';
 import { type Answer, checkAnswer, describeIssues, type Issue, onAbort } from '#protocol';
-import type {
-  AnswerRequest,
-  PendingInteraction,
-  PendingPermission,
-  PermissionRequest,
-} from '#protocol/sessions';
-import { idOfRequest } from '#protocol/sessions';
 import type { Context } from './context.js';
 import { notFound, Refusal } from './refusal.js';
 import { type Prompt, unanswered } from './store/prompt-table.js';

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
-import { cannotListen, httpAccess, logTo, messageOf, systemClock, urlOf, waitAtMost } from '#protocol';
+import { logTo, messageOf, systemClock, waitAtMost } from '#protocol';
+import { cannotListen, httpAccess, urlOf } from '#transport';
 import { Changes } from './changes.js';
 import { createApp } from './http/app.js';
 import { resolveSessionLimits } from './limits.js';

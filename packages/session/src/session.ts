@@ -1,6 +1,6 @@
 import type { Call, InteractionContext, Permission, SessionSink } from 'capbroker/host';
+import type { ConfigRequest, SessionConfig, SessionInfo, Snapshot } from '#contract';
 import { type Answer, type Form, type PermissionMode, randomId, waitAtMost } from '#protocol';
-import type { ConfigRequest, SessionConfig, SessionInfo, Snapshot } from '#protocol/sessions';
 import { SessionCalls, storableArgs } from './calls.js';
 import { configure } from './configure.js';
 import type { Closing, Context } from './context.js';

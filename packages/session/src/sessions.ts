@@ -1,6 +1,6 @@
 import type { Call } from 'capbroker/host';
+import type { CallSummary, OpenRequest, SessionInfo } from '#contract';
 import { messageOf, randomId } from '#protocol';
-import type { CallSummary, OpenRequest, SessionInfo } from '#protocol/sessions';
 import type { Context } from './context.js';
 import { Prompts } from './prompts.js';
 import { notFound, Refusal } from './refusal.js';

@@ -1,5 +1,5 @@
+import { type PromptBlock, recordOf, type SessionInfo, stopReasonSchema } from '#contract';
 import { errorFor, randomId, type ToolResult, waitAtMost, whenAborted } from '#protocol';
-import { type PromptBlock, recordOf, type SessionInfo, stopReasonSchema } from '#protocol/sessions';
 import type { SessionCalls } from './calls.js';
 import { commandTurns } from './command-turns.js';
 import type { Context } from './context.js';

@@ -1,5 +1,5 @@
+import type { PromptRequest, SessionInfo } from '#contract';
 import { randomId } from '#protocol';
-import type { PromptRequest, SessionInfo } from '#protocol/sessions';
 import type { SessionCalls } from './calls.js';
 import type { Closing, Context } from './context.js';
 import { TURN_CUT_SHORT } from './failures.js';

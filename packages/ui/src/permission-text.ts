@@ -1,4 +1,4 @@
-import { inertLines, shorten } from '#protocol';
+import { inertLines, shorten } from '#display';
 
 /** What is shown of a call. The host's `Call` fits, and so does a session's `PendingPermission`. */
 export interface PermissionSubject {

@@ -1,15 +1,9 @@
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { terminalForms, terminalPermissions } from 'capbroker/ui';
-import {
-  CapabilityError,
-  inertLines,
-  isRecord,
-  messageOf,
-  progressText,
-  resultText,
-  toJson,
-} from '#protocol';
-import { recordOf } from '#protocol/sessions';
+import { recordOf } from '#contract';
+import { inertLines, progressText } from '#display';
+import { CapabilityError, isRecord, messageOf, resultText, toJson } from '#protocol';
 import { withStopSignal } from '../stop-signal.js';
 import { type TargetFlags, targetOf } from '../target.js';
 import { UsageError } from '../usage-error.js';
@@ -27,7 +21,7 @@ const RAN = { no: 'it did not run', yes: 'it ran', maybe: 'it may have run' };
 
 function parseArgs(json: string): object {
   try {
-    const args: unknown = JSON.parse(json.replace(/^\ufeff/, ''));
+    const args: unknown = JSON.parse(json);
     if (isRecord(args)) return args;
     throw new TypeError('they are not an object');
   } catch (error) {
@@ -72,7 +66,7 @@ function call(tool: string, args: object, flags: CallFlags, signal: AbortSignal)
 }
 
 export async function runCall(tool: string, json: string, flags: CallFlags): Promise<void> {
-  const args = parseArgs(json === '-' ? await text(process.stdin) : json);
+  const args = parseArgs(json === '-' ? legacyHookDecode(await buffer(process.stdin)) : json.trim());
   const { result, error } = await withStopSignal((signal) => call(tool, args, flags, signal));
   if (flags.json) process.stdout.write(`${JSON.stringify(toJson(result ?? { error }))}\n`);
   else if (result) {

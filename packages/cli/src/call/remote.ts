@@ -1,7 +1,7 @@
 import { OpenRequests, type PendingRequest, persist, ServerError, SessionClient } from 'capbroker/client';
 import type { terminalForms, terminalPermissions } from 'capbroker/ui';
+import type { CallRecord } from '#contract';
 import { inert, messageOf, type Progress, randomId } from '#protocol';
-import type { CallRecord } from '#protocol/sessions';
 
 export type Outcome = Pick<CallRecord, 'result' | 'error'>;
 

@@ -1,5 +1,6 @@
 import { ServerClient } from 'capbroker/client';
-import { inert, shorten } from '#protocol';
+import { shorten } from '#display';
+import { inert } from '#protocol';
 import { withStopSignal } from '../stop-signal.js';
 import { type TargetFlags, targetOf } from '../target.js';
 import { withLocalHost } from './local.js';

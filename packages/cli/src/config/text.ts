@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '#protocol';
 
-const ENCODING_BY_MARK: Record<string, string> = { fffe: 'utf-16le', feff: 'utf-16be' };
 const REASON_BY_CODE: Record<string, string> = {
   ENOENT: 'there is no such file',
   EISDIR: 'it is a folder',
@@ -13,5 +13,5 @@ export async function readText(path: string): Promise<string> {
   const bytes = await readFile(path).catch((cause) => {
     throw new Error(REASON_BY_CODE[cause.code] ?? messageOf(cause), { cause });
   });
-  return new TextDecoder(ENCODING_BY_MARK[bytes.toString('hex', 0, 2)]).decode(bytes).replace(/\r\n?/g, '\n');
+  return legacyHookDecode(bytes).replace(/\r\n?/g, '\n');
 }

@@ -1,16 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-
-export interface FuzzFlags {
-  readonly seed?: number;
-  readonly runs?: number;
-  readonly time?: number;
-  readonly replay?: string;
-  readonly provider?: string;
-  readonly explore?: boolean;
-  readonly save?: string;
-  readonly mermaid?: boolean;
-  readonly json?: boolean;
-}
+import type { FuzzFlags } from './fuzz.js';
 
 function wholeNumber(least: number, most: number) {
   return (text: string) => {

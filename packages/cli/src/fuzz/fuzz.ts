@@ -1,12 +1,24 @@
 import { readFile } from 'node:fs/promises';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { Tool } from 'capbroker/provider';
 import { explore, formatTrace, fuzz, invariants, type Replay, replay, toMermaid } from 'capbroker/testkit';
 import { inert, messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
-import type { FuzzFlags } from './command.js';
 import { loadTools } from './load-tools.js';
 import { divertOutput, exitSoon, noteRuns } from './own-tools.js';
 import { replayCommand, saveTranscript } from './save.js';
+
+export interface FuzzFlags {
+  readonly seed?: number;
+  readonly runs?: number;
+  readonly time?: number;
+  readonly replay?: string;
+  readonly provider?: string;
+  readonly explore?: boolean;
+  readonly save?: string;
+  readonly mermaid?: boolean;
+  readonly json?: boolean;
+}
 
 /** Bound now, so that it still reaches stdout after `divertOutput`. */
 const print = process.stdout.write.bind(process.stdout);
@@ -42,7 +54,7 @@ function runExplorer({ json }: FuzzFlags): void {
 
 async function runReplay(file: string, tools: Tool[] | undefined, flags: FuzzFlags): Promise<void> {
   const run = await readFile(file)
-    .then((bytes) => replay(JSON.parse(new TextDecoder().decode(bytes)), { tools }))
+    .then((bytes) => replay(JSON.parse(legacyHookDecode(bytes)), { tools }))
     .catch((error) => {
       throw new UsageError(`${file} cannot be replayed: ${messageOf(error)}`);
     });

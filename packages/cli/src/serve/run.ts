@@ -1,4 +1,5 @@
-import { inert, isLoopback, whenAborted } from '#protocol';
+import { inert, whenAborted } from '#protocol';
+import { isLoopback } from '#transport';
 import { withStopSignal } from '../stop-signal.js';
 import { UsageError } from '../usage-error.js';
 import { inspectorUrl, openInBrowser } from './inspector.js';

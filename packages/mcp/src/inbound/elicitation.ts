@@ -9,7 +9,7 @@ import {
   messageOf,
   parseFormRequest,
 } from '#protocol';
-import type { RelayedCall } from './relay.js';
+import type { RelayedCall } from './relayed-call.js';
 
 const paramsSchema = z.union([
   z.object({ mode: z.literal('url'), message: z.string().default(''), url: z.string() }),

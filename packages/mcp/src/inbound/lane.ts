@@ -2,7 +2,7 @@ import { type Client, ProtocolError, ProtocolErrorCode } from '@modelcontextprot
 import type { Connection } from './dial.js';
 import { elicit } from './elicitation.js';
 import { requestOwner } from './http-transport.js';
-import type { RelayedCall } from './relay.js';
+import type { RelayedCall } from './relayed-call.js';
 
 /** How long a cancelled call is taken to be able to ask. */
 const CANCELLED_MS = 60_000;

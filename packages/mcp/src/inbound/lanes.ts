@@ -4,7 +4,7 @@ import { type CancelTimer, messageOf, onAbort, pause } from '#protocol';
 import { dial } from './dial.js';
 import { Lane, routeRequests } from './lane.js';
 import { type ConnectMcpOptions, isRemote } from './options.js';
-import type { RelayedCall } from './relay.js';
+import type { RelayedCall } from './relayed-call.js';
 
 /** How long a spare connection is kept unused. */
 const LINGER_MS = 60_000;

@@ -9,7 +9,7 @@ import {
   SdkErrorCode,
   UrlElicitationRequiredError,
 } from '@modelcontextprotocol/client';
-import { type ToolContext, toolResult } from 'capbroker/provider';
+import { toolResult } from 'capbroker/provider';
 import * as z from 'zod';
 import {
   OutcomeUnknownError,
@@ -25,16 +25,7 @@ import { NO_TIMEOUT } from '../sdk.js';
 import { type Connection, explain } from './dial.js';
 import { elicit } from './elicitation.js';
 import { requestOwner } from './http-transport.js';
-
-/** A call on its way through an MCP server. */
-export interface RelayedCall {
-  readonly tool: string;
-  readonly ctx: ToolContext;
-  /** How many of its forms are open or waiting. */
-  asking: number;
-  /** Whether a form of it had nobody to be shown to. */
-  wentUnasked: boolean;
-}
+import type { RelayedCall } from './relayed-call.js';
 
 /** MCP has no word for it, so the server will have told of a refusal. */
 const UNASKED =

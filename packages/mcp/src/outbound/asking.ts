@@ -2,17 +2,8 @@
 import { SdkError, SdkErrorCode } from '@modelcontextprotocol/server';
 import type { InteractionHandler, Permission, PermissionHandler } from 'capbroker/host';
 import * as z from 'zod';
-import {
-  answerSchema,
-  argumentsText,
-  askerOf,
-  type Clock,
-  isRecord,
-  jsonSchemaOfFields,
-  messageOf,
-  messageWithUrl,
-  onAbort,
-} from '#protocol';
+import { argumentsText, askerOf, messageWithUrl } from '#display';
+import { answerSchema, type Clock, isRecord, jsonSchemaOfFields, messageOf, onAbort } from '#protocol';
 import { NO_TIMEOUT } from '../sdk.js';
 
 /** Sends `elicitation/create`. It rejects as soon as `signal` aborts. */

@@ -3,15 +3,8 @@ import { createServer } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
 import type { OwnerContext } from 'capbroker/host';
-import {
-  bearsToken,
-  cannotListen,
-  type HttpOptions,
-  httpAccess,
-  messageOf,
-  refusalOfRequest,
-  urlOf,
-} from '#protocol';
+import { messageOf } from '#protocol';
+import { bearsToken, cannotListen, type HttpOptions, httpAccess, refusalOfRequest, urlOf } from '#transport';
 import { Gateway, type McpOptions } from './gateway.js';
 import { HttpSessions, refusal } from './http-sessions.js';
 

@@ -1,6 +1,6 @@
 import type { ModelMessage } from 'ai';
 import { modelSafeName } from 'capbroker/host';
-import type { CallRecord } from '#protocol/sessions';
+import type { CallRecord } from '#contract';
 import type { PastTurn } from '../options.js';
 import { modelOutputOf } from './tools.js';
 

@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { type FinishReason, type LanguageModel, stepCountIs, streamText } from 'ai';
-import type { StopReason } from '#protocol/sessions';
+import type { StopReason } from '#contract';
 import { commandOf, commandTurns } from '../command-turns.js';
 import type { RunTurn, Turn } from '../options.js';
 import { messagesOf } from './history.js';

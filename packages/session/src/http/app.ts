@@ -1,7 +1,8 @@
 import type { HttpBindings } from '@hono/node-server';
 import { Hono } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
-import { messageOf, type RequestRules } from '#protocol';
+import { messageOf } from '#protocol';
+import type { RequestRules } from '#transport';
 import type { Context } from '../context.js';
 import { Refusal } from '../refusal.js';
 import type { Sessions } from '../sessions.js';

@@ -1,5 +1,5 @@
+import type { Change } from '#contract';
 import type { CancelTimer } from '#protocol';
-import type { Change } from '#protocol/sessions';
 import type { Context } from '../context.js';
 import { frame, type SseResponse } from './sse.js';
 

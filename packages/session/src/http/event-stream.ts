@@ -1,5 +1,5 @@
+import type { SessionInfo, StreamNotice } from '#contract';
 import type { CancelTimer } from '#protocol';
-import type { SessionInfo, StreamNotice } from '#protocol/sessions';
 import type { Context } from '../context.js';
 import { Refusal } from '../refusal.js';
 import type { Reader, StoredEvent } from '../store/event-log.js';

@@ -1,7 +1,7 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { MiddlewareHandler } from 'hono';
-import { bearsToken, type RequestRules, refusalOfRequest } from '#protocol';
-import { CREATED_AT_HEADER } from '#protocol/sessions';
+import { CREATED_AT_HEADER } from '#contract';
+import { bearsToken, type RequestRules, refusalOfRequest } from '#transport';
 import { Refusal } from '../refusal.js';
 
 type Middleware = MiddlewareHandler<{ Bindings: HttpBindings }>;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { apiErrorSchema } from '#contract';
 import { isRecord } from '#protocol';
-import { apiErrorSchema } from '#protocol/sessions';
 import { refusalCodes } from '../refusal.js';
 import type { RouteSpec } from './route.js';
 

@@ -1,6 +1,6 @@
 import type { ServerResponse } from 'node:http';
+import { KEEP_ALIVE_MS } from '#contract';
 import type { CancelTimer, Clock } from '#protocol';
-import { KEEP_ALIVE_MS } from '#protocol/sessions';
 
 /** How long a reader has to take what is left once its stream has ended. */
 const LINGER_MS = 30_000;

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { type CallRecord, type CallSummary, callSummarySchema } from '#contract';
 import { resultSchema, type ToolResult } from '#protocol';
-import { type CallRecord, type CallSummary, callSummarySchema } from '#protocol/sessions';
 import { type Database, encode, json } from './database.js';
 import type { EventLog } from './event-log.js';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import type { SessionEvent } from '#contract';
 import type { Clock } from '#protocol';
-import type { SessionEvent } from '#protocol/sessions';
 import type { SessionLimits } from '../limits.js';
 import { notFound } from '../refusal.js';
 import { type Database, encode } from './database.js';

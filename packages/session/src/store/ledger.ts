@@ -1,6 +1,6 @@
 import type { Ledger } from 'capbroker/host';
 import * as z from 'zod';
-import { auditEntrySchema, grantSchema } from '#protocol/sessions';
+import { auditEntrySchema, grantSchema } from '#contract';
 import { type Database, encode, json } from './database.js';
 import type { Writer } from './writer.js';
 

@@ -8,7 +8,7 @@ import {
   permissionSchema,
   type SessionEvent,
   sessionEventSchema,
-} from '#protocol/sessions';
+} from '#contract';
 import { type Database, json } from './database.js';
 import type { EventLog, NewEvent } from './event-log.js';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type SessionInfo, sessionInfoSchema } from '#protocol/sessions';
+import { type SessionInfo, sessionInfoSchema } from '#contract';
 import { type Database, encode, json } from './database.js';
 import type { EventLog } from './event-log.js';
 

@@ -1,5 +1,5 @@
+import { recordOf } from '#contract';
 import type { Clock, Log } from '#protocol';
-import { recordOf } from '#protocol/sessions';
 import { cutShort, TURN_CUT_SHORT } from '../failures.js';
 import type { SessionLimits } from '../limits.js';
 import { CallTable } from './call-table.js';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type TurnRecord, turnSchema } from '#protocol/sessions';
+import { type TurnRecord, turnSchema } from '#contract';
 import { type Database, encode, json } from './database.js';
 import type { EventLog } from './event-log.js';
 

@@ -1,7 +1,8 @@
 import type { Tool, ToolContext } from 'capbroker/provider';
 import { CapabilityError, type ToolResult } from '#protocol';
-import { begin, type ToolRun } from './tool-run.js';
+import type { ToolRun } from './tool-run.js';
 import type { StepOf } from './transcript.js';
+import { begin } from './truth.js';
 import type { WatchedCall } from './watched-call.js';
 import type { World } from './world.js';
 

@@ -5,9 +5,9 @@ import { ManualClock } from '../manual-clock.js';
 import { settle } from '../settle.js';
 import type { Invariant, Violation } from './invariants.js';
 import { HonestPeer, type Peer, RoguePeer } from './peers.js';
-import { checkTruth } from './tool-run.js';
 import type { TraceEntry } from './trace.js';
 import type { ProviderName, Setup } from './transcript.js';
+import { checkTruth } from './truth.js';
 import type { WatchedCall } from './watched-call.js';
 import type { World } from './world.js';
 

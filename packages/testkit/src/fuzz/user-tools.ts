@@ -1,7 +1,8 @@
 import type { Tool, ToolContext } from 'capbroker/provider';
 import { CapabilityError, messageOf, systemClock, waitAtMost } from '#protocol';
 import { isStream, watchedStream } from '../watched-stream.js';
-import { begin, type ToolRun } from './tool-run.js';
+import type { ToolRun } from './tool-run.js';
+import { begin } from './truth.js';
 import type { WatchedCall } from './watched-call.js';
 import type { World } from './world.js';
 

@@ -6,9 +6,9 @@ import type { Violation } from './invariants.js';
 import { apply, type Input, type ModelTerms, newModel } from './model.js';
 import { checkFrame, checkStep, endingToken } from './monitor.js';
 import { sampleOfFields } from './samples.js';
+import type { Setting } from './setting.js';
 import type { ToolRun } from './tool-run.js';
 import type { StepOf } from './transcript.js';
-import type { World } from './world.js';
 
 type Reply = StepOf<'answer'>['with'];
 
@@ -40,7 +40,7 @@ export class WatchedCall {
   outcome: ToolResult | CapabilityError | undefined;
   rule: (() => void) | undefined;
   consume: ((fail: boolean) => void) | undefined;
-  readonly #world: World;
+  readonly #world: Setting;
   readonly #caller = new AbortController();
   #effects: string[] = [];
   #timer: PendingTimer | undefined;
@@ -49,7 +49,7 @@ export class WatchedCall {
   #answeredForms: number[] = [];
   #wasWriting = false;
 
-  constructor(world: World, step: StepOf<'call'>, readOnly: boolean) {
+  constructor(world: Setting, step: StepOf<'call'>, readOnly: boolean) {
     const asksPermission = step.traits.includes('ask');
     this.#world = world;
     this.step = step;

@@ -1,6 +1,7 @@
 import { randomFillSync } from 'node:crypto';
-import { type Channel, ConnectionError, isLoopback, messageOf } from '#protocol';
+import { type Channel, ConnectionError, messageOf } from '#protocol';
 import type { DialOptions } from '../dial-options.js';
+import { isLoopback } from '../http/guard.js';
 import { WebSocketChannel } from './channel.js';
 import { parseWebSocketUrl, SUBPROTOCOLS } from './conventions.js';
 

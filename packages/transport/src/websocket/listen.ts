@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
-import type { RequestRules } from '#protocol';
-import { ConnectionError, cannotListen, httpAccess, messageOf, urlOf } from '#protocol';
+import { ConnectionError, messageOf } from '#protocol';
+import { cannotListen, httpAccess, urlOf } from '../http/access.js';
+import type { RequestRules } from '../http/guard.js';
 import type { Listener, ListenerHooks } from '../listener.js';
 import { handleUpgrades } from './upgrade.js';
 

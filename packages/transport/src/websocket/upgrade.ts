@@ -1,6 +1,7 @@
 import type { IncomingMessage, Server } from 'node:http';
 import type { Duplex } from 'node:stream';
-import { checkRules, oversized, type RequestRules, refusalOfRequest } from '#protocol';
+import { oversized } from '#protocol';
+import { checkRules, type RequestRules, refusalOfRequest } from '../http/guard.js';
 import type { ListenerHooks } from '../listener.js';
 import { OpenSockets } from '../open-sockets.js';
 import { WebSocketChannel } from './channel.js';

@@ -6,8 +6,8 @@ import {
   ServerError,
   SessionClient,
 } from 'capbroker/client';
+import type { ProviderRecord, ToolRecord } from '#contract';
 import { type AuditEntry, coalesced, type Grant, messageOf } from '#protocol';
-import type { ProviderRecord, ToolRecord } from '#protocol/sessions';
 import { Pager } from './pager.js';
 
 /** The session that the inspector's own calls are made in. */

@@ -1,7 +1,7 @@
 import type { types } from '@slack/bolt';
 import type { PendingInteraction, PendingRequest, Resolution } from 'capbroker/client';
-import { argumentsText, askerOf, inertLines } from '#protocol';
-import { idOfRequest } from '#protocol/sessions';
+import { idOfRequest } from '#contract';
+import { argumentsText, askerOf, inertLines } from '#display';
 import { descriptionOf } from '../permission-text.js';
 import { fitsInModal } from './modal.js';
 import { message, plain, SECTION_LENGTH, section } from './text.js';

@@ -1,6 +1,6 @@
 import { OpenRequests, type PendingRequest, persist } from 'capbroker/client';
+import { idOfRequest } from '#contract';
 import { coalesced, onAbort } from '#protocol';
-import { idOfRequest } from '#protocol/sessions';
 import { closedCard, endingOf, openCard } from './card.js';
 import { type Context, type Thread, threadOf } from './context.js';
 import { noticeModal } from './modal.js';

@@ -1,7 +1,8 @@
 // A form as a Block Kit modal. Fields and options go by their place, since Slack bounds the length of ids and values.
 import type { types, ViewStateValue } from '@slack/bolt';
 import type { PendingInteraction } from 'capbroker/client';
-import { askerOf, type Field, type FieldValue, inert, inertLines } from '#protocol';
+import { askerOf, inertLines } from '#display';
+import { type Field, type FieldValue, inert } from '#protocol';
 import { complaintAbout, readChoices, readTyped, rulesOf } from '../field-text.js';
 import { plain, SECTION_LENGTH, section } from './text.js';
 

@@ -1,6 +1,6 @@
 // Text for Slack. Blocks carry it as `plain_text`, which Slack never reads as a mention, a link or markup.
 import type { types } from '@slack/bolt';
-import { shorten } from '#protocol';
+import { shorten } from '#display';
 
 export const SECTION_LENGTH = 3_000;
 

@@ -1,7 +1,7 @@
 import { isCancel, MultiSelectPrompt, type Prompt, SelectPrompt, type State, TextPrompt } from '@clack/core';
 import { onAbort } from '#protocol';
-import type { Input, Output } from './queue.js';
 import { Screen } from './screen.js';
+import type { Input, Output } from './streams.js';
 
 /** One step of a dialog. All of its text must already be inert. */
 export interface Question {

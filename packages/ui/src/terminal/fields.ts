@@ -1,4 +1,5 @@
-import { type Field, type FieldValue, inert, inertLines, shorten } from '#protocol';
+import { inertLines, shorten } from '#display';
+import { type Field, type FieldValue, inert } from '#protocol';
 import { complaintAbout, readChoices, readTyped, rulesOf } from '../field-text.js';
 import type { Choice, Dialog, Question } from './dialog.js';
 

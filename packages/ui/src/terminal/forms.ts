@@ -1,4 +1,5 @@
-import { type Answer, askerOf, type FieldValue, type Form, inert, inertLines, shorten } from '#protocol';
+import { askerOf, inertLines, shorten } from '#display';
+import { type Answer, type FieldValue, type Form, inert } from '#protocol';
 import type { Dialog } from './dialog.js';
 import { askField } from './fields.js';
 import { enqueue, type TerminalOptions } from './queue.js';

@@ -1,5 +1,6 @@
 import { userInfo } from 'node:os';
-import { argumentsText, askerOf, type GrantScope } from '#protocol';
+import { argumentsText, askerOf } from '#display';
+import type { GrantScope } from '#protocol';
 import { ALLOWS, descriptionOf, type PermissionSubject } from '../permission-text.js';
 import type { Choice, Dialog } from './dialog.js';
 import { enqueue, type TerminalOptions } from './queue.js';

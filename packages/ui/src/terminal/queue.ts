@@ -1,19 +1,6 @@
-import type { Readable, Writable } from 'node:stream';
 import { onAbort, pause, systemClock } from '#protocol';
 import type { Dialog } from './dialog.js';
-
-export type Input = Readable & {
-  readonly isTTY?: boolean;
-  readonly isRaw?: boolean;
-  setRawMode?(raw: boolean): unknown;
-};
-
-export type Output = Writable & {
-  readonly isTTY?: boolean;
-  readonly columns?: number;
-  readonly rows?: number;
-  hasColors?(): boolean;
-};
+import type { Input, Output } from './streams.js';
 
 /** Where to ask. Unless both streams are terminals, there is nobody to ask. */
 export interface TerminalOptions {

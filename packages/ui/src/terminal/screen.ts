@@ -1,6 +1,6 @@
 import { Writable } from 'node:stream';
 import { wrapTextWithPrefix } from '@clack/core';
-import type { Output } from './queue.js';
+import type { Output } from './streams.js';
 
 const STYLES = { bold: [1, 22], dim: [2, 22], green: [32, 39], yellow: [33, 39], cyan: [36, 39] };
 

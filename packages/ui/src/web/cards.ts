@@ -1,12 +1,5 @@
-import {
-  type Answer,
-  argumentsText,
-  askerOf,
-  type Form,
-  type GrantScope,
-  inert,
-  inertLines,
-} from '#protocol';
+import { argumentsText, askerOf, inertLines } from '#display';
+import { type Answer, type Form, type GrantScope, inert } from '#protocol';
 import { ALLOWS, descriptionOf, type PermissionSubject } from '../permission-text.js';
 import { h } from './dom.js';
 import { fieldsView } from './fields.js';

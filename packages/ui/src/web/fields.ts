@@ -1,4 +1,5 @@
-import { type Field, type FieldValue, inert, inertLines } from '#protocol';
+import { inertLines } from '#display';
+import { type Field, type FieldValue, inert } from '#protocol';
 import { complaintAbout, readChoices, readTyped, rulesOf } from '../field-text.js';
 import { h } from './dom.js';
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import * as api from '#protocol/sessions';
+import * as api from '#contract';
 import type { Context } from '../../context.js';
 import type { Sessions } from '../../sessions.js';
 import { type Route, route } from '../route.js';

@@ -1,6 +1,6 @@
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import * as z from 'zod';
-import * as api from '#protocol/sessions';
+import * as api from '#contract';
 import type { Context } from '../../context.js';
 import type { Sessions } from '../../sessions.js';
 import { EventStream, readCursor } from '../event-stream.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import * as api from '#contract';
 import { waitAtMost } from '#protocol';
-import * as api from '#protocol/sessions';
 import type { Context } from '../../context.js';
 import { notFound } from '../../refusal.js';
 import type { Sessions } from '../../sessions.js';

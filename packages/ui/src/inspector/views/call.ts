@@ -1,7 +1,7 @@
 import type { CallSummary } from 'capbroker/client';
 import { html, nothing } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
-import { argumentsText, inertLines, progressText } from '#protocol';
+import { argumentsText, inertLines, progressText } from '#display';
 import { duration, type Span, spansOf, timeOf } from '../phases.js';
 import type { Store } from '../store.js';
 import { badge } from './parts.js';

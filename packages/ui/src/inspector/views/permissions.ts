@@ -1,5 +1,6 @@
 import { html } from 'lit-html';
-import { type AuditEntry, askerOf, type Grant, inert } from '#protocol';
+import { askerOf } from '#display';
+import { type AuditEntry, type Grant, inert } from '#protocol';
 import type { Store } from '../store.js';
 import { badge, empty, pagerView, when } from './parts.js';
 

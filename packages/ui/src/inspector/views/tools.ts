@@ -1,7 +1,8 @@
 import { html, nothing } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
-import { askerOf, inert, inertLines } from '#protocol';
-import type { ProviderRecord, ToolRecord } from '#protocol/sessions';
+import type { ProviderRecord, ToolRecord } from '#contract';
+import { askerOf, inertLines } from '#display';
+import { inert } from '#protocol';
 import { OWN_SESSION, type Store } from '../store.js';
 import { argumentsForm } from './arguments.js';
 import { callView } from './call.js';

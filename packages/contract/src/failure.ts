@@ -1,4 +1,4 @@
-import { CapabilityError, messageOf, OutcomeUnknownError } from '../errors.js';
+import { CapabilityError, messageOf, OutcomeUnknownError } from '#protocol';
 import type { FailureRecord } from './records.js';
 
 /** An error as events and the store carry it. `code` is for one that has none of its own. */

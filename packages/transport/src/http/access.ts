@@ -1,6 +1,5 @@
-import { ConnectionError, messageOf } from './errors.js';
-import { randomId } from './ids.js';
-import { checkRules, isLoopback, type RequestRules } from './request-guard.js';
+import { ConnectionError, messageOf, randomId } from '#protocol';
+import { checkRules, isLoopback, type RequestRules } from './guard.js';
 
 /** Where a server listens, and whom it lets in. */
 export interface HttpOptions extends RequestRules {

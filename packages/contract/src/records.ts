@@ -1,9 +1,7 @@
 // What the sessions API returns, and its store keeps. Times are milliseconds since the Unix epoch.
 import * as z from 'zod';
-import { fieldSchema } from '../forms.js';
-import { refusedToolSchema } from '../offers.js';
-import type { AuditEntry, Grant } from '../permissions.js';
-import { resultSchema } from '../results.js';
+import type { AuditEntry, Grant } from '#protocol';
+import { fieldSchema, refusedToolSchema, resultSchema } from '#protocol';
 import { grantScopeSchema, permissionModeSchema, promptBlockSchema } from './requests.js';
 
 const text = z.string();

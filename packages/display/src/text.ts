@@ -1,10 +1,7 @@
 // Text from providers and callers, made fit to show to a person.
-import { toJson } from './codec/json.js';
-import { messageOf } from './errors.js';
-import type { Progress } from './frames.js';
-import { ANY_DEPTH } from './limits.js';
-import { inert } from './logger.js';
-import { toWireValue } from './values.js';
+
+import type { Progress } from '#protocol';
+import { ANY_DEPTH, inert, messageOf, toJson, toWireValue } from '#protocol';
 
 const LONG_VALUE = 200;
 

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { answerSchema } from '../answers.js';
-import { resultSchema } from '../results.js';
+import { answerSchema, resultSchema } from '#protocol';
 import {
   callSummarySchema,
   configSchema,

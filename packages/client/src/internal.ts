@@ -1,0 +1,2 @@
+// What the other packages may use, as `#client`. Only what index.ts exports is public.
+export * from './index.js';

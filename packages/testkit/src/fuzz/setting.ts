@@ -1,0 +1,23 @@
+import type { Host } from 'capbroker/host';
+import type { Tool } from 'capbroker/provider';
+import type { Limits } from '#protocol';
+import type { ManualClock } from '../manual-clock.js';
+import type { Invariant } from './invariants.js';
+import type { TraceEntry } from './trace.js';
+import type { Setup } from './transcript.js';
+
+/** What one simulation is played in. */
+export interface Setting {
+  readonly setup: Setup;
+  readonly host: Host;
+  readonly clock: ManualClock;
+  readonly limits: Limits;
+  /** The user's own tools, which provider `a` publishes in place of the puppets. */
+  readonly tools: readonly Tool[] | undefined;
+  /** Kept only in a replay. */
+  readonly trace: TraceEntry[] | undefined;
+  /** Pairs of a phase and an event that came in it. */
+  readonly reached: Set<string>;
+  /** Records the run's first violation. It cannot throw, since the host would contain that. */
+  flag(invariant: Invariant, message: string): void;
+}
