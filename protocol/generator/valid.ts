@@ -3,7 +3,8 @@ import { about, encoded, nested, pingWith, type Vector } from './vector.js';
 
 const bytes = Uint8Array.of(0, 1, 0xfb, 0xff);
 const hello = { kind: 'link.hello', version: 1, name: 'greeter' };
-const welcome = { kind: 'link.welcome', version: 1, linkId: '9f2c', name: 'greeter', limits: defaultLimits };
+const { maxValues, ...limits } = defaultLimits;
+const welcome = { kind: 'link.welcome', version: 1, linkId: '9f2c', name: 'greeter', limits };
 const call = { registrationId: '1', offerId: 'main', tool: 'greet' };
 const options = [{ value: 'eu', label: 'Europe' }];
 const form = (request: object) => about('interaction_request', { interactionId: '1', request });
@@ -85,6 +86,7 @@ const fromProvider = {
 const fromHost = {
   'a welcome': { ...welcome, features: [] },
   'a welcome that resumes': { ...welcome, features: ['resume'], resumed: { received: 7 } },
+  'a welcome that bounds values': { ...welcome, features: [], limits: { maxValues } },
   'a refusal': { kind: 'link.close', code: 'unauthorized', message: 'the token was not accepted' },
   'a ping': { kind: 'link.ping' },
   'a confirmed registration': {

@@ -17,7 +17,7 @@ import {
   type ToolResult,
 } from '#protocol';
 import { callFrame, serviceCallFrame } from './call-frames.js';
-import { contain } from './callbacks.js';
+import { observe } from './callbacks.js';
 import { Invocation, type Surroundings } from './invocation.js';
 import type {
   BrokerOptions,
@@ -176,7 +176,7 @@ export class InvocationBroker {
     const refusal = this.#refusal(frame.invocationId, options);
     if (refusal) {
       const error = errorFor(label, refusal);
-      contain(this.#around.log, label, 'onEnd', () => options.onEnd?.({ error }));
+      observe(this.#around.log, label, 'onEnd', () => options.onEnd?.({ error }));
       return Promise.reject(error);
     }
     const { connectionId, registrationId } = options.registration;
@@ -211,7 +211,7 @@ export class InvocationBroker {
       // Deferred, so that the last call has settled by the time the release is seen to be done.
       if (connection.release) queueMicrotask(connection.release.finish);
     }
-    contain(this.#around.log, call.label, 'onRegistrationIdle', () =>
+    observe(this.#around.log, call.label, 'onRegistrationIdle', () =>
       this.#options.onRegistrationIdle?.(registration),
     );
   }

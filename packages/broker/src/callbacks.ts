@@ -1,4 +1,4 @@
-import { type Log, messageOf } from '#protocol';
+import { contain, type Log, messageOf } from '#protocol';
 
 /** Calls code we do not own, which may return a value, return a promise or throw. */
 export function attempt<Value>(work: () => Value | Promise<Value>): Promise<Value> {
@@ -9,13 +9,7 @@ export function attempt<Value>(work: () => Value | Promise<Value>): Promise<Valu
   }
 }
 
-/** Runs an observer, which may throw or be async and reject, without letting it touch the call. */
-export function contain(log: Log, label: string, name: string, observer: () => unknown): void {
-  const report = (error: unknown) => log('error', `${label}: ${name} threw: ${messageOf(error)}`);
-  try {
-    const returned = observer();
-    if (returned !== undefined) Promise.resolve(returned).catch(report);
-  } catch (error) {
-    report(error);
-  }
+/** Runs an observer without letting it touch the call. */
+export function observe(log: Log, label: string, name: string, observer: () => unknown): void {
+  contain(observer, (error) => log('error', `${label}: ${name} threw: ${messageOf(error)}`));
 }

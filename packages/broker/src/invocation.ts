@@ -17,7 +17,7 @@ import {
   type ToolResult,
 } from '#protocol';
 import { dispatch } from './admission.js';
-import { attempt, contain } from './callbacks.js';
+import { attempt, observe } from './callbacks.js';
 import type { CallTimer, Effect, Event, Transition } from './events.js';
 import type { FrameSender, InvocationOptions, Outcome } from './options.js';
 import { Feeder, Gatherer } from './result-sink.js';
@@ -298,15 +298,12 @@ export class Invocation {
   }
 
   #resolveGathered(): void {
-    const result =
-      this.#sink instanceof Gatherer ? this.#sink.finish(this.#around.limits.maxDepth) : 'it is missing';
-    if (typeof result !== 'string') this.#settle({ result });
-    else
-      this.#fail({
-        code: 'protocol_violation',
-        ran: 'maybe',
-        detail: `the chunked result is not valid: ${result}`,
-      });
+    const gathered: ToolResult | Failure =
+      this.#sink instanceof Gatherer
+        ? this.#sink.finish(this.#around.limits)
+        : { code: 'protocol_violation', ran: 'maybe', detail: 'the chunked result is missing' };
+    if ('code' in gathered) this.#fail(gathered);
+    else this.#settle({ result: gathered });
   }
 
   #fail(failure: Failure): void {
@@ -325,6 +322,6 @@ export class Invocation {
   }
 
   #contain(name: string, observer: () => unknown): void {
-    contain(this.#around.log, this.label, name, observer);
+    observe(this.#around.log, this.label, name, observer);
   }
 }

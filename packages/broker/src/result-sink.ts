@@ -1,4 +1,12 @@
-import { Assembly, type Budget, type FrameOf, Queue, type ToolResult } from '#protocol';
+import {
+  Assembly,
+  type Budget,
+  type Failure,
+  type FrameOf,
+  type Limits,
+  Queue,
+  type ToolResult,
+} from '#protocol';
 
 interface Consumer {
   take(chunk: Uint8Array): unknown;
@@ -39,8 +47,8 @@ export class Gatherer extends Sink {
     this.#assembly.add(chunk);
   }
 
-  finish(maxDepth: number): ToolResult | string {
-    return this.#assembly.finish(maxDepth);
+  finish(limits: Limits): ToolResult | Failure {
+    return this.#assembly.finish(limits);
   }
 }
 

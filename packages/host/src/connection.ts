@@ -1,6 +1,7 @@
 import type { FrameSender, InvocationBroker } from 'capbroker/broker';
 import {
   ConnectionError,
+  check,
   describeIssues,
   type Encoding,
   type HostFrame,
@@ -147,7 +148,7 @@ export class Connection implements Instance, FrameSender {
   #register(raw: RawFrame): void {
     const { runtime, directory, onFirstRegistration } = this.#options;
     const refuse = (problem: string) => this.link.close(new ConnectionError('protocol_violation', problem));
-    const checked = registerFrameSchema.safeParse(raw);
+    const checked = check(registerFrameSchema, raw);
     if (!checked.success) {
       refuse(`its registration is not valid: ${describeIssues(checked.error.issues)}`);
       return;

@@ -48,7 +48,7 @@ export class Registration {
     this.connection = connection;
     this.ref = { connectionId: connection.id, registrationId: frame.registrationId };
     this.services = new Set(frame.services.slice(0, most).map(serviceKey));
-    for (const { serviceId } of frame.services.slice(most)) refuse(serviceId, tooMany);
+    for (const { serviceId } of frame.services.slice(most, 2 * most)) refuse(serviceId, tooMany);
     for (const { name, reason } of frame.refused) refuse(name, reason);
 
     // Room for a full list of good tools and a full list of bad ones. Checking more would only spend the host's time.

@@ -1,5 +1,5 @@
 import { ConnectionError, describeIssues, type Log, messageOf, providerNameSchema } from '#protocol';
-import { type Command, childChannel, type Life, startChild, supervise } from '#transport';
+import { ChildEnded, type Command, childChannel, type Life, startChild, supervise } from '#transport';
 import { type Connections, nameTaken } from './connections.js';
 import { type Joined, join } from './joining.js';
 import type { Runtime } from './runtime.js';
@@ -43,9 +43,10 @@ export async function spawn(
     } catch (cause) {
       const ending = await child.stop();
       signal.throwIfAborted();
-      const why = messageOf(cause).includes(`"${command}"`)
-        ? ending
-        : `${messageOf(cause)}; is it a capbroker provider? Then ${ending}`;
+      const why =
+        cause instanceof ChildEnded
+          ? ending
+          : `${messageOf(cause)}; is it a capbroker provider? Then ${ending}`;
       throw new ConnectionError('start_failed', `Provider "${name}" did not start: ${why}`, { cause });
     }
   };

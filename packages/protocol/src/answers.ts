@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { checkValue } from './field-values.js';
 import type { Field } from './fields.js';
-import type { Issue } from './issues.js';
+import { type Issue, MOST_ISSUES } from './issues.js';
 import { isRecord } from './values.js';
 
 const valueSchema = z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]);
@@ -60,6 +60,7 @@ export function checkAnswer(fields: readonly Field[], given: unknown): CheckedAn
     else if (isFieldValue(value)) values[field.name] = Array.isArray(value) ? [...value] : value;
   }
   for (const name of Object.keys(entered)) {
+    if (issues.length >= MOST_ISSUES) break;
     if (Object.hasOwn(values, name) || entered[name] === undefined) continue;
     if (!fields.some((field) => field.name === name)) {
       issues.push({ path: [name], message: 'is not a field of this form' });

@@ -1,7 +1,8 @@
 import * as z from 'zod';
-import { compiledParser } from './compiled.js';
+import { compiledCheck, listOf } from './check.js';
 import { checkValue } from './field-values.js';
 import { type Field, fieldSchema } from './fields.js';
+import { MOST_ISSUES } from './issues.js';
 
 function rangeOf(field: Field): [least: number | undefined, most: number | undefined] {
   if (field.kind === 'string') return [field.minLength, field.maxLength];
@@ -23,9 +24,10 @@ function flawOf(field: Field): string | undefined {
   return problem && `has a default that ${problem}`;
 }
 
-const fieldsSchema = z.array(fieldSchema).check(({ value: fields, issues }) => {
+const fieldsSchema = listOf(fieldSchema).check(({ value: fields, issues }) => {
   const names = new Set<string>();
   fields.forEach((field, at) => {
+    if (issues.length > MOST_ISSUES) return;
     const flaw = names.has(field.name) ? 'is the name of two fields' : flawOf(field);
     if (flaw) issues.push({ code: 'custom', input: field, path: [at], message: `"${field.name}" ${flaw}` });
     names.add(field.name);
@@ -43,7 +45,7 @@ export const formRequestSchema = z
   })
   .refine((form) => form.url === undefined || !form.fields?.length, 'a form has fields or a url, not both');
 
-export const parseFormRequest = compiledParser(formRequestSchema);
+export const parseFormRequest = compiledCheck(formRequestSchema);
 
 /** A form as a provider sends it, before the host stamps its `requester`. */
 export type FormRequest = z.output<typeof formRequestSchema>;

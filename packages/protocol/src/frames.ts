@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { answerSchema } from './answers.js';
-import { compiledParser } from './compiled.js';
+import { compiledCheck, listOf } from './check.js';
 import { formRequestSchema } from './forms.js';
 import { idSchema, offerSchema, refusedToolSchema, serviceDescriptorSchema } from './offers.js';
 import { bytesSchema, resultSchema } from './results.js';
@@ -68,7 +68,7 @@ export const providerFrameSchema = z.discriminatedUnion('kind', [
     format: z.enum(['cbor', 'json', 'stream']),
     byteLength: count.optional(),
     /** The `data` of these content blocks comes first, raw and in this order; the encoded result follows. */
-    attachments: z.array(z.object({ block: count, byteLength: count })).optional(),
+    attachments: listOf(z.object({ block: count, byteLength: count })).optional(),
   }).refine((start) => start.format === 'stream' || start.byteLength !== undefined, {
     path: ['byteLength'],
     error: 'is required unless the format is "stream"',
@@ -81,14 +81,14 @@ export const providerFrameSchema = z.discriminatedUnion('kind', [
 export const registerFrameSchema = z.object({
   kind: z.literal('client.capability.register'),
   registrationId: idSchema,
-  offers: z.array(offerSchema).default([]),
-  services: z.array(serviceDescriptorSchema).default([]),
+  offers: listOf(offerSchema).default([]),
+  services: listOf(serviceDescriptorSchema).default([]),
   /** Tools that the provider itself set aside, so that the host can say why they are missing. */
   refused: z.array(refusedToolSchema).default([]),
 });
 
-export const parseHostFrame = compiledParser(hostFrameSchema);
-export const parseProviderFrame = compiledParser(providerFrameSchema);
+export const parseHostFrame = compiledCheck(hostFrameSchema);
+export const parseProviderFrame = compiledCheck(providerFrameSchema);
 
 /** A frame from a host about a call. */
 export type HostFrame = z.output<typeof hostFrameSchema>;

@@ -7,6 +7,8 @@ export interface Issue {
 }
 
 const SHOWN = 5;
+/** Our own checks stop looking once they have found this many. */
+export const MOST_ISSUES = 100;
 
 export function formatPath(path: NonNullable<Issue['path']>): string {
   const steps = path.map((step) => (typeof step === 'object' ? step.key : step));

@@ -15,6 +15,11 @@ export interface Limits {
   readonly maxReplayBytes: number;
   /** Nesting of lists and objects, counting the frame as one. Keeps decoders off the end of the stack. */
   readonly maxDepth: number;
+  /**
+   * Values in one message or result. Bytes alone do not bound memory: one byte of CBOR can be an object. A number,
+   * boolean or null counts as 1, a text or key as 2, a list or object as 4, and a byte string as 16.
+   */
+  readonly maxValues: number;
   /** Calls in flight on one connection. */
   readonly maxCallsPerConnection: number;
   /** Tools and services in one registration. */
@@ -51,6 +56,7 @@ export const defaultLimits: Limits = Object.freeze({
   maxBufferedBytes: 1024 * MiB,
   maxReplayBytes: 16 * MiB,
   maxDepth: 64,
+  maxValues: 24_000_000,
   maxCallsPerConnection: 16_384,
   maxToolsPerProvider: 2_000,
   maxFormFields: 64,
@@ -76,8 +82,14 @@ export const MISSED_HEARTBEATS = 3;
 /** How long `release` frames and acknowledgements wait for another message to ride on. */
 export const RIDE_ALONG_MS = 10;
 
-/** Below these the handshake and registration themselves would not fit. All others start at 1. */
-const floors: Partial<Limits> = { maxMessageBytes: KiB, maxDepth: 8, withdrawalMs: 0, resumeGraceMs: 0 };
+/** Below these the handshake, a registration or a batch of frames would not fit. All others start at 1. */
+const floors: Partial<Limits> = {
+  maxMessageBytes: KiB,
+  maxDepth: 8,
+  maxValues: 1_000_000,
+  withdrawalMs: 0,
+  resumeGraceMs: 0,
+};
 /** Deeper than this, the recursive walks that `maxDepth` protects could overflow the stack. */
 const DEEPEST = 1_000;
 

@@ -1,3 +1,5 @@
+import { contain } from './contain.js';
+
 /** Where diagnostics go. `console` fits. Text written by a peer arrives with control characters escaped. */
 export interface Logger {
   debug?(message: string): void;
@@ -20,11 +22,6 @@ export function inert(text: string): string {
 }
 
 export function logTo(logger: Logger | undefined): Log {
-  return (level, message) => {
-    try {
-      logger?.[level]?.(inert(message));
-    } catch {
-      // A broken logger has nowhere to be reported, and must not break the work it describes.
-    }
-  };
+  // A broken logger has nowhere to be reported, and must not break the work it describes.
+  return (level, message) => contain(() => logger?.[level]?.(inert(message)));
 }

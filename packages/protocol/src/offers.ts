@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { check } from './check.js';
 import { describeIssues } from './issues.js';
 import { flawOfSchema } from './schema-check.js';
 import { isRecord } from './values.js';
@@ -62,7 +63,7 @@ export type Affinity = z.output<typeof offerSchema>['affinity'];
 export type RefusedTool = z.output<typeof refusedToolSchema>;
 
 export function checkTool(tool: unknown): ToolDescriptor | RefusedTool {
-  const checked = toolDescriptorSchema.safeParse(tool);
+  const checked = check(toolDescriptorSchema, tool);
   if (checked.success) return checked.data;
   const name = isRecord(tool) && typeof tool.name === 'string' ? tool.name.slice(0, 128) : '';
   return { name, reason: describeIssues(checked.error.issues) };

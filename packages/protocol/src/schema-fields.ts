@@ -1,3 +1,4 @@
+import { check } from './check.js';
 import type { Field } from './fields.js';
 import { formRequestSchema } from './forms.js';
 import { describeIssues } from './issues.js';
@@ -99,7 +100,7 @@ function kindOf(schema: Schema, root: Schema): Schema | undefined {
 export function fieldsFromJsonSchema(root: Schema): Field[] {
   if (root.type !== undefined && root.type !== 'object')
     throw new TypeError("A form's schema must be an object.");
-  const required = Array.isArray(root.required) ? root.required : [];
+  const required = new Set(Array.isArray(root.required) ? root.required : []);
   const fields = Object.entries(isRecord(root.properties) ? root.properties : {}).map(([name, property]) => {
     const { schema, nullable } = withoutNull(resolved(property, root), root);
     const kind = kindOf(schema, root);
@@ -114,13 +115,13 @@ export function fieldsFromJsonSchema(root: Schema): Field[] {
       label: schema.title ?? name,
       description: schema.description,
       default: schema.default,
-      required: required.includes(name) && !nullable,
+      required: required.has(name) && !nullable,
     };
     return Object.fromEntries(
       Object.entries(field).filter(([, value]) => value !== undefined && value !== null),
     );
   });
-  const form = formRequestSchema.safeParse({ message: '', fields });
+  const form = check(formRequestSchema, { message: '', fields });
   if (!form.success)
     throw new TypeError(`A form cannot show this schema: ${describeIssues(form.error.issues)}`);
   return form.data.fields ?? [];

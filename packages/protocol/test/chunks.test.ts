@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { defaultLimits } from 'capbroker/protocol';
 import fc from 'fast-check';
 import { Assembly, addChunk, checkEnd, slices, splitResult, startTransfer } from '#protocol';
 
@@ -35,7 +36,7 @@ test('results whose chunks interleave in any way are each put back whole', () =>
           continue;
         }
         assert.equal(checkEnd(one.transfer, one.end), undefined);
-        assert.deepEqual(one.assembly.finish(64), { content: one.content });
+        assert.deepEqual(one.assembly.finish(defaultLimits), { content: one.content });
         open.splice(at, 1);
       }
     },
@@ -71,7 +72,7 @@ test('a chunk that is lost, repeated, moved or resized is always noticed, as is 
 test('memory is taken as bytes arrive, not as declared', () => {
   const assembly = new Assembly({ format: 'stream', byteLength: 2 ** 40 });
   assembly.add(new Uint8Array(100));
-  assert.ok(assembly.finish(64).content[0].data.buffer.byteLength <= 800);
+  assert.ok(assembly.finish(defaultLimits).content[0].data.buffer.byteLength <= 800);
 });
 
 test('attachments must fit the result and belong to a block', () => {
@@ -79,5 +80,5 @@ test('attachments must fit the result and belong to a block', () => {
   assert.match(startTransfer({ format: 'json', byteLength: 0, attachments }), /longer/);
   const assembly = new Assembly({ format: 'json', byteLength: 15, attachments });
   assembly.add(Buffer.from('x{"content":[]}'));
-  assert.match(assembly.finish(64), /block 3/);
+  assert.match(assembly.finish(defaultLimits).detail, /block 3/);
 });

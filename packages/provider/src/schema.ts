@@ -1,5 +1,6 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
-import { type Issue, isRecord, type JsonSchema, toWireValue } from '#protocol';
+import * as z from 'zod';
+import { type Issue, isLight, isRecord, type JsonSchema, STOP_EARLY, toWireValue } from '#protocol';
 
 /** A schema from zod, or any other Standard Schema library that can give JSON Schema. */
 export type TypedSchema<Output = unknown> = StandardSchemaV1<unknown, Output> &
@@ -54,12 +55,20 @@ async function compileJsonSchema(json: JsonSchema): Promise<CompiledSchema> {
   // The validator would meet a cycle with a stack overflow; this says where it is.
   toWireValue(json, ANY_DEPTH);
   // A copy, since the validator writes notes into the schema it is given.
-  const validator = new Validator(structuredClone(json), draftOf(json), false);
+  const validatorOf = (stopsEarly: boolean) =>
+    new Validator(structuredClone(json), draftOf(json), stopsEarly);
+  const thorough = validatorOf(false);
+  let kept: typeof thorough | undefined;
+  const hasty = () => {
+    kept ??= validatorOf(true);
+    return kept;
+  };
   return {
     json,
     check(value) {
       // As it travels: the validator throws on an `undefined` member, and knows nothing of `toJSON`.
-      const { valid, errors } = validator.validate(toWireValue(value, ANY_DEPTH));
+      const travelling = toWireValue(value, ANY_DEPTH);
+      const { valid, errors } = (isLight(travelling) ? thorough : hasty()).validate(travelling);
       if (valid) return { value };
       // Each fault is reported again by every schema around it; the innermost says the most.
       const innermost = errors.filter(({ keyword }) => !WRAPPERS.has(keyword));
@@ -79,5 +88,13 @@ export async function compileSchema(schema: Schema, side: 'input' | 'output'): P
   if (!isRecord(schema) && typeof schema !== 'function') throw new TypeError('it is not a schema');
   if (!isTyped(schema)) return compileJsonSchema(schema);
   const standard = schema['~standard'];
-  return { json: jsonSchemaOf(schema, side), check: (value) => standard.validate(value) };
+  const json = jsonSchemaOf(schema, side);
+  if (!(schema instanceof z.core.$ZodType)) return { json, check: (value) => standard.validate(value) };
+  return { json, check: (value) => (isLight(value) ? standard.validate(value) : checkHeavy(schema, value)) };
+}
+
+/** A Standard Schema cannot be told to stop at the first fault, but one of zod's can. */
+async function checkHeavy(schema: z.core.$ZodType, value: unknown): Promise<Checked> {
+  const checked = await z.safeParseAsync(schema, value, STOP_EARLY);
+  return checked.success ? { value: checked.data } : { issues: checked.error.issues };
 }

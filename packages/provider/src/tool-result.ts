@@ -1,4 +1,4 @@
-import { bytesOf, type ContentBlock, describeIssues, resultSchema, type ToolResult } from '#protocol';
+import { bytesOf, type ContentBlock, check, describeIssues, resultSchema, type ToolResult } from '#protocol';
 
 // Registered, so that a result made by one copy of this package is recognised by another.
 const FULL_RESULT = Symbol.for('capbroker.toolResult');
@@ -9,7 +9,7 @@ export function toolResult(result: {
   structuredContent?: unknown;
   isError?: boolean;
 }): ToolResult {
-  const checked = resultSchema.safeParse({ ...result, content: result.content ?? [] });
+  const checked = check(resultSchema, { ...result, content: result.content ?? [] });
   if (!checked.success) throw new TypeError(`toolResult: ${describeIssues(checked.error.issues)}`);
   return Object.defineProperty(checked.data, FULL_RESULT, { value: true });
 }

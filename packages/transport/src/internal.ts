@@ -2,10 +2,12 @@
 
 export { listenOnSocket, type SocketOptions } from './byte-stream/local-socket.js';
 export { parentChannel } from './byte-stream/parent.js';
-export { type Child, childChannel, startChild } from './child/child.js';
+export { type Child, ChildEnded, childChannel, startChild } from './child/child.js';
 export { type Life, supervise } from './child/supervisor.js';
 export { cannotListen, type HttpOptions, httpAccess, urlOf } from './http/access.js';
+export { readBody } from './http/body.js';
 export { bearsToken, isLoopback, type RequestRules, refusalOfRequest } from './http/guard.js';
+export { type HttpServer, serveHttp } from './http/server.js';
 export * from './index.js';
 export type { Listener, ListenerHooks, Peer } from './listener.js';
 export { listenOnPort, listenOnServer, type PortOptions, type ServerOptions } from './websocket/listen.js';

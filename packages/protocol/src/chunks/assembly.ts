@@ -1,8 +1,11 @@
+import { check } from '../check.js';
 import { allocateOwn, detached } from '../codec/bytes.js';
+import { isTooManyValues } from '../codec/codec.js';
 import { codecs } from '../codec/messages.js';
-import { messageOf } from '../errors.js';
+import { type Failure, messageOf } from '../errors.js';
 import type { FrameOf } from '../frames.js';
 import { describeIssues } from '../issues.js';
+import type { Limits } from '../limits.js';
 import { resultSchema, type ToolResult } from '../results.js';
 import { isRecord } from '../values.js';
 
@@ -16,6 +19,12 @@ function capacityFor(needed: number, declared: number | undefined): number {
   while (capacity >= needed * GROWTH) capacity = Math.ceil(capacity / GROWTH);
   return capacity;
 }
+
+const invalid = (problem: string): Failure => ({
+  code: 'protocol_violation',
+  ran: 'maybe',
+  detail: `the chunked result is not valid: ${problem}`,
+});
 
 /** Gathers chunks, already checked against their `Transfer`, back into a result. */
 export class Assembly {
@@ -41,8 +50,8 @@ export class Assembly {
     this.#length = needed;
   }
 
-  /** The result, or a string that says why the bytes are not one. */
-  finish(maxDepth: number): ToolResult | string {
+  /** The result, or why the bytes are not one. */
+  finish({ maxDepth, maxValues }: Pick<Limits, 'maxDepth' | 'maxValues'>): ToolResult | Failure {
     const { format, attachments = [] } = this.#start;
     const bytes = this.#buffer.subarray(0, this.#length);
     if (format === 'stream') return { content: [{ type: 'blob', data: bytes }] };
@@ -50,19 +59,21 @@ export class Assembly {
     const attached = attachments.reduce((sum, { byteLength }) => sum + byteLength, 0);
     let result: unknown;
     try {
-      result = codecs[format].decode(bytes.subarray(attached), maxDepth);
+      result = codecs[format].decode(bytes.subarray(attached), maxDepth, maxValues);
     } catch (error) {
-      return messageOf(error);
+      if (!isTooManyValues(error)) return invalid(messageOf(error));
+      return { code: 'limit_exceeded', ran: 'yes', detail: `the result is too large: ${messageOf(error)}` };
     }
     const blocks: unknown[] = isRecord(result) && Array.isArray(result.content) ? result.content : [];
     let at = 0;
     for (const { block, byteLength } of attachments) {
       const owner = blocks[block];
-      if (!isRecord(owner) || 'data' in owner) return `content block ${block} cannot take an attachment`;
+      if (!isRecord(owner) || 'data' in owner)
+        return invalid(`content block ${block} cannot take an attachment`);
       owner.data = detached(bytes.subarray(at, at + byteLength));
       at += byteLength;
     }
-    const checked = resultSchema.safeParse(result);
-    return checked.success ? checked.data : describeIssues(checked.error.issues);
+    const checked = check(resultSchema, result);
+    return checked.success ? checked.data : invalid(describeIssues(checked.error.issues));
   }
 }

@@ -1,6 +1,7 @@
 import { decodeText } from './bytes.js';
 import { type MarkedText, needsShield } from './cbor-shield.js';
-import { malformed, tooDeep } from './codec.js';
+import { malformed, tooDeep, tooManyValues } from './codec.js';
+import { COUNTS } from './value-count.js';
 
 /** What a scan found that needs attention after decoding. */
 export interface CborScan {
@@ -13,6 +14,8 @@ const BREAK = 0xff;
 const INDEFINITE = -1;
 /** Up to here, comparing each key with those before it is cheaper than building a set. */
 const FEW_KEYS = 12;
+const { scalar, bytes: byteString, text: anyText, container } = COUNTS;
+const COUNT_BY_MAJOR = [scalar, scalar, byteString, anyText, container, container, scalar, scalar];
 const PROTO = new TextEncoder().encode('__proto__');
 
 class Scanner implements CborScan {
@@ -22,13 +25,19 @@ class Scanner implements CborScan {
   /** Start and length of each key of the maps now open. */
   readonly #keys: number[] = [];
   #keyCount = 0;
+  #values = 0;
 
-  constructor(readonly bytes: Uint8Array) {}
+  constructor(
+    readonly bytes: Uint8Array,
+    readonly maxValues: number,
+  ) {}
 
   item(room: number): void {
     const head = this.at;
     const first = this.#byte();
     const major = first >> 5;
+    this.#values += COUNT_BY_MAJOR[major] ?? scalar;
+    if (this.#values > this.maxValues) throw tooManyValues(this.maxValues);
     if (major === 7) {
       this.#simple(first);
       return;
@@ -114,6 +123,7 @@ class Scanner implements CborScan {
       }
       this.#keys[this.#keyCount++] = start;
       this.#keys[this.#keyCount++] = size;
+      this.#values += anyText;
       this.item(room);
     }
     if (this.#repeatsKey(base)) throw malformed('a map repeats a key');
@@ -149,8 +159,8 @@ class Scanner implements CborScan {
  * cbor-x must see nothing else: it honours tags (which build cycles, RegExps and slow bignums), recurses
  * without bound, and silently repairs bad UTF-8, repeated keys and `__proto__`.
  */
-export function guardCbor(bytes: Uint8Array, maxDepth: number): CborScan {
-  const scanner = new Scanner(bytes);
+export function guardCbor(bytes: Uint8Array, maxDepth: number, maxValues: number): CborScan {
+  const scanner = new Scanner(bytes, maxValues);
   scanner.item(maxDepth);
   if (scanner.at !== bytes.length) throw malformed('bytes follow the CBOR item');
   return scanner;

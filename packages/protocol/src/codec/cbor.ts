@@ -1,11 +1,13 @@
 // This build is as fast for small frames as the default one. It has no native addon, whose strings keep a whole
 // message's text alive, no `eval`, and settings of its own that other users of cbor-x cannot change.
 import { Decoder, Encoder } from 'cbor-x/index-no-eval';
+import { ANY_DEPTH, defaultLimits } from '../limits.js';
 import { isRecord } from '../values.js';
 import { allocate, detached } from './bytes.js';
 import { guardCbor } from './cbor-guard.js';
 import { shield, unshield } from './cbor-shield.js';
 import type { Codec } from './codec.js';
+import { isSurelyWithin } from './value-count.js';
 
 // These options make cbor-x speak plain RFC 8949, and read 8-byte integers as JSON would.
 const plain = { useRecords: false, tagUint8Array: false, variableMapSize: true, int64AsNumber: true };
@@ -39,10 +41,14 @@ export const cborCodec: Codec = {
     return detached(bytes);
   },
 
-  decode(message, maxDepth) {
+  checkCount(bytes, maxValues) {
+    if (!isSurelyWithin(bytes.length, maxValues)) guardCbor(bytes, ANY_DEPTH, maxValues);
+  },
+
+  decode(message, maxDepth, maxValues = defaultLimits.maxValues) {
     // A plain view, so that byte strings come out as Uint8Array whatever kind of buffer came in.
     const bytes = new Uint8Array(message.buffer, message.byteOffset, message.length);
-    const { hasBytes, markedTexts } = guardCbor(bytes, maxDepth);
+    const { hasBytes, markedTexts } = guardCbor(bytes, maxDepth, maxValues);
     if (markedTexts.length > 0) return unshield(decoder.decode(shield(bytes, markedTexts)));
     const value: unknown = decoder.decode(bytes);
     return hasBytes ? mapBytes(value, detached) : value;

@@ -7,17 +7,29 @@ export type Encoding = 'cbor' | 'json';
 export interface Codec {
   encode(value: unknown): Uint8Array;
   /** Safe on untrusted bytes. Throws a `ConnectionError` that says what is wrong with them. */
-  decode(bytes: Uint8Array, maxDepth: number): unknown;
+  decode(bytes: Uint8Array, maxDepth: number, maxValues?: number): unknown;
+  /** Throws as `decode` would if the bytes hold more than `maxValues`, and builds none of them. */
+  checkCount(bytes: Uint8Array, maxValues: number): void;
   /** Whether these bytes, if they are valid at all, hold a list. */
   isList(bytes: Uint8Array): boolean;
   /** Makes one encoded list out of items that are encoded already. */
   join(items: readonly Uint8Array[]): Uint8Array;
 }
 
-export function malformed(what: string): ConnectionError {
-  return new ConnectionError('protocol_violation', `a message is malformed: ${what}`);
+export class MalformedBytes extends ConnectionError {}
+
+export function malformed(what: string, Kind = ConnectionError): ConnectionError {
+  return new Kind('protocol_violation', `a message is malformed: ${what}`);
 }
 
 export function tooDeep(): ConnectionError {
   return new ConnectionError('limit_exceeded', 'a message is nested deeper than limits.maxDepth allows');
 }
+
+class TooManyValues extends ConnectionError {}
+
+export function tooManyValues(maxValues: number): ConnectionError {
+  return new TooManyValues('limit_exceeded', `it holds more than limits.maxValues (${maxValues})`);
+}
+
+export const isTooManyValues = (error: unknown): boolean => error instanceof TooManyValues;

@@ -1,7 +1,9 @@
 import { messageOf } from '../errors.js';
+import { defaultLimits } from '../limits.js';
 import { isRecord } from '../values.js';
 import { allocate, decodeText, encodeText, fromBase64, toBase64 } from './bytes.js';
-import { type Codec, malformed, tooDeep } from './codec.js';
+import { type Codec, MalformedBytes, malformed, tooDeep, tooManyValues } from './codec.js';
+import { hasTooManyValues } from './value-count.js';
 
 // Bytes are written {"$bytes": base64}. Data that happens to look like that gains one more "$".
 const BYTES_KEY = /^\$+bytes$/;
@@ -36,7 +38,7 @@ export function fromJson(value: unknown, room: number): unknown {
   const bytesKey = soleBytesKey(keys);
   if (bytesKey === '$bytes') {
     const bytes = typeof value.$bytes === 'string' ? fromBase64(value.$bytes) : undefined;
-    if (!bytes) throw malformed('"$bytes" must be padded base64');
+    if (!bytes) throw malformed('"$bytes" must be padded base64', MalformedBytes);
     return bytes;
   }
   if (room === 0) throw tooDeep();
@@ -62,7 +64,12 @@ const [SPACE, OPEN, COMMA, CLOSE] = [0x20, 0x5b, 0x2c, 0x5d];
 export const jsonCodec: Codec = {
   encode: (value) => encodeText(JSON.stringify(toJson(value))),
 
-  decode(bytes, maxDepth) {
+  checkCount(bytes, maxValues) {
+    if (hasTooManyValues(bytes, maxValues)) throw tooManyValues(maxValues);
+  },
+
+  decode(bytes, maxDepth, maxValues = defaultLimits.maxValues) {
+    jsonCodec.checkCount(bytes, maxValues);
     const text = decodeText(bytes);
     if (text === undefined) throw malformed('text must be UTF-8');
     return fromJson(parse(text), maxDepth);

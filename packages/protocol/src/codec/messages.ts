@@ -36,11 +36,12 @@ export function decodeMessage(
   encoding: Encoding,
   message: Uint8Array,
   maxDepth: number,
+  maxValues?: number,
 ): readonly RawFrame[] {
   // One level more is allowed for the list that may hold the frames.
   const codec = codecs[encoding];
   const isList = codec.isList(message);
-  const value = codec.decode(message, isList ? maxDepth + 1 : maxDepth);
+  const value = codec.decode(message, isList ? maxDepth + 1 : maxDepth, maxValues);
   return isList && Array.isArray(value)
     ? value.map((item) => frameOf(item, encoding))
     : [frameOf(value, encoding)];

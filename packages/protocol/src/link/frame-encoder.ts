@@ -1,6 +1,6 @@
 import { allocateOwn } from '../codec/bytes.js';
-import type { Encoding } from '../codec/codec.js';
-import { encodeCompactFrame, encodeFrame } from '../codec/messages.js';
+import { type Encoding, isTooManyValues } from '../codec/codec.js';
+import { codecs, encodeCompactFrame, encodeFrame } from '../codec/messages.js';
 import { messageOf, UnsendableError } from '../errors.js';
 import type { RawFrame } from '../frames.js';
 import { describeLimit, type Limits } from '../limits.js';
@@ -60,11 +60,15 @@ export class FrameEncoder {
   #encodeAny(frame: RawFrame): Uint8Array {
     const { encoding, compact, limits } = this.#terms;
     try {
-      return compact
+      const bytes = compact
         ? encodeCompactFrame(frame, limits.maxDepth)
         : encodeFrame(encoding, frame, limits.maxDepth);
+      // The peer would end the link for it, and with it every other call.
+      codecs[encoding].checkCount(bytes, limits.maxValues);
+      return bytes;
     } catch (error) {
-      throw error instanceof UnsendableError ? error : new UnsendableError('unencodable', messageOf(error));
+      if (error instanceof UnsendableError) throw error;
+      throw new UnsendableError(isTooManyValues(error) ? 'limit_exceeded' : 'unencodable', messageOf(error));
     }
   }
 

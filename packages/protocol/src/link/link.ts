@@ -247,7 +247,7 @@ export class Link {
     let frames: readonly RawFrame[];
     try {
       if (bytes.length > limits.maxMessageBytes) throw oversized(limits.maxMessageBytes);
-      frames = decodeMessage(channel.encoding, bytes, limits.maxDepth);
+      frames = decodeMessage(channel.encoding, bytes, limits.maxDepth, limits.maxValues);
     } catch (error) {
       this.close(
         error instanceof ConnectionError

@@ -2,6 +2,7 @@ import {
   Assembly,
   addChunk,
   checkEnd,
+  defaultLimits,
   type FrameOf,
   type ProviderFrame,
   type RawFrame,
@@ -141,8 +142,8 @@ export class CallRecord {
     } else {
       const problem = checkEnd(transfer, frame);
       if (problem) throw new Breach(problem, 'CHUNK-3');
-      const result = assembly.finish(tightLimits.maxDepth);
-      if (typeof result === 'string') throw new Breach(`the chunks are not a result: ${result}`, 'CHUNK-1');
+      const result = assembly.finish({ ...defaultLimits, ...tightLimits });
+      if ('code' in result) throw new Breach(result.detail, 'CHUNK-1');
       this.outcome = { type: 'result', result };
     }
   }

@@ -5,6 +5,7 @@ import {
   decodeMessage,
   describeIssues,
   goodbyeOf,
+  MalformedBytes,
   messageOf,
   type RawFrame,
   resolveLimits,
@@ -102,7 +103,9 @@ export class RawLink {
     } catch (error) {
       const tooDeep = error instanceof ConnectionError && error.code === 'limit_exceeded';
       this.down = messageOf(error);
-      onBreach(new Breach(this.down, tooDeep ? 'LIM-1' : this.down.includes('$bytes') ? 'MSG-3' : 'MSG-2'));
+      onBreach(
+        new Breach(this.down, tooDeep ? 'LIM-1' : error instanceof MalformedBytes ? 'MSG-3' : 'MSG-2'),
+      );
       return;
     }
     for (const frame of frames) trace('provider', frame);

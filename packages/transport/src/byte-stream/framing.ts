@@ -1,4 +1,11 @@
-import { type ConnectionError, type Encoding, isRecord, oversized } from '#protocol';
+import {
+  type ConnectionError,
+  defaultLimits,
+  type Encoding,
+  hasTooManyValues,
+  isRecord,
+  oversized,
+} from '#protocol';
 
 /** Starts a CBOR record. 0xFF never occurs in UTF-8, so no text that a program prints can pass for one. */
 const MARKER = Buffer.from([0xff, 0x43, 0x42, 0x31]);
@@ -32,7 +39,7 @@ export function frameMessage(encoding: Encoding, message: Uint8Array, shared = f
 function isMessage(line: Buffer): boolean {
   if (OPENS_WITH_KIND.test(line.toString('latin1', 0, 128))) return true;
   const text = line.toString();
-  if (!KIND.test(text)) return false;
+  if (!KIND.test(text) || hasTooManyValues(line, defaultLimits.maxValues)) return false;
   try {
     const [first]: unknown[] = [JSON.parse(text)].flat();
     return isRecord(first) && typeof first.kind === 'string' && KIND.test(`"kind":"${first.kind}`);

@@ -110,6 +110,9 @@ export async function startChild(options: Command, log: Log): Promise<Child> {
   }
 }
 
+/** A link ended because its child did. The message says how. */
+export class ChildEnded extends ConnectionError {}
+
 /** The channel over a child's standard input and output. Closing it stops the child. */
 export function childChannel(child: Child, maxMessageBytes: number, log: Log): Channel {
   const stop = () => void child.stop();
@@ -118,7 +121,7 @@ export function childChannel(child: Child, maxMessageBytes: number, log: Log): C
     output: child.stdin,
     maxMessageBytes,
     onNoise: (text) => log('info', `stdout: ${text}`),
-    explainEnd: async () => new ConnectionError('connection_lost', await child.stop()),
+    explainEnd: async () => new ChildEnded('connection_lost', await child.stop()),
     close: stop,
     destroy: stop,
   });
