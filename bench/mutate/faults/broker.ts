@@ -5,6 +5,10 @@ export const brokerFaults = [
     'timer-runs-during-permission': ["[STOP_TIMER, { type: 'run_admit' }]", "[{ type: 'run_admit' }]"],
     'permission-skipped': ['!state.terms.hasAdmitHook', 'true'],
   }),
+  ...faultsIn('broker/src/judging.ts', {
+    'undecided-call-outlives-link': ["case 'connection_lost':", "case 'nothing':"],
+    'undecided-call-is-released': ["{ type: 'reject', failure }, false)", "{ type: 'reject', failure })"],
+  }),
   ...faultsIn('broker/src/interaction.ts', {
     'timer-not-paused': ["{ type: 'start_timer', timer: 'interaction' },", ''],
     'timer-not-rearmed': ['...first, START_EXECUTION_TIMER,', "...first, { type: 'stop_timer' },"],

@@ -3,12 +3,10 @@ import { faultsIn } from '../fault.js';
 export const hostFaults = [
   ...faultsIn('host/src/connection.ts', {
     'registration-released-in-use': ['|| this.#options.broker.holdsRegistration(registration.ref)', ''],
-    'registration-released-under-policy': ['registration.pins > 0', 'false'],
     'idle-registration-never-released': [
       'if (previous) this.releaseIfUnused',
       'if (false) this.releaseIfUnused',
     ],
-    'undecided-call-outlives-link': ['of [...this.undecided]', 'of []'],
     'lost-tools-stay-listed': ['directory.remove(this.#current);', ';'],
   }),
   ...faultsIn('host/src/connections.ts', {

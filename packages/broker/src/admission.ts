@@ -1,9 +1,9 @@
-import { CapabilityError, type Failure, type FrameOf, messageOf } from '#protocol';
+import { CapabilityError, type Failure, type FrameOf, messageOf, Refused } from '#protocol';
 import { fail, finish } from './ending.js';
 import { START_EXECUTION_TIMER, STOP_TIMER, say, type Transition } from './events.js';
 import type { Admitting, Dispatched, Terms } from './state.js';
 
-/** The first transition of every call. */
+/** Sends a call. It is the first transition of one that need not wait to be judged. */
 export function dispatch(terms: Terms, frame: FrameOf<'call' | 'service_call'>): Transition {
   const admitted = frame.kind === 'client.capability.call' && frame.admitted === true;
   return {
@@ -25,7 +25,9 @@ export function admit(state: Dispatched | Admitting): Transition {
   };
 }
 
-function refusalOf(cause: unknown): Failure {
+/** What the rejection of a `judge` or `admit` hook makes of the call. */
+export function refusalOf(cause: unknown): Failure {
+  if (cause instanceof Refused) return cause.failure;
   const detail = messageOf(cause);
   if (cause instanceof CapabilityError && cause.code === 'store_failed') {
     return { code: cause.code, ran: 'no', detail, cause };

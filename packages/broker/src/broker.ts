@@ -70,14 +70,12 @@ export class InvocationBroker {
 
   /** Calls a tool. Settles exactly once, and rejects only with a `CapabilityError`. */
   invoke(options: InvokeOptions): Promise<ToolResult> {
-    const frame = callFrame(options.invocationId ?? this.#nextId(), options);
-    return this.#start(frame.tool, frame, options);
+    return this.#start(options.binding.descriptor.name, options, callFrame);
   }
 
   /** Calls a method of a service, under the same rules as a tool. */
   invokeService(options: InvokeServiceOptions): Promise<ToolResult> {
-    const frame = serviceCallFrame(options.invocationId ?? this.#nextId(), options);
-    return this.#start(`${frame.serviceId}.${frame.method}`, frame, options);
+    return this.#start(`${options.serviceId}.${options.method}`, options, serviceCallFrame);
   }
 
   /** Takes a frame from a provider. It need not have been checked: a bad one fails only the call it names. */
@@ -153,7 +151,9 @@ export class InvocationBroker {
     if (misuse) return { code: 'invalid_arguments', detail: misuse };
     if (options.signal?.aborted)
       return { code: 'cancelled', detail: 'the call was cancelled', cause: options.signal.reason };
-    if (this.#closing) return { code: 'capability_lost', detail: 'the broker is closed' };
+    // A call that is being judged was under way before it came here, so closing cancels it as it does the others.
+    if (this.#closing)
+      return { code: options.judge ? 'cancelled' : 'capability_lost', detail: 'the broker is closed' };
     if (!this.#senderFor(connectionId)) {
       return { code: 'capability_lost', detail: 'its provider is no longer connected' };
     }
@@ -168,19 +168,20 @@ export class InvocationBroker {
     return undefined;
   }
 
-  #start(
+  #start<Options extends InvocationOptions>(
     label: string,
-    frame: FrameOf<'call' | 'service_call'>,
-    options: InvocationOptions,
+    options: Options,
+    frameOf: (invocationId: string, options: Options) => FrameOf<'call' | 'service_call'>,
   ): Promise<ToolResult> {
-    const refusal = this.#refusal(frame.invocationId, options);
+    const invocationId = options.invocationId ?? this.#nextId();
+    const refusal = this.#refusal(invocationId, options);
     if (refusal) {
       const error = errorFor(label, refusal);
       observe(this.#around.log, label, 'onEnd', () => options.onEnd?.({ error }));
       return Promise.reject(error);
     }
     const { connectionId, registrationId } = options.registration;
-    const call = new Invocation(frame.invocationId, label, options, this.#around);
+    const call = new Invocation(invocationId, label, options, this.#around);
     const connection: Connection = this.#connections.get(connectionId) ?? {
       calls: new CallTable(),
       callsByRegistration: new Map(),
@@ -192,7 +193,8 @@ export class InvocationBroker {
       registrationId,
       (connection.callsByRegistration.get(registrationId) ?? 0) + 1,
     );
-    call.start(frame);
+    if (options.judge) call.judge(() => frameOf(invocationId, options));
+    else call.start(frameOf(invocationId, options));
     return call.outcome;
   }
 

@@ -12,6 +12,8 @@ import {
 /** What the provider is owed when a call fails: a `cancel` if it is still working, and a `release` if it is there. */
 type Provider = 'working' | 'finished' | 'gone';
 
+export const PAST_DEADLINE = 'the call passed its deadlineMs';
+
 export const LET_GO: Effect = { type: 'let_go' };
 
 /** Ends a call that has no prompt open. `release` is the last frame it sends. */

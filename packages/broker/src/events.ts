@@ -9,6 +9,12 @@ export type Event =
   /** `spareBytes` is what the host may still buffer. */
   | { readonly type: 'frame'; readonly frame: ProviderFrame; readonly spareBytes: number }
   | { readonly type: 'malformed_frame'; readonly problem: string }
+  | {
+      readonly type: 'judge_allowed';
+      readonly frame: FrameOf<'call' | 'service_call'>;
+      readonly hasAdmitHook: boolean;
+    }
+  | { readonly type: 'judge_refused'; readonly error: unknown }
   | { readonly type: 'admit_allowed' }
   | { readonly type: 'admit_refused'; readonly error: unknown }
   | { readonly type: 'answered'; readonly form: number; readonly answer: unknown }
@@ -32,7 +38,7 @@ export type Effect =
   | { readonly type: 'stop_timer' }
   | { readonly type: 'run_admit' }
   | { readonly type: 'open_form'; readonly form: number; readonly request: FormRequest }
-  /** Abort the signal of the open form or `admit` hook. */
+  /** Abort the signal of the open form, or of the `judge` or `admit` hook. */
   | { readonly type: 'abort_prompt'; readonly why: string }
   | { readonly type: 'report_progress'; readonly frame: FrameOf<'progress'> }
   | { readonly type: 'start_gathering'; readonly start: FrameOf<'result_start'> }

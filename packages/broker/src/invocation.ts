@@ -89,6 +89,23 @@ export class Invocation {
     this.#run(dispatch(this.#state.terms, frame));
   }
 
+  /** Starts a call whose frame must wait for the `judge` hook. */
+  judge(frameOf: () => FrameOf<'call' | 'service_call'>): void {
+    const context = new Abortable();
+    this.#prompt = context;
+    this.#state = { phase: 'judging', terms: this.#state.terms };
+    this.#watchCaller();
+    attempt(() => this.options.judge?.(context)).then(
+      () =>
+        this.handle({
+          type: 'judge_allowed',
+          frame: frameOf(),
+          hasAdmitHook: this.options.admit !== undefined,
+        }),
+      (error) => this.handle({ type: 'judge_refused', error }),
+    );
+  }
+
   /** An event raised by one of this call's own effects waits until the rest of them are done. */
   handle(event: Event): void {
     if (!this.#busy) {
@@ -143,7 +160,7 @@ export class Invocation {
       const answer = effects.find((effect) => effect.type === 'deliver_answer')?.frame.result;
       this.#contain('onFormClosed', () => options.onFormClosed?.(answer));
     }
-    if (!options.onPhase || state.phase === 'ended') return;
+    if (!options.onPhase || state.phase === 'judging' || state.phase === 'ended') return;
     const runs = executionTimerRuns(state);
     if (state.phase === before.phase && runs === executionTimerRuns(before)) return;
     const phase = state.phase === 'draining' ? 'chunked' : state.phase;

@@ -42,7 +42,7 @@ export interface BrokerOptions {
 }
 
 /** Where a call stands. To an observer, a stream that waits only for its consumer is still `chunked`. */
-export type CallPhase = Exclude<State['phase'], 'draining' | 'ended'>;
+export type CallPhase = Exclude<State['phase'], 'judging' | 'draining' | 'ended'>;
 
 /** How a call ended. */
 export type Outcome = { readonly result: ToolResult } | { readonly error: CapabilityError };
@@ -67,6 +67,8 @@ export interface InvocationOptions extends Timeouts {
   onProgress?(progress: Progress): void;
   /** Takes a stream's bytes. The next chunk waits until a returned promise resolves. */
   onChunk?(chunk: Uint8Array): unknown;
+  /** Runs first. The call is sent only if it resolves, and `admit` is read then. `signal` aborts if the call ends. */
+  judge?(context: { readonly signal: AbortSignal }): Promise<void>;
   /** Runs after the provider accepts. The tool is admitted only if it resolves. */
   admit?(context: { readonly signal: AbortSignal }): Promise<void>;
   /** Shows a form. It must close the form and settle when `signal` aborts. */

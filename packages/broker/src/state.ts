@@ -35,6 +35,9 @@ interface Admitted<Name extends string> extends Phase<Name> {
   readonly incoming: Incoming | undefined;
 }
 
+/** Nothing has been sent. The host is still deciding whether it will be. */
+export type Judging = Phase<'judging'>;
+
 export interface Dispatched extends Phase<'dispatched'> {
   /** Whether the `call` frame itself admitted the tool. */
   readonly admitted: boolean;
@@ -77,7 +80,7 @@ export type Running = Accepted | AwaitingInteraction | DeliveringInteractionResu
 /** The provider still has a part to play. */
 export type Live = Dispatched | Admitting | Running;
 /** Where one call stands. */
-export type State = Live | Draining | Withdrawing | Ended;
+export type State = Judging | Live | Draining | Withdrawing | Ended;
 
 /** Forms count from 1, which leaves this number for the `admit` hook. */
 export const PERMISSION_PROMPT = 0;

@@ -1,6 +1,6 @@
-import { type Failure, messageOf, type ProviderFrame, UnsendableError } from '#protocol';
+import { type Failure, messageOf, type ProviderFrame, UnsendableError, unsendable } from '#protocol';
 import { admit, onAccepted, onRefused, onRejected } from './admission.js';
-import { fail, finishWithdrawal, interrupt, violation } from './ending.js';
+import { fail, finishWithdrawal, interrupt, PAST_DEADLINE, violation } from './ending.js';
 import { type Effect, type Event, START_EXECUTION_TIMER, stay, type Transition } from './events.js';
 import {
   onAnswered,
@@ -10,6 +10,7 @@ import {
   onFormWithdrawn,
   onHandlerFailed,
 } from './interaction.js';
+import { whileJudging } from './judging.js';
 import { isWithheld, onChunk, onChunkConsumed, onResult, onResultEnd, onResultStart } from './result.js';
 import {
   type Draining,
@@ -23,13 +24,14 @@ import {
 /** All the rules of a call: what an event makes of a state, and what must be done about it. Pure. */
 export function step(state: State, event: Event): Transition {
   if (state.phase === 'ended') return stay(state);
+  if (state.phase === 'judging') return whileJudging(state, event);
   if (state.phase === 'withdrawing') return whileWithdrawing(state, event);
 
   switch (event.type) {
     case 'cancel':
       return interrupt(state, 'cancelled', event.detail, event.cause);
     case 'deadline':
-      return interrupt(state, 'timed_out', 'the call passed its deadlineMs');
+      return interrupt(state, 'timed_out', PAST_DEADLINE);
     case 'consumer_failed':
       return interrupt(state, 'delivery_failed', `onChunk failed: ${messageOf(event.error)}`, event.error);
     default:
@@ -125,14 +127,7 @@ function onWriteFailed(
   const isCall = kind === 'client.capability.call' || kind === 'client.capability.service_call';
   // The provider's reply proves that the call arrived, whatever the write reports afterwards.
   if (isCall && state.phase !== 'dispatched') return stay(state);
-  if (isCall && cause instanceof UnsendableError) {
-    const detail = `the call cannot be sent: ${cause.message}`;
-    const failure: Failure =
-      cause.code === 'limit_exceeded'
-        ? { code: cause.code, ran: 'no', detail, cause }
-        : { code: 'invalid_arguments', detail, cause };
-    return fail(state, failure, 'gone');
-  }
+  if (isCall && cause instanceof UnsendableError) return fail(state, unsendable(cause), 'gone');
   return interrupt(state, 'delivery_failed', `a write to the provider failed: ${messageOf(cause)}`, cause);
 }
 

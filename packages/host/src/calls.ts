@@ -1,33 +1,38 @@
 import type { InvocationBroker } from 'capbroker/broker';
-import { createIdSource, describeLimit, errorFor, type Failure, isRecord, type ToolResult } from '#protocol';
+import { createIdSource, errorFor, type Failure, isRecord, type ToolResult } from '#protocol';
 import type { Directory } from './directory.js';
-import { type CallSurroundings, HostCall } from './host-call.js';
-import type { Instance } from './instance.js';
+import { type CallSurroundings, type HostCall, MethodCall, ToolCall } from './host-call.js';
+import { Judge } from './judge.js';
 import { checkCallOptions } from './options.js';
 import { Permissions } from './permissions/permissions.js';
-import { awaitRuling, consult, POLICY_TIMED_OUT, type Ruling } from './permissions/policy.js';
-import { compileRules, explainDenial, type FindRule, type Judgement, judge } from './permissions/rules.js';
-import { serviceKey, type ToolRoute } from './registration.js';
-import { nextInstance, PROVIDER_GONE, Router } from './routing.js';
+import { announceTo } from './record/announce.js';
+import { RecordedCall, type Target } from './record/recorded-call.js';
+import { contextOf, frozenRequest, type Origin, type Request } from './record/request.js';
+import { CallStream } from './record/stream.js';
+import { Router } from './routing.js';
 import type { Runtime } from './runtime.js';
-import type { CallOptions, HostOptions, ServiceCall, SessionSink } from './types.js';
+import { Seats } from './seats.js';
+import type { CallOptions, HostOptions, ServiceCall } from './types.js';
 
 export const HOST_CLOSED: Failure = { code: 'capability_lost', detail: 'the host is closed' };
 
-/** One provider that has stopped reading may hold this share of `maxBufferedBytes`, and no more. */
-const SHARE_OF_BUFFER = 1 / 4;
+export interface StartedCall {
+  readonly record: RecordedCall;
+  /** Settles exactly once, and rejects only with a `CapabilityError`. */
+  readonly outcome: Promise<ToolResult>;
+}
 
-/** The way of a call from the app to the broker: find the tool, choose an instance, judge the call. */
+/** The way of a call from the app to the broker: route it, record it, and have it judged. */
 export class Calls implements CallSurroundings {
   readonly runtime: Runtime;
   readonly defaults: HostOptions;
-  readonly sinks = new Map<string, SessionSink>();
+  readonly seats = new Seats();
   readonly permissions: Permissions;
-  readonly #findRule: FindRule | undefined;
+  readonly stream: CallStream;
+  readonly #judge: Judge;
   readonly #broker: InvocationBroker;
   readonly #router: Router;
   readonly #nextId = createIdSource();
-  readonly #cutOff = new AbortController();
   #active = 0;
   #onIdle: (() => void) | undefined;
 
@@ -35,67 +40,70 @@ export class Calls implements CallSurroundings {
     this.runtime = runtime;
     this.defaults = defaults;
     this.permissions = new Permissions(runtime);
-    this.#findRule = defaults.rules === undefined ? undefined : compileRules(defaults.rules);
+    this.stream = new CallStream([this.permissions.read, announceTo(runtime.events)]);
+    this.#judge = new Judge(this);
     this.#broker = broker;
-    this.#router = new Router(runtime.limits.maxAffinities);
+    this.#router = new Router(runtime.limits);
   }
 
   get active(): number {
     return this.#active;
   }
 
-  call(directory: Directory, name: string, args: unknown, options: CallOptions): Promise<ToolResult> {
-    const route = this.#route(directory, name, options);
-    if ('code' in route) return Promise.reject(errorFor(String(name), route));
-    const sink = options.sessionId === undefined ? undefined : this.sinks.get(options.sessionId);
-    const judged = Boolean(this.defaults.policy ?? this.#findRule ?? sink) || this.permissions.hasLedger;
-    const call = new HostCall(this.#nextId(), route, args, options, this, judged);
+  start(
+    directory: Directory,
+    name: string,
+    args: unknown,
+    options: CallOptions,
+    origin?: Origin,
+  ): StartedCall {
+    const misuse = typeof name === 'string' ? checkCallOptions(options) : "a tool's name must be a string";
+    const route = this.#refusal(misuse) ?? this.#router.findTool(directory, name, options);
+    const request = { origin, name: String(name), args, context: contextOf(options), isFrozen: false };
+    if ('code' in route) return this.#turnAway(request, route);
+    const { record, flaw } = this.#open(request, route);
+    const call = new ToolCall(record, route, options, this);
     // Pinned, because listeners and the policy may replace the tool before the broker holds it.
     const unpin = route.registration.pin();
-    this.#active++;
-    if (this.runtime.events.has('call_started'))
-      this.runtime.events.emit('call_started', { call: call.call });
-    const outcome = judged ? this.#judge(call, sink) : this.#broker.invoke(call);
+    const outcome = this.#begin(call, flaw) ?? this.#broker.invoke(call);
     unpin();
-    return outcome;
+    return { record, outcome };
   }
 
-  async callService(directory: Directory, call: ServiceCall): Promise<unknown> {
-    if (!isRecord(call))
-      throw errorFor('callService', {
-        code: 'invalid_arguments',
-        detail: 'it takes { serviceId, version, method, input }',
-      });
-    const { serviceId, version, method, input, signal, onProgress } = call;
-    const { timeoutMs = this.defaults.timeoutMs, deadlineMs = this.defaults.deadlineMs } = call;
-    const errorOf = (failure: Failure) => errorFor(`${serviceId}.${method}`, failure);
-    const misuse = typeof method === 'string' ? checkCallOptions(call) : 'method must be a string';
-    if (misuse) throw errorOf({ code: 'invalid_arguments', detail: misuse });
-    if (this.#onIdle) throw errorOf(HOST_CLOSED);
-
-    const [instances, ...rivals] = directory.findService(serviceKey(call), call.sessionId);
-    if (!instances)
-      throw errorOf({ code: 'unknown_tool', detail: `no provider has version ${version} of this service` });
-    if (rivals.length > 0) {
-      const names = [instances, ...rivals].map(({ routes }) => routes[0]?.connection.name).join(', ');
-      throw errorOf({
-        code: 'capability_ambiguous',
-        detail: `more than one provider has this service: ${names}`,
-      });
+  async callService(directory: Directory, given: ServiceCall): Promise<unknown> {
+    if (!isRecord(given)) {
+      const detail = 'it takes { serviceId, version, method, input }';
+      throw errorFor('callService', { code: 'invalid_arguments', detail });
     }
-    const chosen = nextInstance(instances);
-    const failure = chosen && this.#checkRoom(chosen.connection);
-    if (!chosen || failure) throw errorOf(failure ?? PROVIDER_GONE);
-
-    this.#active++;
-    const request = { serviceId, version, method, input, signal, onProgress, timeoutMs, deadlineMs };
-    const result = await this.#broker.invokeService({
-      ...request,
-      resetTimeoutOnProgress: this.defaults.resetTimeoutOnProgress,
-      registration: chosen.ref,
-      onEnd: () => this.onCallEnded(),
-    });
-    return result.structuredContent;
+    const {
+      serviceId,
+      version,
+      method,
+      input: args,
+      sessionId,
+      signal,
+      timeoutMs,
+      deadlineMs,
+      onProgress,
+    } = given;
+    const service = { serviceId, version, method };
+    const misuse = typeof method === 'string' ? checkCallOptions(given) : 'method must be a string';
+    const route = this.#refusal(misuse) ?? this.#router.findService(directory, service, sessionId);
+    const name = `${serviceId}.${method}`;
+    if ('code' in route) throw errorFor(name, route);
+    const request = { origin: undefined, name, args, context: contextOf({ sessionId }), isFrozen: false };
+    const { record, flaw } = this.#open(request, route);
+    const call = new MethodCall(
+      service,
+      record,
+      route.registration,
+      { signal, timeoutMs, deadlineMs, onProgress },
+      this,
+    );
+    const unpin = route.registration.pin();
+    const outcome = this.#begin(call, flaw) ?? this.#broker.invokeService(call);
+    unpin();
+    return (await outcome).structuredContent;
   }
 
   onCallEnded(): void {
@@ -110,65 +118,41 @@ export class Calls implements CallSurroundings {
     });
   }
 
-  /** Cancels every call, those that still wait on a policy included. Resolves once all have settled. */
-  cancelAll(why: string): Promise<void> {
-    this.#cutOff.abort(new Error(why));
-    return this.#broker.close(why);
-  }
-
-  #route(directory: Directory, name: string, options: CallOptions): ToolRoute | Failure {
-    const misuse = typeof name === 'string' ? checkCallOptions(options) : "a tool's name must be a string";
+  #refusal(misuse: string | undefined): Failure | undefined {
     if (misuse) return { code: 'invalid_arguments', detail: misuse };
-    if (this.#onIdle) return HOST_CLOSED;
-    const found = directory.findTool(name, options.sessionId);
-    const [instances] = found;
-    if (!instances || found.length > 1) return directory.explainMiss(name, options.sessionId);
-    const route = this.#router.choose(instances, options);
-    return 'code' in route ? route : (this.#checkRoom(route.connection) ?? route);
+    return this.#onIdle && HOST_CLOSED;
   }
 
-  #checkRoom({ link }: Instance): Failure | undefined {
-    const { limits } = this.runtime;
-    if (link.bufferedBytes < limits.maxBufferedBytes * SHARE_OF_BUFFER) return undefined;
-    const detail = `its provider has yet to read a quarter of ${describeLimit(limits, 'maxBufferedBytes')}; wait for it to catch up`;
-    return { code: 'provider_overloaded', detail };
+  /** Makes the record. `flaw` says why its arguments cannot be sent. */
+  #open(request: Request, target: Target | undefined): { record: RecordedCall; flaw?: Failure } {
+    const { sessionId } = request.context;
+    // A call that nothing can look at is encoded before this turn ends, and that is all the copy it needs.
+    const isSeen =
+      sessionId !== undefined || this.#judge.hasSay(sessionId) || this.runtime.events.watchesCalls;
+    const frozen = isSeen ? frozenRequest(request) : request;
+    return 'code' in frozen
+      ? { record: new RecordedCall(this.#nextId(), request, target), flaw: frozen }
+      : { record: new RecordedCall(this.#nextId(), frozen, target) };
   }
 
-  #judge(call: HostCall, sink: SessionSink | undefined): Promise<ToolResult> {
-    const { policy } = this.defaults;
-    const rule = this.#findRule?.(call.binding.info);
-    const ruling = policy && rule?.decision !== 'deny' ? consult(policy, call) : undefined;
-    if (!(ruling instanceof Promise)) return this.#obey(call, sink, rule, ruling);
-    return new Promise((resolve) =>
-      awaitRuling(call, ruling, this.runtime.clock, this.#cutOff.signal, (later) =>
-        resolve(this.#obey(call, sink, rule, later)),
-      ),
-    );
+  /** Returns the outcome of a call that ends here, without reaching the broker. */
+  #begin(call: HostCall, flaw: Failure | undefined): Promise<never> | undefined {
+    const { record } = call;
+    this.#active++;
+    const stored = this.stream.start(record, this.seats.get(record.context.sessionId)?.journal);
+    const failure = flaw ?? this.#judge.prepare(call, stored);
+    if (!failure) return undefined;
+    const error = errorFor(record.target?.info.name ?? record.name, failure);
+    call.onEnd({ error });
+    return Promise.reject(error);
   }
 
-  #obey(
-    call: HostCall,
-    sink: SessionSink | undefined,
-    rule: Judgement | undefined,
-    ruling: Ruling | undefined,
-  ): Promise<ToolResult> {
-    if (typeof ruling === 'object') {
-      const by = ruling === POLICY_TIMED_OUT ? 'timeout' : 'policy';
-      if (ruling.code === 'denied')
-        this.permissions.record(call.call, { decision: 'deny', by, reason: ruling.detail });
-      return refuse(call, ruling);
-    }
-    const judgement = judge(rule, ruling, sink?.permissionMode ?? 'default', call.binding.info);
-    const { decision } = judgement;
-    if (decision !== 'ask') this.permissions.record(call.call, { ...judgement, decision });
-    if (decision === 'deny') return refuse(call, { code: 'denied', detail: explainDenial(judgement) });
-    call.guardAdmission(decision === 'ask', sink?.journal);
-    return this.#broker.invoke(call);
+  /** A call with no route is kept only by the session that started it, whose client will ask after its id. */
+  #turnAway(request: Request, failure: Failure): StartedCall {
+    const { record } = this.#open(request, undefined);
+    const error = errorFor(request.name, failure);
+    this.stream.start(record, request.origin && this.seats.get(request.context.sessionId)?.journal);
+    this.stream.publish(record, { type: 'ended', outcome: { error }, isShared: false });
+    return { record, outcome: Promise.reject(error) };
   }
-}
-
-function refuse(call: HostCall, failure: Failure): Promise<ToolResult> {
-  const error = errorFor(call.binding.info.name, failure);
-  call.onEnd({ error });
-  return Promise.reject(error);
 }

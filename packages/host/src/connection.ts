@@ -53,8 +53,6 @@ export class Connection implements Instance, FrameSender {
   readonly link: Link;
   /** Resolves at its first registration, or with the reason if it ends before one. */
   readonly ready: Promise<ConnectionError | undefined>;
-  /** Calls routed here that are still waiting on a policy. Each is told if the connection ends. */
-  readonly undecided = new Set<(why: string) => void>();
   /** The highest attempt at resuming that has been honoured. */
   lastAttempt = -1;
   readonly #options: ConnectionOptions;
@@ -220,10 +218,7 @@ export class Connection implements Instance, FrameSender {
           this.#emit('tools_changed');
         },
         // Each call settles as soon as its own form has closed, and waits for no other's.
-        settleCalls: () => {
-          for (const end of [...this.undecided]) end(why());
-          return withdrawn;
-        },
+        settleCalls: () => withdrawn,
         dropRegistrations: () => {
           const provider = this.info;
           this.#replaced.clear();

@@ -1,5 +1,13 @@
 import type { CallPhase, Outcome } from 'capbroker/broker';
-import { type Answer, type Form, type Log, messageOf, type PermissionEnding, type Progress } from '#protocol';
+import {
+  type Answer,
+  contain,
+  type Form,
+  type Log,
+  messageOf,
+  type PermissionEnding,
+  type Progress,
+} from '#protocol';
 import type { Call, Permission, ProviderInfo } from './types.js';
 
 /** What `host.on` can report, by name. Every call that is started ends, and every request is resolved. */
@@ -10,7 +18,6 @@ export interface HostEvents {
   provider_disconnected: { readonly provider: ProviderInfo; readonly reason: string };
   tools_changed: { readonly provider: ProviderInfo };
   call_started: { readonly call: Call };
-  /** Reported for calls that start while there is a listener. */
   call_phase: { readonly call: Call; readonly phase: CallPhase; readonly timer: 'running' | 'off' };
   call_progress: { readonly call: Call; readonly progress: Progress };
   call_ended: { readonly call: Call } & Outcome;
@@ -30,6 +37,13 @@ export interface HostEvents {
 
 export type HostListener<Name extends keyof HostEvents> = (event: HostEvents[Name]) => unknown;
 
+export const PROVIDER_EVENTS: ReadonlySet<keyof HostEvents> = new Set([
+  'provider_connected',
+  'provider_link_changed',
+  'provider_disconnected',
+  'tools_changed',
+]);
+
 /** Unlike Node's emitter, it keeps a listener that throws from reaching the code that emits. */
 export class Emitter {
   readonly #listeners: { [Name in keyof HostEvents]: Set<HostListener<Name>> } = {
@@ -47,6 +61,7 @@ export class Emitter {
     permission_resolved: new Set(),
   };
   readonly #log: Log;
+  #callListeners = 0;
 
   constructor(log: Log) {
     this.#log = log;
@@ -60,10 +75,17 @@ export class Emitter {
     }
     if (typeof listener !== 'function') throw new TypeError(`A ${name} listener must be a function.`);
     const entry: HostListener<Name> = (event) => listener(event);
+    const weight = PROVIDER_EVENTS.has(name) ? 0 : 1;
     this.#listeners[name].add(entry);
+    this.#callListeners += weight;
     return () => {
-      this.#listeners[name].delete(entry);
+      if (this.#listeners[name].delete(entry)) this.#callListeners -= weight;
     };
+  }
+
+  /** Whether anything listens to any event about calls. */
+  get watchesCalls(): boolean {
+    return this.#callListeners > 0;
   }
 
   has(name: keyof HostEvents): boolean {
@@ -74,13 +96,6 @@ export class Emitter {
     const listeners = this.#listeners[name];
     if (listeners.size === 0) return;
     const report = (error: unknown) => this.#log('error', `a ${name} listener threw: ${messageOf(error)}`);
-    for (const listener of [...listeners]) {
-      try {
-        const returned = listener(event);
-        if (returned instanceof Promise) returned.catch(report);
-      } catch (error) {
-        report(error);
-      }
-    }
+    for (const listener of [...listeners]) contain(() => listener(event), report);
   }
 }

@@ -10,6 +10,7 @@ import {
 import type { Port } from '#transport';
 import { Calls } from './calls.js';
 import { Connections } from './connections.js';
+import { type Core, lendCore } from './core.js';
 import { Directory } from './directory.js';
 import type { HostEvents, HostListener } from './events.js';
 import { accept, type Joined } from './joining.js';
@@ -18,7 +19,8 @@ import { readDefaults } from './options.js';
 import type { AuditQuery, Ledger } from './permissions/ledger.js';
 import { Resources } from './resources.js';
 import { createRuntime, type Runtime } from './runtime.js';
-import { takeSnapshot } from './snapshot.js';
+import { seatOf } from './seats.js';
+import { pinTools, snapshotOf } from './snapshot.js';
 import { type SpawnOptions, spawn } from './spawning.js';
 import type {
   CallOptions,
@@ -44,6 +46,7 @@ export class Host implements AsyncDisposable {
   readonly #broker: InvocationBroker;
   readonly #connections: Connections;
   readonly #calls: Calls;
+  readonly #core: Core;
   readonly #resources = new Resources();
   readonly #closing = new AbortController();
   #idle = Promise.resolve();
@@ -67,6 +70,13 @@ export class Host implements AsyncDisposable {
     });
     this.#connections = new Connections(this.#runtime, this.#broker, this.#directory);
     this.#calls = new Calls(this.#runtime, defaults, this.#broker);
+    this.#core = {
+      start: (...call) => this.#calls.start(this.#directory, ...call),
+      pinTools: (sessionId) => pinTools(this.#directory, this.#calls, sessionId, this.#snapshots++),
+      attachSeat: (sessionId, seat) => this.#calls.seats.attach(sessionId, seat),
+      revokeGrantsOf: (sessionId) => this.#calls.permissions.revokeOfSession(sessionId),
+    };
+    lendCore(this, this.#core);
   }
 
   /** Lets providers connect: by default on a free port of 127.0.0.1, with a fresh token. */
@@ -102,7 +112,7 @@ export class Host implements AsyncDisposable {
 
   /** Calls a tool by its bare name, or by `provider/name`. Settles exactly once; rejects only with a `CapabilityError`. */
   call(name: string, args: unknown = {}, options?: CallOptions): Promise<ToolResult> {
-    return this.#calls.call(this.#directory, name, args, options ?? NO_OPTIONS);
+    return this.#calls.start(this.#directory, name, args, options ?? NO_OPTIONS).outcome;
   }
 
   /** Calls a method of a service, and resolves with what it returned. The policy is not consulted. */
@@ -110,7 +120,7 @@ export class Host implements AsyncDisposable {
     return this.#calls.callService(this.#directory, call);
   }
 
-  /** Cancels a call whose signal you do not hold. One that has ended, or still awaits the policy, is left alone. */
+  /** Cancels a call whose signal you do not hold. One that has ended is left alone. */
   cancel(invocationId: string): void {
     this.#broker.cancel(invocationId, 'the call was cancelled');
   }
@@ -135,26 +145,12 @@ export class Host implements AsyncDisposable {
 
   /** Freezes the tools for a turn. Release it afterwards, or providers must keep their replaced tools. */
   snapshot({ sessionId }: Scope = {}): ToolSnapshot {
-    return takeSnapshot(this.#directory, this.#calls, sessionId, this.#snapshots++);
+    return snapshotOf(this.#core.pinTools(sessionId));
   }
 
   /** Sends a session's forms and permission prompts to `sink`, until the returned function is called. */
   attachSink(sessionId: string, sink: SessionSink): () => void {
-    const { sinks } = this.#calls;
-    if (sinks.has(sessionId))
-      throw new Error(`Session "${sessionId}" already has a sink. Detach that one first.`);
-    const bound: SessionSink = {
-      onInteraction: sink.onInteraction?.bind(sink),
-      onPermission: sink.onPermission?.bind(sink),
-      journal: sink.journal && (async (call) => sink.journal?.(call)),
-      get permissionMode() {
-        return sink.permissionMode;
-      },
-    };
-    sinks.set(sessionId, bound);
-    return () => {
-      if (sinks.get(sessionId) === bound) sinks.delete(sessionId);
-    };
+    return this.#core.attachSeat(sessionId, seatOf(sink));
   }
 
   /** Keeps grants and the audit trail in `ledger` rather than in memory, until the returned function is called. */
@@ -229,7 +225,7 @@ export class Host implements AsyncDisposable {
   /** Each close sets its own limit on the drain, so the least patient one decides. */
   async #cancelCallsAfter(drainMs: number): Promise<void> {
     if (drainMs > 0) await waitAtMost(this.#runtime.clock, this.#idle, drainMs, 'drain');
-    await this.#calls.cancelAll(CLOSED);
+    await this.#broker.close(CLOSED);
   }
 }
 

@@ -8,7 +8,6 @@ export interface Instance extends Identity {
   readonly link: Link;
   /** Why its link ended, once it has. */
   readonly ended: ConnectionError | undefined;
-  readonly undecided: Set<(why: string) => void>;
   /** Tells the provider to drop a replaced registration once nothing needs it. */
   releaseIfUnused(registrationId: string): void;
 }

@@ -1,2 +1,8 @@
 // What the other packages may use, as `#host`. Only what index.ts exports is public.
+
+export { type Core, coreOf } from './core.js';
+export { PROVIDER_EVENTS } from './events.js';
 export * from './index.js';
+export type { CallChange } from './record/changes.js';
+export type { Journal, RecordedCall } from './record/recorded-call.js';
+export type { Seat } from './seats.js';

@@ -10,15 +10,13 @@ import {
 } from '#protocol';
 import { freeze } from './freeze.js';
 import type { Instance } from './instance.js';
-import type { ToolInfo } from './types.js';
+import type { Target } from './record/recorded-call.js';
 
 /** One instance's copy of a tool. */
-export interface ToolRoute extends Binding {
+export interface ToolRoute extends Binding, Target {
   readonly registration: Registration;
   readonly connection: Instance;
   readonly affinity: Affinity;
-  /** Shared by every caller, and a permission may rest on it, so it is frozen. */
-  readonly info: ToolInfo;
   readonly requester: Requester;
 }
 
@@ -35,7 +33,7 @@ export class Registration {
   readonly tools = new Map<string, ToolRoute>();
   readonly services: ReadonlySet<string>;
   readonly refused: RefusedTool[] = [];
-  /** Snapshots, and calls waiting on a policy, that need it although the broker does not know of them. */
+  /** Snapshots, and calls on their way to the broker, that need it although the broker does not know of them. */
   pins = 0;
 
   constructor(connection: Instance, frame: RegisterFrame, limits: Limits) {
@@ -71,6 +69,7 @@ export class Registration {
             affinity,
             descriptor: info,
             info,
+            credential: connection.credential,
             requester: freeze({ name: connection.name, provider: connection.name, tool: name }),
           });
         }

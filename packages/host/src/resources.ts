@@ -6,6 +6,13 @@ interface Closable {
 
 const hostClosed = () => new ConnectionError('closed', 'The host is closed.');
 
+/** The resource itself where it can be changed, since only that has its private fields and its live state. */
+function withClose<Resource extends Closable>(resource: Resource, close: Closable['close']): Resource {
+  const own = { value: close, enumerable: true, writable: true, configurable: true };
+  if (Reflect.defineProperty(resource, 'close', own)) return resource;
+  return Object.setPrototypeOf({ ...resource, close }, Object.getPrototypeOf(resource));
+}
+
 /** The listeners and children of one host, including those still starting, so that closing it leaves none. */
 export class Resources {
   readonly #held = new Set<Promise<Closable | undefined>>();
@@ -25,11 +32,11 @@ export class Resources {
     this.#held.add(held);
     const resource = await starting;
     signal.throwIfAborted();
-    const close = async () => {
-      await resource.close();
+    const closeItself = resource.close.bind(resource);
+    return withClose(resource, async () => {
+      await closeItself();
       this.#held.delete(held);
-    };
-    return { ...resource, close };
+    });
   }
 
   refuseMore(): void {

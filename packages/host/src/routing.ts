@@ -1,16 +1,23 @@
 import type { CallContext } from 'capbroker/broker';
-import type { Failure } from '#protocol';
-import type { Instances } from './directory.js';
+import { describeLimit, type Failure, type Limits } from '#protocol';
+import type { Directory, Instances } from './directory.js';
+import { freeze } from './freeze.js';
 import type { Instance } from './instance.js';
-import type { ToolRoute } from './registration.js';
+import { RecentMap } from './recent-map.js';
+import type { Target } from './record/recorded-call.js';
+import { type Registration, serviceKey, type ToolRoute } from './registration.js';
+import type { Call } from './types.js';
 
-export const PROVIDER_GONE: Failure = {
+/** One provider that has stopped reading may hold this share of `maxBufferedBytes`, and no more. */
+const SHARE_OF_BUFFER = 1 / 4;
+
+const PROVIDER_GONE: Failure = {
   code: 'capability_lost',
   detail: 'its provider is no longer connected',
 };
 
 /** Takes instances in turn, passing over those whose link is down while any other is up. */
-export function nextInstance<Route extends { readonly connection: Instance }>(
+function nextInstance<Route extends { readonly connection: Instance }>(
   instances: Instances<Route>,
 ): Route | undefined {
   const { routes } = instances;
@@ -38,30 +45,72 @@ interface Pairing {
   readonly connection: WeakRef<Instance>;
 }
 
-/** Chooses among the instances of a provider, and keeps a session or a turn with one where an offer asks for it. */
+/** Finds the instance that a call goes to, and keeps a session or a turn with one where an offer asks for it. */
 export class Router {
-  /** In order of last use. */
-  readonly #pairings = new Map<string, Pairing>();
-  readonly #capacity: number;
+  readonly #pairings: RecentMap<Pairing>;
+  readonly #limits: Limits;
 
-  constructor(capacity: number) {
-    this.#capacity = capacity;
+  constructor(limits: Limits) {
+    this.#pairings = new RecentMap(limits.maxAffinities);
+    this.#limits = limits;
   }
 
-  choose(instances: Instances<ToolRoute>, context: CallContext): ToolRoute | Failure {
+  findTool(directory: Directory, name: string, context: CallContext): ToolRoute | Failure {
+    const found = directory.findTool(name, context.sessionId);
+    const [instances] = found;
+    if (!instances || found.length > 1) return directory.explainMiss(name, context.sessionId);
+    const route = this.#choose(instances, context);
+    return 'code' in route ? route : (this.#checkRoom(route.connection) ?? route);
+  }
+
+  findService(
+    directory: Directory,
+    service: NonNullable<Call['service']>,
+    sessionId: string | undefined,
+  ): (Target & { readonly registration: Registration }) | Failure {
+    const { serviceId, version, method } = service;
+    const [instances, ...rivals] = directory.findService(serviceKey(service), sessionId);
+    if (!instances)
+      return { code: 'unknown_tool', detail: `no provider has version ${version} of this service` };
+    if (rivals.length > 0) {
+      const names = [instances, ...rivals].map(({ routes }) => routes[0]?.connection.name).join(', ');
+      return { code: 'capability_ambiguous', detail: `more than one provider has this service: ${names}` };
+    }
+    const registration = nextInstance(instances);
+    if (!registration) return PROVIDER_GONE;
+    const { name: provider, credential } = registration.connection;
+    const info = freeze({
+      name: `${serviceId}.${method}`,
+      inputSchema: {},
+      provider,
+      offerId: serviceId,
+      version,
+    });
+    return (
+      this.#checkRoom(registration.connection) ?? { registration, info, credential, service: freeze(service) }
+    );
+  }
+
+  #checkRoom({ link }: Instance): Failure | undefined {
+    if (link.bufferedBytes < this.#limits.maxBufferedBytes * SHARE_OF_BUFFER) return undefined;
+    const detail = `its provider has yet to read a quarter of ${describeLimit(this.#limits, 'maxBufferedBytes')}; wait for it to catch up`;
+    return { code: 'provider_overloaded', detail };
+  }
+
+  #choose(instances: Instances<ToolRoute>, context: CallContext): ToolRoute | Failure {
     const newest = instances.routes.at(-1);
     const key = newest && affinityKey(newest, context);
     if (key === undefined) return nextInstance(instances) ?? PROVIDER_GONE;
 
-    const paired = this.#pairings.get(key);
-    this.#pairings.delete(key);
+    const paired = this.#pairings.take(key);
     const route = paired
       ? instances.routes.findLast(
           ({ connection }) => connection.instance === paired.instance && !connection.ended,
         )
       : nextInstance(instances);
     if (route) {
-      this.#pair(key, route.connection);
+      const { connection } = route;
+      this.#pairings.set(key, { instance: connection.instance, connection: new WeakRef(connection) });
       return route;
     }
     if (!paired) return PROVIDER_GONE;
@@ -76,12 +125,5 @@ export class Router {
       code: 'capability_lost',
       detail: `${instance} is gone; call again to start afresh with another`,
     };
-  }
-
-  #pair(key: string, connection: Instance): void {
-    this.#pairings.set(key, { instance: connection.instance, connection: new WeakRef(connection) });
-    if (this.#pairings.size <= this.#capacity) return;
-    const [oldest] = this.#pairings.keys();
-    if (oldest !== undefined) this.#pairings.delete(oldest);
   }
 }

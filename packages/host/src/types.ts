@@ -41,8 +41,11 @@ export interface Call extends CallContext {
   /** The tool's bare name. */
   readonly tool: string;
   readonly provider: string;
+  /** As they were when the call was made, and frozen. */
   readonly args: unknown;
   readonly definition: ToolInfo;
+  /** Set for a call of a service. `tool` is then `serviceId.method`, and `args` is its input. */
+  readonly service?: { readonly serviceId: string; readonly version: string; readonly method: string };
 }
 
 /** Which call a form belongs to. */

@@ -84,6 +84,21 @@ export class UnsendableError extends Error {
   }
 }
 
+/** The failure of a call whose own frame cannot be sent. */
+export function unsendable(cause: UnsendableError): Failure {
+  const detail = `the call cannot be sent: ${cause.message}`;
+  return cause.code === 'limit_exceeded'
+    ? { code: cause.code, ran: 'no', detail, cause }
+    : { code: 'invalid_arguments', detail, cause };
+}
+
+/** Carries a `Failure` out of a hook, so that the call ends with exactly that. */
+export class Refused extends Error {
+  constructor(readonly failure: Failure) {
+    super(failure.detail);
+  }
+}
+
 /** Why a connection ended or could not be made. `code` is a close code of the wire protocol. */
 export class ConnectionError extends Error {
   override readonly name = 'ConnectionError';

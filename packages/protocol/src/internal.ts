@@ -14,7 +14,16 @@ export { fromBase64, toBase64 } from './codec/bytes.js';
 export { MalformedBytes } from './codec/codec.js';
 export { hasTooManyValues, JsonCounter } from './codec/value-count.js';
 export { contain } from './contain.js';
-export { clip, errorFor, type Failure, messageOf, ranOf, UnsendableError } from './errors.js';
+export {
+  clip,
+  errorFor,
+  type Failure,
+  messageOf,
+  Refused,
+  ranOf,
+  UnsendableError,
+  unsendable,
+} from './errors.js';
 export { checkValue } from './field-values.js';
 export { fieldSchema } from './fields.js';
 export { jsonSchemaOfFields } from './fields-schema.js';
@@ -30,7 +39,14 @@ export {
 export { createIdSource, randomId } from './ids.js';
 export * from './index.js';
 export { describeIssues } from './issues.js';
-export { ANY_DEPTH, DEFAULT_TIMEOUT_MS, describeLimit, isLimitName, resolveLimits } from './limits.js';
+export {
+  ANY_DEPTH,
+  DEEPEST,
+  DEFAULT_TIMEOUT_MS,
+  describeLimit,
+  isLimitName,
+  resolveLimits,
+} from './limits.js';
 export type { Channel, ChannelListener } from './link/channel.js';
 export { goodbyeOf, Handshake } from './link/handshake.js';
 export { Link, oversized } from './link/link.js';
@@ -50,5 +66,5 @@ export { blockText } from './result-text.js';
 export { resultSchema } from './results.js';
 export { isPattern } from './schema-check.js';
 export { fieldsFromJsonSchema } from './schema-fields.js';
-export { bytesOf, isRecord, toWireValue, weigh } from './values.js';
+export { bytesOf, copyOf, isRecord, toWireValue, weigh } from './values.js';
 export { VERSION } from './version.js';

@@ -91,7 +91,7 @@ const floors: Partial<Limits> = {
   resumeGraceMs: 0,
 };
 /** Deeper than this, the recursive walks that `maxDepth` protects could overflow the stack. */
-const DEEPEST = 1_000;
+export const DEEPEST = 1_000;
 
 export function isLimitName(name: string): name is keyof Limits {
   return Object.hasOwn(defaultLimits, name);

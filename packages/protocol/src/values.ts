@@ -103,6 +103,17 @@ export function toWireValue(value: unknown, maxDepth: number): unknown {
   }
 }
 
+/** A copy of a wire value that shares nothing with it. */
+export function copyOf<Value>(value: Value): Value;
+export function copyOf(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(copyOf);
+  if (value instanceof Uint8Array) return new Uint8Array(value);
+  if (!isRecord(value)) return value;
+  const copy = { ...value };
+  for (const key of Object.keys(copy)) copy[key] = copyOf(copy[key]);
+  return copy;
+}
+
 /** Roughly how many bytes a wire value takes. Stops counting once past `enough`. */
 export function weigh(value: unknown, enough: number): number {
   if (typeof value === 'string' || value instanceof Uint8Array) return value.length + 2;

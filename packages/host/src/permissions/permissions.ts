@@ -1,19 +1,17 @@
-import { type AuditEntry, type Grant, messageOf, randomId } from '#protocol';
+import { type AuditEntry, contain, type Grant, messageOf, randomId } from '#protocol';
+import type { CallReader } from '../record/stream.js';
 import type { Runtime } from '../runtime.js';
 import type { Call } from '../types.js';
+import type { Decision } from './decision.js';
 import { digestOf } from './digest.js';
+import { Grants } from './grants.js';
 import { type AuditQuery, type Ledger, memoryLedger } from './ledger.js';
-import { askPermission, type Prompt, type Verdict } from './prompt.js';
 
-export type Decision = Pick<AuditEntry, 'decision' | 'by' | 'approver' | 'surface' | 'scope' | 'reason'>;
-
-const grantKey = (digest: string, sessionId: string | undefined) => `${digest}${sessionId ?? ''}`;
-
-/** The grants of one host, and the record of every decision to run a tool or not. */
+/** The grants and the audit trail of one host. Both follow from the decisions in its stream of calls. */
 export class Permissions {
   readonly #runtime: Runtime;
   readonly #memory = memoryLedger();
-  readonly #grants = new Map<string, Grant>();
+  #grants = new Grants();
   #ledger = this.#memory;
 
   constructor(runtime: Runtime) {
@@ -24,85 +22,84 @@ export class Permissions {
     return this.#ledger !== this.#memory;
   }
 
+  readonly read: CallReader = (call, change) => {
+    if (change.type === 'decided') this.#onDecided(call.view, change.decision);
+  };
+
   attach(ledger: Ledger): () => void {
     if (this.hasLedger) throw new Error('This host already has a ledger. Close its session server first.');
     const stored = ledger.grants();
-    for (const grant of this.#grants.values()) ledger.saveGrant(grant);
-    for (const grant of stored)
-      this.#grants.set(grantKey(grant.digest, grant.sessionId), Object.freeze(grant));
+    if (typeof stored?.[Symbol.iterator] !== 'function') {
+      contain(() => stored);
+      throw new TypeError(
+        "A ledger's grants() must return a list, not a promise. Load them before attaching it.",
+      );
+    }
+    const given = this.#grants.all();
+    for (const grant of stored) this.#grants.add(grant);
     this.#ledger = ledger;
+    for (const grant of given)
+      if (this.#grants.find(grant.digest, grant.sessionId) === grant)
+        this.#write(() => ledger.saveGrant(grant));
     return () => {
       if (this.#ledger !== ledger) return;
       this.#ledger = this.#memory;
       // They are that ledger's. Kept here, one revoked meanwhile would come back when it is attached again.
-      this.#grants.clear();
+      this.#grants = new Grants();
     };
   }
 
   grants(): Grant[] {
-    return [...this.#grants.values()];
+    return this.#grants.all();
+  }
+
+  /** The decision of a grant that covers this call, if one does. */
+  granted({ definition, sessionId }: Call): Decision<'allow'> | undefined {
+    const digest = digestOf(definition);
+    const grant = this.#grants.find(digest, sessionId) ?? this.#grants.find(digest, undefined);
+    return (
+      grant && {
+        decision: 'allow',
+        by: 'grant',
+        approver: grant.approver,
+        surface: grant.surface,
+        scope: grant.scope,
+      }
+    );
   }
 
   revoke(id: string): boolean {
-    const grant = this.grants().find((one) => one.id === id);
-    if (!grant) return false;
-    this.#grants.delete(grantKey(grant.digest, grant.sessionId));
+    if (!this.#grants.delete(id)) return false;
     this.#write(() => this.#ledger.deleteGrant(id));
     return true;
+  }
+
+  revokeOfSession(sessionId: string): void {
+    for (const { id } of this.#grants.ofSession(sessionId)) this.revoke(id);
   }
 
   audit({ limit = 100, ...query }: AuditQuery): AuditEntry[] {
     return this.#ledger.audit({ ...query, limit });
   }
 
-  record({ invocationId, sessionId, provider, tool, definition }: Call, decision: Decision): void {
-    const at = this.#runtime.clock.now();
-    const digest = digestOf(definition);
-    this.#write(() =>
-      this.#ledger.record({ at, invocationId, sessionId, provider, tool, digest, ...decision }),
-    );
-  }
+  #onDecided(
+    call: Call,
+    { ending, why: _why, cause: _cause, ...decision }: Decision<'allow' | 'deny'>,
+  ): void {
+    const { invocationId, sessionId, provider, tool } = call;
+    const subject = { at: this.#runtime.clock.now(), provider, tool, digest: digestOf(call.definition) };
+    this.#write(() => this.#ledger.record({ ...subject, invocationId, sessionId, ...decision }));
 
-  /** Resolves on a grant or a person's yes, and rejects on anything else. */
-  async obtain(prompt: Prompt): Promise<void> {
-    const { call } = prompt;
-    const digest = digestOf(call.definition);
-    const grant = this.#grants.get(grantKey(digest, call.sessionId)) ?? this.#grants.get(digest);
-    if (!grant) return askPermission(prompt, this.#runtime, (verdict) => this.#onVerdict(call, verdict));
-    const { approver, surface, scope } = grant;
-    this.record(call, { decision: 'allow', by: 'grant', approver, surface, scope });
-  }
-
-  #onVerdict(call: Call, { decision, by, approver, surface, scope, reason }: Verdict): void {
-    const lasts = scope === 'always' || (scope === 'session' && Boolean(call.sessionId));
-    const granted = decision === 'allow' ? (lasts ? scope : 'once') : undefined;
-    this.record(call, { decision, by, approver, surface, scope: granted, reason });
-    if (granted !== 'always' && granted !== 'session') return;
-    const { provider, tool, definition } = call;
-    const sessionId = granted === 'session' ? call.sessionId : undefined;
-    const digest = digestOf(definition);
-    if (this.#grants.has(grantKey(digest, sessionId))) return;
-    const at = this.#runtime.clock.now();
-    const grant = {
-      id: randomId(8),
-      at,
-      provider,
-      tool,
-      digest,
-      scope: granted,
-      sessionId,
-      approver,
-      surface,
-    };
-    this.#grants.set(grantKey(digest, sessionId), Object.freeze(grant));
+    const { scope, approver, surface } = decision;
+    if (ending !== 'answered' || (scope !== 'always' && scope !== 'session')) return;
+    const within = scope === 'session' ? sessionId : undefined;
+    if (this.#grants.find(subject.digest, within)) return;
+    const grant = { id: randomId(8), ...subject, scope, sessionId: within, approver, surface };
+    this.#grants.add(grant);
     this.#write(() => this.#ledger.saveGrant(grant));
   }
 
-  #write(change: () => void): void {
-    try {
-      change();
-    } catch (error) {
-      this.#runtime.log('error', `the ledger threw: ${messageOf(error)}`);
-    }
+  #write(change: () => unknown): void {
+    contain(change, (error) => this.#runtime.log('error', `the ledger threw: ${messageOf(error)}`));
   }
 }

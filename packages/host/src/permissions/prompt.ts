@@ -1,5 +1,4 @@
 import {
-  type AuditEntry,
   clip,
   isRecord,
   messageOf,
@@ -8,27 +7,27 @@ import {
   waitAtMost,
   whenAborted,
 } from '#protocol';
+import type { RecordedCall } from '../record/recorded-call.js';
+import type { CallStream } from '../record/stream.js';
 import type { Runtime } from '../runtime.js';
-import type { Call, Permission, PermissionHandler } from '../types.js';
+import type { Call, PermissionHandler } from '../types.js';
+import type { Decision } from './decision.js';
 
 export interface Prompt {
-  readonly call: Call;
+  readonly call: RecordedCall;
   readonly handler: PermissionHandler | undefined;
   readonly signal: AbortSignal;
   readonly timeoutMs: number;
 }
 
-export interface Verdict extends Omit<Permission, 'by'> {
-  readonly by: AuditEntry['by'];
-  readonly ending: PermissionEnding;
-  /** What the caller is told, if it is a denial. */
-  readonly why: string;
-  readonly cause?: unknown;
-}
+type Verdict = Decision<'allow' | 'deny'>;
 
 const denial = (ending: PermissionEnding, why: string, cause?: unknown): Verdict => ({
   decision: 'deny',
   by: ending === 'timed_out' ? 'timeout' : 'nobody',
+  approver: undefined,
+  surface: undefined,
+  scope: undefined,
   reason: ending,
   ending,
   why,
@@ -37,30 +36,32 @@ const denial = (ending: PermissionEnding, why: string, cause?: unknown): Verdict
 
 const textOf = (value: unknown) => (typeof value === 'string' ? clip(value) : undefined);
 
-function verdictOf(answer: unknown): Verdict {
+function verdictOf(answer: unknown, { sessionId }: Call): Verdict {
   if (!isRecord(answer) || (answer.decision !== 'allow' && answer.decision !== 'deny')) {
     return denial('failed', "onPermission must resolve with { decision: 'allow' } or { decision: 'deny' }");
   }
   const [approver, surface, reason] = [answer.approver, answer.surface, answer.reason].map(textOf);
+  const scope =
+    answer.scope === 'always' || (answer.scope === 'session' && sessionId) ? answer.scope : 'once';
   return {
     decision: answer.decision,
     by: answer.by === 'connector' || answer.by === 'nobody' ? answer.by : 'person',
-    scope: answer.scope === 'session' || answer.scope === 'always' ? answer.scope : 'once',
     approver,
     surface,
+    scope: answer.decision === 'allow' ? scope : undefined,
     reason,
     ending: 'answered',
     why: `permission was denied${approver ? ` by ${approver}` : ''}${reason ? ` (${reason})` : ''}`,
   };
 }
 
-/** Asks a person, and resolves only on their explicit allow. It ends no sooner than the prompt has closed. */
+/** Asks a person, and puts the decision on the call's record. It ends no sooner than the prompt has closed. */
 export async function askPermission(
   { call, handler, signal, timeoutMs }: Prompt,
   runtime: Runtime,
-  onVerdict: (verdict: Verdict) => void,
+  stream: CallStream,
 ): Promise<void> {
-  const { events, clock, held, limits } = runtime;
+  const { clock, held, limits } = runtime;
   const prompt = new AbortController();
   let verdict: Verdict | undefined;
   let onDecided = () => {};
@@ -75,13 +76,7 @@ export async function askPermission(
     unwatch();
     if (first.ending === 'timed_out' || first.ending === 'withdrawn')
       prompt.abort(signal.reason ?? new DOMException(first.why, 'AbortError'));
-    onVerdict(first);
-    events.emit('permission_resolved', {
-      call,
-      decision: first.decision,
-      approver: first.approver,
-      ending: first.ending,
-    });
+    stream.publish(call, { type: 'decided', decision: first });
     onDecided();
   };
   const expire = () => decide(denial('timed_out', 'nobody gave permission within permissionTimeoutMs'));
@@ -89,12 +84,12 @@ export async function askPermission(
     timeoutMs === Infinity ? undefined : clock.scheduleTimeout(expire, timeoutMs, { purpose: 'permission' });
   const unwatch = onAbort(signal, () => decide(denial('withdrawn', 'the call ended')));
   held.interactions++;
-  events.emit('permission_request', { call });
+  stream.publish(call, { type: 'permission_asked' });
 
   const ask = async () => {
     if (!handler)
       return denial('unattended', 'it needs permission and there is nobody to ask; set onPermission');
-    return verdictOf(await handler(call, { signal: prompt.signal }));
+    return verdictOf(await handler(call.view, { signal: prompt.signal }), call.view);
   };
   const answered = ask().then(decide, (error) =>
     decide(denial('failed', `onPermission threw: ${messageOf(error)}`, error)),
@@ -104,5 +99,4 @@ export async function askPermission(
   if (verdict?.ending === 'timed_out')
     await waitAtMost(clock, Promise.race([answered, whenAborted(signal)]), limits.withdrawalMs, 'withdrawal');
   else await answered;
-  if (verdict?.decision !== 'allow') throw new Error(verdict?.why, { cause: verdict?.cause });
 }

@@ -1,15 +1,11 @@
 import * as z from 'zod';
 import { describeIssues, type PermissionMode } from '#protocol';
 import type { PolicyDecision, Rule, ToolInfo } from '../types.js';
+import type { Decision } from './decision.js';
 
-/** What may be done with a call before any grant or person is consulted, and on whose word. */
-export interface Judgement {
-  readonly decision: PolicyDecision;
-  readonly by: 'rule' | 'policy' | 'mode' | 'default';
-  readonly reason?: string;
-}
+export type FindRule = (tool: ToolInfo) => Decision | undefined;
 
-export type FindRule = (tool: ToolInfo) => Judgement | undefined;
+const BY_DEFAULT: Decision = { decision: 'allow', by: 'default' };
 
 const pattern = z.string().min(1).optional();
 const rulesSchema = z.array(
@@ -28,31 +24,33 @@ export function compileRules(given: readonly Rule[]): FindRule {
   const rules = checked.data.map(({ provider = '*', tool = '*', decision }) => ({
     providers: matcher(provider),
     tools: matcher(tool),
-    judgement: { decision, by: 'rule', reason: `${provider}/${tool}` } satisfies Judgement,
+    decision: {
+      decision,
+      by: 'rule',
+      reason: `${provider}/${tool}`,
+      why: `the rule for ${provider}/${tool} denies it`,
+    } satisfies Decision,
   }));
   return ({ provider, name }) =>
-    rules.find(({ providers, tools }) => providers.test(provider) && tools.test(name))?.judgement;
+    rules.find(({ providers, tools }) => providers.test(provider) && tools.test(name))?.decision;
 }
 
 /** A denial stands, whoever gave it. Otherwise the session's mode outranks a rule, and a rule the policy. */
 export function judge(
-  rule: Judgement | undefined,
-  policy: PolicyDecision | undefined,
+  rule: Decision | undefined,
+  policy: Decision | undefined,
   mode: PermissionMode,
   { readOnly }: ToolInfo,
-): Judgement {
-  const fallback: Judgement = policy
-    ? { decision: policy, by: 'policy' }
-    : { decision: 'allow', by: 'default' };
-  const standing = policy === 'deny' ? fallback : (rule ?? fallback);
-  const byMode = (decision: PolicyDecision): Judgement => ({ decision, by: 'mode', reason: mode });
+): Decision {
+  const standing = policy?.decision === 'deny' ? policy : (rule ?? policy ?? BY_DEFAULT);
+  const byMode = (decision: PolicyDecision): Decision => ({
+    decision,
+    by: 'mode',
+    reason: mode,
+    why: `its session's permissionMode is ${mode}`,
+  });
   if (standing.decision === 'deny') return standing;
   if (mode === 'read_only' && !readOnly) return byMode('deny');
   if ((mode === 'ask' || mode === 'allow') && standing.decision !== mode) return byMode(mode);
   return standing;
-}
-
-export function explainDenial({ by, reason }: Judgement): string {
-  if (by === 'rule') return `the rule for ${reason} denies it`;
-  return by === 'mode' ? `its session's permissionMode is ${reason}` : "the host's policy denies it";
 }

@@ -10,6 +10,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { type Host, modelSafeName, type OwnerContext, type ToolInfo } from 'capbroker/host';
+import { type Core, coreOf } from '#host';
 import { CapabilityError, isRecord, randomId } from '#protocol';
 import { resultToMcp } from '../content.js';
 import { IMPLEMENTATION, NO_TIMEOUT } from '../sdk.js';
@@ -52,11 +53,10 @@ function listed(tool: ToolInfo): McpTool | [] {
   return isSpecType.Tool(described) ? described : [];
 }
 
-function failureOf(error: unknown, couldAsk: boolean): CallToolResult {
+function failureOf(error: unknown, wentUnasked: boolean): CallToolResult {
   if (!(error instanceof CapabilityError)) throw error;
   const { code, ran, message } = error;
   if (code === 'unknown_tool') throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
-  const wentUnasked = code === 'denied' && !couldAsk && message.includes('nobody to ask');
   const text = [`${message} (${code})`, ADVICE[ran], ...(wentUnasked ? [CANNOT_ELICIT] : [])].join('\n');
   return { isError: true, content: [{ type: 'text', text }], _meta: { 'capbroker/error': { code, ran } } };
 }
@@ -75,6 +75,7 @@ function serveAtOnce(ctx: ServerContext, run: Run): Promise<CallToolResult> {
 
 /** Makes the SDK servers through which clients of either revision reach one host. */
 export class Gateway {
+  readonly #core: Core;
   readonly #rounds: Rounds;
   readonly #consentTimeoutMs: number;
 
@@ -85,6 +86,7 @@ export class Gateway {
     const { consentTimeoutMs = 120_000, abandonedMs = 24 * 3_600_000 } = options;
     if (![consentTimeoutMs, abandonedMs].every((ms) => typeof ms === 'number' && ms > 0))
       throw new RangeError('consentTimeoutMs and abandonedMs must be positive numbers of milliseconds.');
+    this.#core = coreOf(options.host, 'Serving MCP');
     this.#consentTimeoutMs = Math.min(consentTimeoutMs, NO_TIMEOUT);
     this.#rounds = new Rounds(owner.clock, abandonedMs);
   }
@@ -106,17 +108,17 @@ export class Gateway {
           onInteraction: formsVia(elicit, modes.url),
           onPermission: consentVia(elicit, clientName, this.#consentTimeoutMs, this.owner.clock),
         };
-        return host
-          .call(tool ? `${tool.provider}/${tool.name}` : params.name, params.arguments, {
-            sessionId,
-            signal,
-            onProgress,
-            ...asking,
-          })
-          .then(
-            (result) => server.projectCallToolResult(resultToMcp(result), undefined),
-            (error) => failureOf(error, modes.form),
-          );
+        const name = tool ? `${tool.provider}/${tool.name}` : params.name;
+        const { record, outcome } = this.#core.start(name, params.arguments ?? {}, {
+          sessionId,
+          signal,
+          onProgress,
+          ...asking,
+        });
+        return outcome.then(
+          (result) => server.projectCallToolResult(resultToMcp(result), undefined),
+          (error) => failureOf(error, record.decision?.ending === 'unattended'),
+        );
       };
       return era === 'modern' ? this.#rounds.serve(params.name, ctx, run) : serveAtOnce(ctx, run);
     });

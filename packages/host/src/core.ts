@@ -1,0 +1,30 @@
+import type { StartedCall } from './calls.js';
+import type { Origin } from './record/request.js';
+import type { Seat } from './seats.js';
+import type { PinnedTools } from './snapshot.js';
+import type { CallOptions } from './types.js';
+
+/** A host as sessions and adapters reach it: with the records of its calls. */
+export interface Core {
+  /** `host.call`, which also gives the call's record. */
+  start(name: string, args: unknown, options: CallOptions, origin?: Origin): StartedCall;
+  pinTools(sessionId: string | undefined): PinnedTools;
+  /** Throws if the session already has one. Returns the function that takes it away. */
+  attachSeat(sessionId: string, seat: Seat): () => void;
+  revokeGrantsOf(sessionId: string): void;
+}
+
+/** Registered, so that a host is known through a proxy, and to a second copy of this package in a bundle. */
+const CORE = Symbol.for('capbroker.core.1');
+
+export function lendCore(host: object, core: Core): void {
+  Object.defineProperty(host, CORE, { value: core });
+}
+
+/** Throws a `TypeError` that names `user` unless this is a host. */
+export function coreOf(host: unknown, user: string): Core {
+  const core: Core | undefined =
+    typeof host === 'object' && host !== null ? Reflect.get(host, CORE) : undefined;
+  if (core) return core;
+  throw new TypeError(`${user} needs a host, from createHost() of this same version of capbroker.`);
+}

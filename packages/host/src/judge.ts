@@ -1,0 +1,69 @@
+import { type Failure, Refused } from '#protocol';
+import type { CallSurroundings, HostCall } from './host-call.js';
+import { type Decision, failureOf, isFinal } from './permissions/decision.js';
+import { consult, inTime } from './permissions/policy.js';
+import { compileRules, type FindRule, judge } from './permissions/rules.js';
+
+type Deciding = Decision | Promise<Decision> | undefined;
+
+/** What stands between a call's start and its being sent: its journal, the rules, the policy and the mode. */
+export class Judge {
+  readonly #around: CallSurroundings;
+  readonly #findRule: FindRule | undefined;
+
+  constructor(around: CallSurroundings) {
+    const { rules } = around.defaults;
+    this.#around = around;
+    this.#findRule = rules === undefined ? undefined : compileRules(rules);
+  }
+
+  /** A host with no rules, policy, ledger or session decides nothing, and so records nothing. */
+  hasSay(sessionId: string | undefined): boolean {
+    const { defaults, seats, permissions } = this.#around;
+    return Boolean(defaults.policy ?? this.#findRule ?? seats.get(sessionId)) || permissions.hasLedger;
+  }
+
+  /**
+   * Returns a denial that is known at once. Whatever takes time becomes the call's `judge` hook, so that the
+   * broker ends a call that waits here as it ends any other.
+   */
+  prepare(call: HostCall, stored: Promise<unknown> | undefined): Failure | undefined {
+    const early = stored ? undefined : this.#decide(call);
+    if (!stored && !(early instanceof Promise)) return this.#obey(call, early);
+    call.judge = async (context) => {
+      if (stored) await stored;
+      if (call.record.outcome) return;
+      const deciding = stored ? this.#decide(call) : early;
+      const { clock } = this.#around.runtime;
+      const denial = this.#obey(
+        call,
+        deciding instanceof Promise
+          ? await inTime(deciding, call.permissionTimeoutMs, clock, context)
+          : deciding,
+      );
+      if (denial) throw new Refused(denial);
+    };
+    return undefined;
+  }
+
+  #decide({ record }: HostCall): Deciding {
+    const { context, target } = record;
+    if (!target || target.service || !this.hasSay(context.sessionId)) return undefined;
+    const { defaults, seats } = this.#around;
+    const seat = seats.get(context.sessionId);
+    const rule = this.#findRule?.(target.info);
+    const conclude = (policy?: Decision) =>
+      judge(rule, policy, seat?.permissionMode ?? 'default', target.info);
+    if (!defaults.policy || rule?.decision === 'deny') return conclude();
+    const answer = consult(defaults.policy, record.view);
+    return answer instanceof Promise ? answer.then(conclude) : conclude(answer);
+  }
+
+  #obey(call: HostCall, decision: Decision | undefined): Failure | undefined {
+    if (decision && isFinal(decision))
+      this.#around.stream.publish(call.record, { type: 'decided', decision });
+    if (decision?.decision === 'deny') return failureOf(decision);
+    call.guardAdmission(decision?.decision === 'ask');
+    return undefined;
+  }
+}

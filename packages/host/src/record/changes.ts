@@ -1,0 +1,19 @@
+import type { CallPhase, Outcome } from 'capbroker/broker';
+import type { Answer, Form, Progress } from '#protocol';
+import type { Decision } from '../permissions/decision.js';
+
+/** Everything that can happen to the record of a call. `started` is always first, and `ended` last. */
+export type CallChange =
+  | { readonly type: 'started' }
+  | { readonly type: 'phase'; readonly phase: CallPhase; readonly timer: 'running' | 'off' }
+  | { readonly type: 'permission_asked' }
+  /** It may run, or it may not. With an `ending`, this also closes the permission request. */
+  | { readonly type: 'decided'; readonly decision: Decision<'allow' | 'deny'> }
+  /** Nothing but its journals stands between the call and its tool. */
+  | { readonly type: 'admitted' }
+  | { readonly type: 'progress'; readonly progress: Progress }
+  | { readonly type: 'form_opened'; readonly interactionId: string; readonly form: Form }
+  /** There is no `answer` if the form was withdrawn. */
+  | { readonly type: 'form_closed'; readonly interactionId: string; readonly answer: Answer | undefined }
+  /** `isShared` says that the app gets this same result, and may alter it. */
+  | { readonly type: 'ended'; readonly outcome: Outcome; readonly isShared: boolean };

@@ -1,0 +1,109 @@
+import type { CallContext, CallPhase, Outcome } from 'capbroker/broker';
+import type { Progress } from '#protocol';
+import type { Decision } from '../permissions/decision.js';
+import type { Call, ToolInfo } from '../types.js';
+import type { CallChange } from './changes.js';
+import type { Origin, Request } from './request.js';
+
+/** What a call was routed to. */
+export interface Target {
+  /** Shared by every caller, and a permission may rest on it, so it is frozen. */
+  readonly info: ToolInfo;
+  /** Who the provider is. Its name alone could later be another's. */
+  readonly credential: string;
+  readonly service?: Call['service'];
+}
+
+/** Keeps the changes of the calls that it is given. */
+export interface Journal {
+  /**
+   * Takes each change, in order, and must not throw. A promise for `started` or `admitted` holds the call back:
+   * it goes on when that resolves, and ends as `store_failed` if that rejects. No other change is waited for.
+   */
+  write(call: RecordedCall, change: CallChange): Promise<unknown> | undefined;
+}
+
+const NO_JOURNALS: readonly Journal[] = [];
+
+/** The host's one record of a call. Only `CallStream` changes it, and everything else reads it. */
+export class RecordedCall {
+  readonly invocationId: string;
+  /** Set if a session started it, rather than the app. */
+  readonly origin: Origin | undefined;
+  /** The tool's name as the caller gave it. */
+  readonly name: string;
+  readonly context: CallContext;
+  readonly args: unknown;
+  /** False for arguments that cannot be sent, and for those of a call that nothing was there to see. */
+  readonly isFrozen: boolean;
+  /** Undefined if the call was refused before it had one. */
+  readonly target: Target | undefined;
+  journals = NO_JOURNALS;
+  phase: CallPhase | 'judging' | 'awaiting_permission' = 'judging';
+  timer: 'running' | 'off' = 'off';
+  decision: Decision<'allow' | 'deny'> | undefined;
+  /** Whether it is past everything that could have held its tool back. */
+  admitted = false;
+  progress: Progress | undefined;
+  /** Of the form that is open. */
+  interactionId: string | undefined;
+  outcome: Outcome | undefined;
+  #view: Call | undefined;
+
+  constructor(invocationId: string, request: Request, target: Target | undefined) {
+    this.invocationId = invocationId;
+    this.origin = request.origin;
+    this.name = request.name;
+    this.context = request.context;
+    this.args = request.args;
+    this.isFrozen = request.isFrozen;
+    this.target = target;
+  }
+
+  /** The call as the app sees it. Made on first use, since a host with no policy or listener never looks. */
+  get view(): Call {
+    const { invocationId, args, target } = this;
+    if (!target) throw new TypeError('A call that was never routed is not shown to the app.');
+    const { info: definition, service } = target;
+    this.#view ??= {
+      invocationId,
+      tool: definition.name,
+      provider: definition.provider,
+      args,
+      definition,
+      ...this.context,
+      ...(service && { service }),
+    };
+    return this.#view;
+  }
+
+  apply(change: CallChange): void {
+    switch (change.type) {
+      case 'phase':
+        this.phase = change.phase;
+        this.timer = change.timer;
+        break;
+      case 'permission_asked':
+        this.phase = 'awaiting_permission';
+        break;
+      case 'decided':
+        this.decision = change.decision;
+        break;
+      case 'admitted':
+        this.admitted = true;
+        break;
+      case 'progress':
+        this.progress = change.progress;
+        break;
+      case 'form_opened':
+        this.interactionId = change.interactionId;
+        break;
+      case 'form_closed':
+        this.interactionId = undefined;
+        break;
+      case 'ended':
+        this.outcome = change.outcome;
+        break;
+    }
+  }
+}

@@ -1,0 +1,47 @@
+import { messageOf, Refused } from '#protocol';
+import type { CallChange } from './changes.js';
+import type { Journal, RecordedCall } from './recorded-call.js';
+
+/** Hears of each change of each routed call, once the record has it. It must not throw. */
+export type CallReader = (call: RecordedCall, change: CallChange) => void;
+
+const STARTED: CallChange = { type: 'started' };
+
+function notKept(cause: unknown): never {
+  throw new Refused({ code: 'store_failed', ran: 'no', detail: messageOf(cause), cause });
+}
+
+/**
+ * The one way that a record changes. Journals hear first: readers run the app's code, which may start or end
+ * calls, and what that sets off must not be written ahead of its cause.
+ */
+export class CallStream {
+  constructor(private readonly readers: readonly CallReader[]) {}
+
+  /** Returns what the call must wait for, if anything. That rejects with a `Refused`. */
+  publish(call: RecordedCall, change: CallChange): Promise<unknown> | undefined {
+    if (call.outcome) return undefined;
+    call.apply(change);
+    let kept: Promise<unknown> | undefined;
+    for (const journal of call.journals) {
+      const writing = journal.write(call, change)?.catch(notKept);
+      if (writing) kept = kept ? Promise.all([kept, writing]) : writing;
+    }
+    // The call may end before anything has waited for this.
+    kept?.catch(() => {});
+    if (call.target) for (const reader of this.readers) reader(call, change);
+    return kept;
+  }
+
+  start(call: RecordedCall, journal: Journal | undefined): Promise<unknown> | undefined {
+    if (journal) call.journals = [journal];
+    return this.publish(call, STARTED);
+  }
+
+  /** Has a journal keep a call that is already under way. It hears `started`, with the record as it now stands. */
+  join(call: RecordedCall, journal: Journal): void {
+    if (call.journals.includes(journal)) return;
+    call.journals = [...call.journals, journal];
+    journal.write(call, STARTED)?.catch(() => {});
+  }
+}
