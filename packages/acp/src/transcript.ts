@@ -3,7 +3,8 @@ import type { CallRecord, SessionEvent, TurnRecord } from 'capbroker/client';
 import { progressText } from '#display';
 import { blockText, type ContentBlock, resultText, toBase64, toJson } from '#protocol';
 
-type Ending = Pick<CallRecord, 'callId' | 'result' | 'error'>;
+type Ending = Pick<CallRecord, 'callId' | 'result' | 'error'> &
+  Partial<Pick<CallRecord, 'dropped' | 'isError'>>;
 
 const KINDS = { text: 'agent_message_chunk', thought: 'agent_thought_chunk' } as const;
 
@@ -83,13 +84,19 @@ export class Transcript {
       : [];
   }
 
-  #end({ callId, result, error }: Ending): SessionUpdate[] {
+  #end({ callId, result, error, dropped, isError = result?.isError }: Ending): SessionUpdate[] {
     if (this.#calls.get(callId) !== 'open') return [];
     this.#calls.set(callId, 'ended');
     const content = result?.content.length
       ? result.content.map(contentOf)
-      : [words(result ? resultText(result) : (error?.message ?? ''))];
-    const status = result && !result.isError ? 'completed' : 'failed';
+      : [
+          words(
+            result
+              ? resultText(result)
+              : (error?.message ?? (dropped ? 'Its result is no longer kept.' : '')),
+          ),
+        ];
+    const status = !error && !isError ? 'completed' : 'failed';
     return [
       {
         sessionUpdate: 'tool_call_update',

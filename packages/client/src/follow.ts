@@ -1,10 +1,12 @@
 import {
   CREATED_AT_HEADER,
+  routes,
   type SessionEvent,
   type Snapshot,
   sessionEventSchema,
   streamNoticeSchema,
 } from '#contract';
+import { check } from '#protocol';
 import { NetworkError } from './errors.js';
 import type { Http } from './http.js';
 import { connect, reconnecting, type StreamOptions } from './stream.js';
@@ -25,25 +27,27 @@ export interface Cursor {
 
 export interface Followed {
   readonly http: Http;
+  readonly id: string;
+  /** Of its events. */
   readonly path: string;
   readonly cursor: Cursor;
   /** Whether to skip all that has happened so far. */
   readonly fresh: boolean;
-  snapshot(signal: AbortSignal): Promise<Snapshot>;
 }
 
 /** A session's events past the cursor, through drops and gaps. The cursor moves when the consumer comes back. */
 export function follow(
-  { http, path, cursor, fresh, snapshot }: Followed,
+  { http, id, path, cursor, fresh }: Followed,
   options: StreamOptions,
   signal: AbortSignal,
 ): AsyncGenerator<SessionEvent | SequenceGap> {
+  const snapshot = () => http.request(routes.getSnapshot, { id }, { signal });
   const moveTo = ({ lastEventId, createdAt }: Cursor) => {
     // Once this subscription has ended the cursor may be another's.
     if (!signal.aborted) Object.assign(cursor, { lastEventId, createdAt });
   };
   // Asked at once, so that "now" is when the subscription was made rather than first read.
-  let start = fresh ? snapshot(signal).catch(() => undefined) : undefined;
+  let start = fresh ? snapshot().catch(() => undefined) : undefined;
 
   /** Returns true at a gap, and false at the end of the session. */
   async function* readUntilGap(connected: () => void): AsyncGenerator<SessionEvent, boolean> {
@@ -55,7 +59,7 @@ export function follow(
         moveTo({ ...cursor, createdAt });
         continue;
       }
-      const event = sessionEventSchema.safeParse(item.data).data;
+      const event = check(sessionEventSchema, item.data).data;
       if (event) {
         yield event;
         moveTo({ ...cursor, lastEventId: event.id });
@@ -73,10 +77,10 @@ export function follow(
   return reconnecting(http, options, signal, async function* (connected): AsyncGenerator<
     SessionEvent | SequenceGap
   > {
-    if (start) moveTo((await start) ?? (await snapshot(signal)));
+    if (start) moveTo((await start) ?? (await snapshot()));
     start = undefined;
     while (yield* readUntilGap(connected)) {
-      const now = await snapshot(signal);
+      const now = await snapshot();
       const { lastEventId, createdAt } = now;
       yield { type: 'sequence_gap', snapshot: now };
       moveTo({ lastEventId, createdAt });

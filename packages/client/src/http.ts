@@ -1,8 +1,9 @@
 import type * as z from 'zod';
-import { apiErrorSchema } from '#contract';
+import { apiErrorSchema, type ParamOf, type Route } from '#contract';
 import {
   ANY_DEPTH,
   type Clock,
+  check,
   fromJson,
   messageOf,
   onAbort,
@@ -32,32 +33,43 @@ export interface RequestOptions {
   readonly signal?: AbortSignal;
 }
 
-interface Request extends RequestOptions {
-  readonly body?: object;
-  readonly query?: Readonly<Record<string, string | number | undefined>>;
+/** The names come from the contract. The values are the server's to check. */
+interface Request<Body, Query> extends RequestOptions {
+  readonly body?: { readonly [Name in keyof Body]?: unknown };
+  readonly query?: Partial<Query>;
   /** How long the server may rightly hold its reply. */
   readonly extraMs?: number;
 }
 
+export type Params<Path extends string> = Readonly<Record<ParamOf<Path>, string>>;
+
 export const parseJson = (text: string): unknown => fromJson(JSON.parse(text), ANY_DEPTH);
 
-/** A path whose parts stay parts, whatever they hold. */
-export function pathOf(...parts: string[]): string {
-  if (parts.some((part) => typeof part !== 'string' || /^\.{0,2}$/.test(part)))
+/** A route's path with its parameters filled in. Each stays one part, whatever it holds. */
+export function pathOf<Path extends string>(
+  { path }: Pick<Route<Path>, 'path'>,
+  params: Params<Path>,
+): string {
+  const given = new Map<string, unknown>(Object.entries(params));
+  return path.replace(/:(\w+)/g, (_, name: string) => {
+    const part = given.get(name);
+    if (typeof part === 'string' && !/^\.{0,2}$/.test(part)) return encodeURIComponent(part);
     throw new TypeError('An id must be a string, and neither empty nor dots alone.');
-  return parts.map(encodeURIComponent).join('/');
+  });
 }
 
 function read<Reply>(schema: z.ZodType<Reply>, status: number, text: string): Reply {
   try {
-    return schema.parse(parseJson(text));
+    const checked = check(schema, parseJson(text));
+    if (checked.success) return checked.data;
   } catch {
-    throw new ServerError(
-      status,
-      'bad_reply',
-      `The reply (HTTP ${status}) is not one of a capbroker session server.`,
-    );
+    // It is not JSON, which comes to the same.
   }
+  throw new ServerError(
+    status,
+    'bad_reply',
+    `The reply (HTTP ${status}) is not one of a capbroker session server.`,
+  );
 }
 
 /** Requests to one session server. */
@@ -79,12 +91,12 @@ export class Http {
     this.#base = new URL('api/', url.replace(/\/?$/, '/'));
   }
 
-  async json<Reply>(
-    method: string,
-    path: string,
-    reply: z.ZodType<Reply>,
-    request: Request = {},
+  async request<Path extends string, Body, Query, Reply>(
+    route: Route<Path, Body, Query, Reply>,
+    params: NoInfer<Params<Path>>,
+    request: NoInfer<Request<Body, Query>> = {},
   ): Promise<Reply> {
+    const [method, path] = [route.method.toUpperCase(), pathOf(route, params)];
     const { signal, body, query = {}, extraMs = 0 } = request;
     signal?.throwIfAborted();
     const text = body && JSON.stringify(toJson(toWireValue(body, ANY_DEPTH)));
@@ -99,7 +111,7 @@ export class Http {
       const target = search.length > 0 ? `${path}?${new URLSearchParams(search)}` : path;
       const headers = text === undefined ? undefined : { 'content-type': 'application/json' };
       const response = await this.send(target, { method, body: text, headers, signal: stop.signal });
-      return read(reply, response.status, await response.text());
+      return read(route.reply, response.status, await response.text());
     } catch (error) {
       signal?.throwIfAborted();
       throw this.typed(error);

@@ -1,2 +1,3 @@
 // What the other packages may use, as `#client`. Only what index.ts exports is public.
 export * from './index.js';
+export { type Ending, Pursuit, type Work } from './pursuit.js';

@@ -1,7 +1,6 @@
-import * as z from 'zod';
 import type { CallSummary, Change, Inbox, ProviderRecord, SessionInfo, ToolRecord } from '#contract';
-import * as api from '#contract';
-import type { AuditEntry, Grant } from '#protocol';
+import { routes } from '#contract';
+import { type AuditEntry, check, type Grant } from '#protocol';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
 import { SessionClient } from './session-client.js';
 import { connect, reconnecting, type StreamOptions, stoppable } from './stream.js';
@@ -14,17 +13,6 @@ export interface PageOptions extends RequestOptions {
 }
 
 type Scoped = RequestOptions & { readonly sessionId?: string };
-
-const lists = z
-  .object({
-    sessions: z.array(api.sessionInfoSchema),
-    tools: z.array(api.toolSchema),
-    providers: z.array(api.providerSchema),
-    grants: z.array(api.grantSchema),
-    entries: z.array(api.auditEntrySchema),
-    calls: z.array(api.callSummarySchema),
-  })
-  .partial();
 
 /** What a session server shows across its sessions. */
 export class ServerClient {
@@ -39,38 +27,39 @@ export class ServerClient {
     return SessionClient.of({ ...this.#http.options, id });
   }
 
-  async sessions(options: RequestOptions = {}): Promise<SessionInfo[]> {
-    return (await this.#list('sessions', options)).sessions ?? [];
+  async sessions({ signal }: RequestOptions = {}): Promise<SessionInfo[]> {
+    return (await this.#http.request(routes.listSessions, {}, { signal })).sessions;
   }
 
-  async tools(options: Scoped = {}): Promise<ToolRecord[]> {
-    return (await this.#list('tools', options)).tools ?? [];
+  async tools({ signal, sessionId }: Scoped = {}): Promise<ToolRecord[]> {
+    return (await this.#http.request(routes.listTools, {}, { query: { sessionId }, signal })).tools;
   }
 
-  async providers(options: RequestOptions = {}): Promise<ProviderRecord[]> {
-    return (await this.#list('providers', options)).providers ?? [];
+  async providers({ signal }: RequestOptions = {}): Promise<ProviderRecord[]> {
+    return (await this.#http.request(routes.listProviders, {}, { signal })).providers;
   }
 
-  async grants(options: RequestOptions = {}): Promise<Grant[]> {
-    return (await this.#list('grants', options)).grants ?? [];
+  async grants({ signal }: RequestOptions = {}): Promise<Grant[]> {
+    return (await this.#http.request(routes.listGrants, {}, { signal })).grants;
   }
 
   async revokeGrant(id: string, { signal }: RequestOptions = {}): Promise<void> {
-    await this.#http.json('DELETE', pathOf('grants', id), z.unknown(), { signal });
+    await this.#http.request(routes.revokeGrant, { grantId: id }, { signal });
   }
 
   /** Newest first. */
-  async audit(options: Scoped & PageOptions = {}): Promise<AuditEntry[]> {
-    return (await this.#list('audit', options)).entries ?? [];
+  async audit({ signal, sessionId, before, limit }: Scoped & PageOptions = {}): Promise<AuditEntry[]> {
+    return (await this.#http.request(routes.listAudit, {}, { query: { sessionId, before, limit }, signal }))
+      .entries;
   }
 
   /** Newest first. */
-  async calls(options: PageOptions = {}): Promise<CallSummary[]> {
-    return (await this.#list('calls', options)).calls ?? [];
+  async calls({ signal, before, limit }: PageOptions = {}): Promise<CallSummary[]> {
+    return (await this.#http.request(routes.listCalls, {}, { query: { before, limit }, signal })).calls;
   }
 
   inbox({ signal }: RequestOptions = {}): Promise<Inbox> {
-    return this.#http.json('GET', 'inbox', api.inboxSchema, { signal });
+    return this.#http.request(routes.getInbox, {}, { signal });
   }
 
   /** What changes from now on. Nothing is replayed, so fetch everything afresh each time `onLink` says `up`. */
@@ -78,15 +67,11 @@ export class ServerClient {
     const http = this.#http;
     return stoppable(options.signal, (signal) =>
       reconnecting(http, options, signal, async function* (connected) {
-        for await (const item of connect(http, 'changes', {}, signal)) {
-          const change = 'data' in item ? api.changeSchema.safeParse(item.data).data : connected();
+        for await (const item of connect(http, pathOf(routes.streamChanges, {}), {}, signal)) {
+          const change = 'data' in item ? check(routes.streamChanges.reply, item.data).data : connected();
           if (change) yield change;
         }
       }),
     );
-  }
-
-  #list(path: string, { signal, sessionId, before, limit }: Scoped & PageOptions) {
-    return this.#http.json('GET', path, lists, { query: { sessionId, before, limit }, signal });
   }
 }

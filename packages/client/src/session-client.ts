@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import type {
   CallRecord,
   OpenRequest,
@@ -8,11 +7,15 @@ import type {
   Snapshot,
   TurnRecord,
 } from '#contract';
-import * as api from '#contract';
-import { type AnswerInput, type GrantScope, type PermissionMode, randomId } from '#protocol';
+import { routes } from '#contract';
+import { type AnswerInput, type GrantScope, type PermissionMode, randomId, type ToolResult } from '#protocol';
+import type { RunOptions } from './call-work.js';
 import { ServerError } from './errors.js';
+import { Feed } from './feed.js';
 import { type Cursor, follow, type SequenceGap } from './follow.js';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
+import { readWork, type WaitOptions } from './read-work.js';
+import { runCall } from './run.js';
 import { type StreamOptions, stoppable } from './stream.js';
 
 export type AttachOptions = ClientOptions & RequestOptions & OpenRequest;
@@ -27,19 +30,10 @@ export interface EventsOptions extends StreamOptions {
 /** Overrides the client's own `approver` and `surface` for one answer. */
 export type AnswerOptions = RequestOptions & Pick<ClientOptions, 'approver' | 'surface'>;
 
-export interface WaitOptions extends RequestOptions {
-  /** Resolve only once it has ended. */
-  readonly wait?: boolean;
-}
-
-const anything = z.unknown();
-const opened = z.object({ id: z.string(), attached: z.boolean() });
-const cancelled = z.object({ turnId: z.string().nullable(), cancelled: z.boolean() });
-const WAIT_SECONDS = 20;
 /** `npx` may have to download a server first. */
 const MCP_START_MS = 90_000;
 
-/** One session of a server. Every method rejects with a `ServerError`, a `NetworkError` or its signal's reason. */
+/** One session of a server. Every method but `run` rejects with a `ServerError`, a `NetworkError` or its signal's reason. */
 export class SessionClient {
   readonly id: string;
   /** Whether the session was there before this client. */
@@ -47,6 +41,7 @@ export class SessionClient {
   readonly #http: Http;
   readonly #cursor: Cursor = { lastEventId: 0 };
   #subscribed = false;
+  #feed: Feed | undefined;
 
   private constructor(http: Http, id: string, attached: boolean) {
     this.#http = http;
@@ -59,11 +54,15 @@ export class SessionClient {
     const { id, cwd, model, mcpServers, signal } = options;
     const http = new Http(options);
     const extraMs = Object.keys(mcpServers ?? {}).length > 0 ? MCP_START_MS : 0;
-    const reply = await http.json('POST', 'sessions', opened, {
-      body: { id, cwd, model, mcpServers },
-      signal,
-      extraMs,
-    });
+    const reply = await http.request(
+      routes.openSession,
+      {},
+      {
+        body: { id, cwd, model, mcpServers },
+        signal,
+        extraMs,
+      },
+    );
     return new SessionClient(http, reply.id, reply.attached);
   }
 
@@ -89,20 +88,20 @@ export class SessionClient {
     }
     const followed = {
       http: this.#http,
-      path: this.#path('events'),
+      id: this.id,
+      path: pathOf(routes.streamEvents, { id: this.id }),
       cursor: this.#cursor,
       fresh: !resume && lastEventId === undefined,
-      snapshot: (stop: AbortSignal) => this.snapshot({ signal: stop }),
     };
-    this.#subscribed = true;
     const onEnd = () => {
       this.#subscribed = false;
     };
+    this.#subscribed = true;
     return stoppable(signal, (stop) => follow(followed, options, stop), onEnd);
   }
 
   async snapshot({ signal }: RequestOptions = {}): Promise<Snapshot> {
-    return this.#http.json('GET', this.#path(), api.snapshotSchema, { signal });
+    return this.#http.request(routes.getSnapshot, { id: this.id }, { signal });
   }
 
   /** Resolves once the turn has started. Give a `turnId` to be able to repeat this safely, or ask after it. */
@@ -110,7 +109,7 @@ export class SessionClient {
     content: string | readonly PromptBlock[],
     { turnId = randomId(8), signal }: RequestOptions & { readonly turnId?: string } = {},
   ): Promise<{ turnId: string }> {
-    await this.#http.json('POST', this.#path('prompt'), anything, { body: { turnId, content }, signal });
+    await this.#http.request(routes.startTurn, { id: this.id }, { body: { turnId, content }, signal });
     return { turnId };
   }
 
@@ -119,36 +118,41 @@ export class SessionClient {
     turnId: string | null;
     cancelled: boolean;
   }> {
-    return this.#http.json('POST', this.#path('cancel'), cancelled, { body: { turnId }, signal });
+    return this.#http.request(routes.cancelTurn, { id: this.id }, { body: { turnId }, signal });
   }
 
   async getTurn(turnId: string, options: WaitOptions = {}): Promise<TurnRecord> {
-    return this.#read(this.#path('turns', turnId), api.turnSchema, options);
+    return readWork(
+      (request) => this.#http.request(routes.getTurn, { id: this.id, turnId }, request),
+      options,
+    );
   }
 
   /** The latest 1,000 turns, oldest first. */
   async turns({ signal }: RequestOptions = {}): Promise<TurnRecord[]> {
-    const reply = z.object({ turns: z.array(api.turnSchema) });
-    return (await this.#http.json('GET', this.#path('turns'), reply, { signal })).turns;
+    return (await this.#http.request(routes.listTurns, { id: this.id }, { signal })).turns;
   }
 
   async callsOfTurn(turnId: string, { signal }: RequestOptions = {}): Promise<CallRecord[]> {
-    const reply = z.object({ calls: z.array(api.callSchema) });
-    return (await this.#http.json('GET', this.#path('turns', turnId, 'calls'), reply, { signal })).calls;
+    return (await this.#http.request(routes.listCallsOfTurn, { id: this.id, turnId }, { signal })).calls;
   }
 
   async setModel(model: string, { signal }: RequestOptions = {}): Promise<SessionConfig> {
-    return this.#http.json('POST', this.#path('config'), api.configSchema, { body: { model }, signal });
+    return this.#http.request(routes.configure, { id: this.id }, { body: { model }, signal });
   }
 
   async setPermissionMode(
     permissionMode: PermissionMode,
     { signal }: RequestOptions = {},
   ): Promise<SessionConfig> {
-    return this.#http.json('POST', this.#path('config'), api.configSchema, {
-      body: { permissionMode },
-      signal,
-    });
+    return this.#http.request(
+      routes.configure,
+      { id: this.id },
+      {
+        body: { permissionMode },
+        signal,
+      },
+    );
   }
 
   /** Resolves once the call has started, in the background. Its outcome comes as an event, and from `getCall`. */
@@ -157,25 +161,41 @@ export class SessionClient {
     args: object = {},
     { callId = randomId(8), signal }: RequestOptions & { readonly callId?: string } = {},
   ): Promise<{ callId: string }> {
-    await this.#http.json('POST', this.#path('calls'), anything, { body: { callId, tool, args }, signal });
+    await this.#http.request(routes.startCall, { id: this.id }, { body: { callId, tool, args }, signal });
     return { callId };
   }
 
+  /**
+   * Starts a call, or finds the one with this `callId`, and waits for its end. As with `host.call`, it rejects only
+   * with a `CapabilityError`, and aborting `signal` cancels the call.
+   */
+  run(tool: string, args: object = {}, options: RunOptions = {}): Promise<ToolResult> {
+    if (!this.#feed?.isLive) this.#feed = new Feed(this.#http, this.id);
+    return runCall(this.#feed, tool, args, options);
+  }
+
   async getCall(callId: string, options: WaitOptions = {}): Promise<CallRecord> {
-    return this.#read(this.#path('calls', callId), api.callSchema, options);
+    return readWork(
+      (request) => this.#http.request(routes.getCall, { id: this.id, callId }, request),
+      options,
+    );
   }
 
   async cancelCall(callId: string, { signal }: RequestOptions = {}): Promise<CallRecord> {
-    return this.#http.json('DELETE', this.#path('calls', callId), api.callSchema, { signal });
+    return this.#http.request(routes.cancelCall, { id: this.id, callId }, { signal });
   }
 
   /** Rejects with `invalid_answer`, and the form stays open, or with `already_resolved`. */
   async answer(interactionId: string, answer: AnswerInput, options: AnswerOptions = {}): Promise<void> {
     const body = { ...answer, ...this.#answerer(options) };
-    await this.#http.json('POST', this.#path('interactions', interactionId), anything, {
-      body,
-      signal: options.signal,
-    });
+    await this.#http.request(
+      routes.answer,
+      { id: this.id, interactionId },
+      {
+        body,
+        signal: options.signal,
+      },
+    );
   }
 
   /** Resolves false if the request no longer waits, or never did in this session. */
@@ -187,10 +207,14 @@ export class SessionClient {
     const given = typeof response === 'string' ? { decision: response } : response;
     const body = { ...this.#answerer(options), ...given, sessionId: this.id };
     try {
-      await this.#http.json('POST', pathOf('permissions', requestId), anything, {
-        body,
-        signal: options.signal,
-      });
+      await this.#http.request(
+        routes.decide,
+        { requestId },
+        {
+          body,
+          signal: options.signal,
+        },
+      );
       return true;
     } catch (error) {
       if (error instanceof ServerError && ['already_resolved', 'unknown_permission'].includes(error.code))
@@ -201,31 +225,15 @@ export class SessionClient {
 
   /** Stops the `mcpServers` that were given for this session. Attaching with them again starts them again. */
   async stopMcpServers({ signal }: RequestOptions = {}): Promise<void> {
-    await this.#http.json('DELETE', this.#path('mcp-servers'), anything, { signal });
+    await this.#http.request(routes.stopMcpServers, { id: this.id }, { signal });
   }
 
   /** Cancels the session's work and forgets it, for every client. */
   async delete({ signal }: RequestOptions = {}): Promise<void> {
-    await this.#http.json('DELETE', this.#path(), anything, { signal });
-  }
-
-  #path(...parts: string[]): string {
-    return pathOf('sessions', this.id, ...parts);
+    await this.#http.request(routes.deleteSession, { id: this.id }, { signal });
   }
 
   #answerer({ approver = this.#http.options.approver, surface = this.#http.options.surface }: AnswerOptions) {
     return { approver, surface };
-  }
-
-  async #read<Work extends { state: string }>(
-    path: string,
-    schema: z.ZodType<Work>,
-    { wait, signal }: WaitOptions,
-  ): Promise<Work> {
-    const holding = wait ? { query: { wait: WAIT_SECONDS }, extraMs: 1000 * WAIT_SECONDS } : {};
-    for (;;) {
-      const work = await this.#http.json('GET', path, schema, { ...holding, signal });
-      if (!wait || work.state !== 'running') return work;
-    }
   }
 }

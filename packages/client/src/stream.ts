@@ -16,6 +16,7 @@ export interface StreamOptions {
 /** What one connection gives: first its headers, then the data of each event. */
 type Item = { readonly headers: Headers } | { readonly data: unknown };
 
+export const RECONNECT_MS = 60_000;
 const SILENCE_MS = 3 * KEEP_ALIVE_MS;
 
 /** One connection. It never ends quietly: a stream that stops is a lost one. */
@@ -61,7 +62,7 @@ export async function* connect(
 /** Runs `attempt` again whenever it fails for a reason that may pass. It calls `connected` once it has. */
 export async function* reconnecting<Value>(
   { clock }: Http,
-  { reconnectMs = 60_000, onLink }: StreamOptions,
+  { reconnectMs = RECONNECT_MS, onLink }: StreamOptions,
   signal: AbortSignal,
   attempt: (connected: () => void) => AsyncGenerator<Value>,
 ): AsyncGenerator<Value> {

@@ -76,6 +76,8 @@ export const callSummarySchema = z.object({
   progress: progressSchema.optional(),
   isError: z.boolean().optional(),
   error: failureSchema.optional(),
+  /** Set once `retain` has dropped its arguments and result. */
+  dropped: z.boolean().optional(),
 });
 
 export const callSchema = callSummarySchema.extend({ args: z.unknown(), result: resultSchema.optional() });
@@ -122,6 +124,8 @@ export const sessionInfoSchema = z.object({
 export const snapshotSchema = z.object({
   ...sessionInfoSchema.shape,
   ...inboxSchema.shape,
+  /** Those still running, oldest first. An earlier server leaves this out. */
+  calls: z.array(callSummarySchema).default([]),
   turn: turnSchema.nullable(),
 });
 

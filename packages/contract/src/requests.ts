@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { weigh } from '#protocol';
 
 /** Names a session, a turn or a call. A URL would swallow `.` and `..`. */
 const resourceIdSchema = z
@@ -28,6 +29,18 @@ const mcpServerSchema = z.union([
   z.object({ url: z.url({ protocol: /^https?$/ }), headers: strings }),
 ]);
 
+const MOST_SERVER_BYTES = 1024 * 1024;
+
+/** Weighed first, since zod describes every faulty member of a record, however many there are. */
+const mcpServersSchema = z.preprocess(
+  (servers, context) => {
+    if (weigh(servers, MOST_SERVER_BYTES) > MOST_SERVER_BYTES)
+      context.addIssue(`must be under ${MOST_SERVER_BYTES} bytes`);
+    return servers;
+  },
+  z.record(z.string(), mcpServerSchema),
+);
+
 /** Who answered, as the holder of the token tells it. */
 export const answererShape = {
   approver: z.string().max(256).optional(),
@@ -38,7 +51,7 @@ export const openRequestSchema = z.object({
   id: resourceIdSchema.optional(),
   cwd: z.string().max(4096).optional(),
   model: modelSchema.optional(),
-  mcpServers: z.record(z.string(), mcpServerSchema).optional(),
+  mcpServers: mcpServersSchema.optional(),
 });
 
 export const promptRequestSchema = z.object({
@@ -60,6 +73,8 @@ export const callRequestSchema = z.object({
   callId: resourceIdSchema.optional(),
   tool: z.string().min(1).max(512),
   args: z.record(z.string(), z.unknown()).default({}),
+  /** If given, a later session of the same id counts as unknown. It would not know that this call is a repeat. */
+  sessionCreatedAt: z.number().optional(),
 });
 
 export const answerRequestSchema = z.object({
@@ -84,6 +99,7 @@ export type PromptBlock = z.output<typeof promptBlockSchema>;
 export type McpServerEntry = z.output<typeof mcpServerSchema>;
 export type OpenRequest = z.output<typeof openRequestSchema>;
 export type PromptRequest = z.output<typeof promptRequestSchema>;
+export type CallRequest = z.output<typeof callRequestSchema>;
 export type ConfigRequest = z.output<typeof configRequestSchema>;
 export type AnswerRequest = z.output<typeof answerRequestSchema>;
 export type PermissionRequest = z.output<typeof permissionRequestSchema>;

@@ -3,9 +3,16 @@ import { MAX_REASON_LENGTH } from './limits.js';
 /** Whether the tool ran. `'no'` is a guarantee, so such a call is always safe to repeat. */
 export type Ran = 'no' | 'yes' | 'maybe';
 
+const UNKNOWN_REASONS = [
+  'cancelled',
+  'timed_out',
+  'connection_lost',
+  'delivery_failed',
+  'host_restarted',
+] as const;
+
 /** Why the host cannot tell whether the tool ran. */
-export type UnknownReason =
-  'cancelled' | 'timed_out' | 'connection_lost' | 'delivery_failed' | 'host_restarted';
+export type UnknownReason = (typeof UNKNOWN_REASONS)[number];
 
 const ranByCode = {
   unknown_tool: 'no',
@@ -22,15 +29,25 @@ const ranByCode = {
   invalid_answer: 'yes',
 } as const satisfies Record<string, Ran>;
 
+const CODES_OF_ANY_RAN = ['protocol_violation', 'limit_exceeded', 'store_failed'] as const;
+
 /** A failure as data. Its shape admits only the pairings of `code` and `ran` that can be true. */
 export type Failure = { readonly detail: string; readonly cause?: unknown } & (
   | { readonly code: keyof typeof ranByCode }
   | { readonly code: 'outcome_unknown'; readonly reason: UnknownReason }
-  | { readonly code: 'protocol_violation' | 'limit_exceeded' | 'store_failed'; readonly ran: Ran }
+  | { readonly code: (typeof CODES_OF_ANY_RAN)[number]; readonly ran: Ran }
 );
 
 /** Every `code` that a `CapabilityError` can have. */
 export type ErrorCode = Failure['code'];
+
+export const isUnknownReason = (text: unknown): text is UnknownReason =>
+  UNKNOWN_REASONS.some((one) => one === text);
+
+export const isErrorCode = (text: string): text is ErrorCode =>
+  text === 'outcome_unknown' ||
+  Object.hasOwn(ranByCode, text) ||
+  CODES_OF_ANY_RAN.some((one) => one === text);
 
 /** Every failed call rejects with one of these. */
 export class CapabilityError extends Error {

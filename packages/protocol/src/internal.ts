@@ -18,6 +18,8 @@ export {
   clip,
   errorFor,
   type Failure,
+  isErrorCode,
+  isUnknownReason,
   messageOf,
   Refused,
   ranOf,

@@ -17,9 +17,11 @@ export class Changes {
     for (const watcher of this.#watchers) watcher(topic, { type: 'stale', topic });
   }
 
-  call(call: CallSummary): void {
+  /** The summary is read only if somebody is watching. */
+  call(view: { readonly position: number; readonly summary: CallSummary }): void {
     // A call has no position until it is stored, and is announced then.
-    if (call.position > 0)
-      for (const watcher of this.#watchers) watcher(call.position, { type: 'call', call });
+    if (view.position === 0 || this.#watchers.size === 0) return;
+    const call = view.summary;
+    for (const watcher of this.#watchers) watcher(call.position, { type: 'call', call });
   }
 }

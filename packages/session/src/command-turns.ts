@@ -1,4 +1,5 @@
-import { isRecord, messageOf, resultText } from '#protocol';
+import { hasTooManyValues, isRecord, messageOf, resultText } from '#protocol';
+import { DEFAULT_BODY_VALUES } from './limits.js';
 import type { Turn } from './options.js';
 
 const USAGE =
@@ -25,6 +26,8 @@ export function commandOf({ content }: Turn): { name: string; rest: string } | u
 }
 
 function readArgs(text: string): Record<string, unknown> | string {
+  if (hasTooManyValues(Buffer.from(text), DEFAULT_BODY_VALUES))
+    return `they hold more than ${DEFAULT_BODY_VALUES} values`;
   try {
     const args: unknown = JSON.parse(text || '{}');
     return isRecord(args) ? args : 'they are not an object';

@@ -1,4 +1,5 @@
 import type { Host } from 'capbroker/host';
+import type { Core } from '#host';
 import type { Clock, Log } from '#protocol';
 import type { Changes } from './changes.js';
 import type { SessionLimits } from './limits.js';
@@ -8,6 +9,7 @@ import type { Store } from './store/store.js';
 /** What the parts of one session server share. */
 export interface Context {
   readonly host: Host;
+  readonly core: Core;
   readonly options: ServeOptions;
   readonly store: Store;
   readonly changes: Changes;

@@ -1,5 +1,5 @@
 import type { McpServerEntry } from '#contract';
-import { messageOf } from '#protocol';
+import { clip, messageOf } from '#protocol';
 import type { Context } from './context.js';
 
 type Started = Promise<{ close(): Promise<void> } | undefined>;
@@ -37,7 +37,11 @@ export class SessionMcpServers {
       return await options.startMcpServer?.({ ...server, name, sessionId });
     } catch (error) {
       await store.writer.record(() =>
-        store.log.append(sessionId, { type: 'mcp_server_failed', name, message: messageOf(error) }),
+        store.log.append(sessionId, {
+          type: 'mcp_server_failed',
+          name: clip(name),
+          message: messageOf(error),
+        }),
       );
       this.#started.delete(name);
       return undefined;

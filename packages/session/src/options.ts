@@ -2,7 +2,7 @@ import type { CallOptions, Host, ToolInfo } from 'capbroker/host';
 import type { CallRecord, McpServerEntry, PromptBlock, StopReason } from '#contract';
 import type { Logger, ScheduleTimeout, ToolResult } from '#protocol';
 import type { HttpOptions } from '#transport';
-import type { SessionLimits } from './limits.js';
+import type { Retain, SessionLimits } from './limits.js';
 
 /** A turn that has ended, as the next ones are told of it. */
 export interface PastTurn {
@@ -43,6 +43,8 @@ export interface ServeOptions extends HttpOptions {
   readonly host: Host;
   /** A SQLite file. Default: memory. */
   readonly store?: string;
+  /** Drops the arguments and results of old calls, and remembers their ids. Default: keep everything. */
+  readonly retain?: Retain;
   /** Default: `commandTurns`, which needs no model. */
   readonly runTurn?: RunTurn;
   /** The models that a session may choose. The first is the default. Without a list, any name will do. */

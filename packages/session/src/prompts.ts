@@ -1,18 +1,30 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Permission } from 'capbroker/host';
-import type { AnswerRequest, PendingInteraction, PendingPermission, PermissionRequest } from '#contract';
-import { idOfRequest } from '#contract';
-import { type Answer, checkAnswer, describeIssues, type Issue, onAbort } from '#protocol';
+import { type AnswerRequest, idOfRequest, type PermissionRequest } from '#contract';
+import type { CallChange, RecordedCall } from '#host';
+import { type Answer, checkAnswer, describeIssues, type Form, type Issue, onAbort } from '#protocol';
+import type { CallView } from './call-view.js';
 import type { Context } from './context.js';
 import { notFound, Refusal } from './refusal.js';
-import { type Prompt, unanswered } from './store/prompt-table.js';
+import type { Bulk, Lane } from './store/lane.js';
+import { type PromptRef, unanswered } from './store/prompt-table.js';
+import { loaded } from './store/values/deferred.js';
 
-interface Waiting<Reply> {
-  readonly prompt: Prompt;
+/** The call that a prompt belongs to. */
+export interface Asker {
+  readonly call: CallView;
+  readonly lane: Lane;
+  /** Aborts when the prompt must close unanswered. */
   readonly signal: AbortSignal;
+}
+
+interface Waiting<Reply> extends Asker {
+  readonly prompt: PromptRef;
   reply(reply: Reply): void;
 }
 
+/** A description is in every request for its tool, so it is cut to far more than a person would read. */
+const LONGEST_DESCRIPTION = 64 * 1024;
 const SURFACE = 'http';
 
 const resolved = (what: string, how: string) => new Refusal('already_resolved', `This ${what} has ${how}.`);
@@ -32,21 +44,42 @@ export class Prompts {
 
   constructor(private readonly context: Context) {}
 
-  askForm(prompt: PendingInteraction, signal: AbortSignal): Promise<Answer> {
-    return this.#raise(this.#forms, prompt, signal, { action: 'cancel' });
+  askForm(asker: Asker, interactionId: string, form: Form): Promise<Answer> {
+    const prompt = { interactionId, ...this.#origin(asker.call) };
+    return this.#raise(this.#forms, { ...asker, prompt }, { action: 'cancel' }, ['form', form], (kept) =>
+      this.context.store.prompts.raise({ type: 'interaction_request', ...prompt, form: kept }),
+    );
   }
 
-  askPermission(prompt: PendingPermission, signal: AbortSignal): Promise<Permission> {
-    return this.#raise(this.#permissions, prompt, signal, { decision: 'deny', by: 'nobody' });
+  askPermission(asker: Asker): Promise<Permission> {
+    const { call } = asker;
+    const { calls, prompts } = this.context.store;
+    const { invocationId: requestId, provider, tool, definition } = call.record.view;
+    const description = definition.description?.slice(0, LONGEST_DESCRIPTION);
+    const prompt = { requestId, ...this.#origin(call), provider, tool, description };
+    return this.#raise(
+      this.#permissions,
+      { ...asker, prompt },
+      { decision: 'deny', by: 'nobody' },
+      ['args', null],
+      () => {
+        // The call's own arguments, which are already in the store.
+        const { args } = calls.get(call.sessionId, call.callId) ?? notFound('call', call.callId);
+        prompts.raise({ type: 'permission_request', ...prompt, args });
+      },
+    );
   }
 
-  /** The host says that a prompt is over. If it is still here, nobody answered it. */
-  onClosed(id: string, ending: 'withdrawn' | 'timed_out'): void {
-    const prompt = (this.#forms.get(id) ?? this.#permissions.get(id))?.prompt;
-    if (!prompt) return;
-    this.#forms.delete(id);
-    this.#permissions.delete(id);
-    this.#record(() => this.context.store.prompts.resolve(prompt, unanswered(prompt, ending)));
+  /** Hears from a call's record that a prompt is over. If it is still here, nobody answered it. */
+  read({ invocationId }: RecordedCall, change: CallChange): void {
+    if (change.type === 'form_closed')
+      this.#close(
+        this.#forms,
+        change.interactionId,
+        change.answer !== undefined && 'reason' in change.answer,
+      );
+    else if (change.type === 'decided')
+      this.#close(this.#permissions, invocationId, change.decision.ending === 'timed_out');
   }
 
   answer(sessionId: string, interactionId: string, request: AnswerRequest): Promise<void> {
@@ -56,11 +89,11 @@ export class Prompts {
       const { record: prompt, resolution } = prompts.get(interactionId) ?? {};
       if (prompt?.sessionId !== sessionId || !('form' in prompt))
         return notFound('interaction', interactionId);
-      const checked = checkAnswer(prompt.form.fields, request);
-      if (resolution?.type === 'interaction_resolved' && resolution.answer) {
+      const checked = checkAnswer(loaded(prompt.form).fields, request);
+      if (resolution?.answer) {
         // As JSON, which is how the first was kept.
         const again = 'answer' in checked && JSON.parse(JSON.stringify(checked.answer));
-        if (isDeepStrictEqual(again, JSON.parse(JSON.stringify(resolution.answer)))) return;
+        if (isDeepStrictEqual(again, JSON.parse(JSON.stringify(loaded(resolution.answer))))) return;
         throw resolved('form', 'already been answered differently');
       }
       const waiting = this.#forms.get(interactionId);
@@ -69,7 +102,7 @@ export class Prompts {
       const { answer } = checked;
       const { callId, turnId } = prompt;
       const ending = 'answered';
-      prompts.resolve(prompt, {
+      prompts.resolve(prompt.sessionId, {
         type: 'interaction_resolved',
         interactionId,
         callId,
@@ -95,7 +128,7 @@ export class Prompts {
       if (resolution || !waiting || waiting.signal.aborted) throw resolved('request', 'already been handled');
       const { callId, turnId } = prompt;
       const permission = { decision, scope, approver, surface };
-      prompts.resolve(prompt, {
+      prompts.resolve(prompt.sessionId, {
         type: 'permission_resolved',
         requestId,
         callId,
@@ -109,22 +142,45 @@ export class Prompts {
     await writer.request(() => {}).catch(() => {});
   }
 
+  #origin({ sessionId, callId, turnId }: CallView) {
+    return { sessionId, callId, turnId, at: this.context.clock.now() };
+  }
+
+  /** Rejects if the prompt cannot be stored, since nobody would ever see it. */
   #raise<Reply>(
     table: Map<string, Waiting<Reply>>,
-    prompt: Prompt,
-    signal: AbortSignal,
+    asking: Omit<Waiting<Reply>, 'reply'>,
     ifAborted: Reply,
+    bulk: Bulk,
+    write: (kept: unknown) => void,
   ): Promise<Reply> {
-    return new Promise((resolve) => {
+    const { call, prompt, lane, signal } = asking;
+    const { changes } = this.context;
+    const id = idOfRequest(prompt);
+    return new Promise((resolve, reject) => {
       if (signal.aborted) return resolve(ifAborted);
       const reply = (given: Reply) => {
         unwatch();
         resolve(given);
       };
       const unwatch = onAbort(signal, () => reply(ifAborted));
-      table.set(idOfRequest(prompt), { prompt, signal, reply });
-      this.#record(() => this.context.store.prompts.raise(prompt));
+      table.set(id, { ...asking, reply });
+      void lane
+        .recordWith(bulk, (kept) => (call.unstorable ? reject(call.unstorable) : write(kept)), reject)
+        .then(() => changes.stale('inbox'));
     });
+  }
+
+  #close<Reply>(table: Map<string, Waiting<Reply>>, id: string, timedOut: boolean): void {
+    const waiting = table.get(id);
+    if (!waiting) return;
+    const { prompt, lane } = waiting;
+    const { store, changes } = this.context;
+    table.delete(id);
+    const resolution = unanswered(prompt, timedOut ? 'timed_out' : 'withdrawn');
+    void lane
+      .record(() => store.prompts.resolve(prompt.sessionId, resolution))
+      .then(() => changes.stale('inbox'));
   }
 
   #replyOnCommit<Reply>(table: Map<string, Waiting<Reply>>, id: string, reply: Reply): void {
@@ -133,9 +189,5 @@ export class Prompts {
       table.delete(id);
       this.context.changes.stale('inbox');
     });
-  }
-
-  #record(write: () => void): void {
-    void this.context.store.writer.record(write).then(() => this.context.changes.stale('inbox'));
   }
 }

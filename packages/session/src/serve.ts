@@ -1,71 +1,44 @@
-import { once } from 'node:events';
-import { createServer, type Server } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
-import { logTo, messageOf, systemClock, waitAtMost } from '#protocol';
-import { cannotListen, httpAccess, urlOf } from '#transport';
+import { coreOf } from '#host';
+import { logTo, systemClock } from '#protocol';
+import { type HttpServer, httpAccess, serveHttp } from '#transport';
 import { Changes } from './changes.js';
 import { createApp } from './http/app.js';
-import { resolveSessionLimits } from './limits.js';
+import { resolveRetain, resolveSessionLimits } from './limits.js';
 import type { ServeOptions, SessionServer } from './options.js';
 import { Sessions } from './sessions.js';
 import { openStore } from './store/store.js';
 
-/** How long the last replies and events have to leave before their sockets are cut. */
-const FAREWELL_MS = 100;
-
-function checkOptions({ host, store, runTurn }: ServeOptions): void {
-  if (typeof host?.attachSink !== 'function')
-    throw new TypeError('serveSessions needs a host, from createHost().');
+function checkOptions({ store, runTurn }: ServeOptions): void {
   if (store !== undefined && (typeof store !== 'string' || store === ''))
     throw new TypeError("store must be a file's path; leave it out to keep sessions in memory.");
   if (runTurn !== undefined && typeof runTurn !== 'function')
     throw new TypeError('runTurn must be a function.');
 }
 
-/** Node reports a server closed before its sockets have said so, and a stream keeps its timers until then. */
-function closerOf(server: Server): () => Promise<void> {
-  const sockets = new Set<Promise<unknown>>();
-  server.on('connection', (socket) => {
-    const gone: Promise<boolean> = new Promise((resolve) => socket.once('close', resolve)).then(() =>
-      sockets.delete(gone),
-    );
-    sockets.add(gone);
-  });
-  return async () => {
-    const closed = new Promise((resolve) => server.close(resolve));
-    await waitAtMost(systemClock, closed, FAREWELL_MS, 'shutdown');
-    server.closeAllConnections();
-    await Promise.all([closed, ...sockets]);
-  };
-}
-
 /** Serves a host's sessions over HTTP and server-sent events: by default on a free port of 127.0.0.1, with a fresh token. */
 export async function serveSessions(options: ServeOptions): Promise<SessionServer> {
-  checkOptions(options);
   const { host, scheduleTimeout = systemClock.scheduleTimeout, now = systemClock.now } = options;
-  const { port, hostname, token, rules } = httpAccess(options);
-  const [clock, log, limits] = [
-    { scheduleTimeout, now },
-    logTo(options.logger),
-    resolveSessionLimits(options.limits),
-  ];
-  const store = await openStore(options.store, clock, log, limits);
-  const context = { host, options, store, changes: new Changes(), limits, clock, log };
+  const core = coreOf(host, 'serveSessions');
+  checkOptions(options);
+  const access = httpAccess(options);
+  const { token, rules } = access;
+  const settings = {
+    clock: { scheduleTimeout, now },
+    log: logTo(options.logger),
+    limits: resolveSessionLimits(options.limits),
+  };
+  const store = await openStore(options.store, { ...settings, retain: resolveRetain(options.retain) });
+  const context = { ...settings, host, core, options, store, changes: new Changes() };
   const sessions = new Sessions(context);
-  const app = createApp(sessions, context, token, rules);
-  // The app that links this owns `Request` and `Response`.
-  const server = createServer(
-    { keepAliveTimeout: 65_000 },
-    getRequestListener(app.fetch, { overrideGlobalObjects: false }),
-  );
 
-  const stopListening = closerOf(server);
+  let server: HttpServer | undefined;
   let closing: Promise<void> | undefined;
   const shutDown = async () => {
     await sessions.close();
-    store.writer.close();
+    store.stopWriting();
     store.log.finishReaders();
-    await stopListening();
+    await server?.close();
     store.db.close();
   };
   const close = () => {
@@ -74,13 +47,15 @@ export async function serveSessions(options: ServeOptions): Promise<SessionServe
   };
   try {
     sessions.attach();
-    await once(server.listen(port, hostname), 'listening').catch((cause) => {
-      throw cannotListen(hostname, port, cause);
+    // The app that links this owns `Request` and `Response`, and `serveHttp` sees to bodies that are left unread.
+    const listener = getRequestListener(createApp(sessions, context, token, rules).fetch, {
+      overrideGlobalObjects: false,
+      autoCleanupIncoming: false,
     });
+    server = await serveHttp(access, listener, settings.log);
   } catch (error) {
     await close();
     throw error;
   }
-  server.on('error', (error) => log('warn', messageOf(error)));
-  return { url: urlOf('http', server.address()), token, close, [Symbol.asyncDispose]: close };
+  return { url: server.url, token, close, [Symbol.asyncDispose]: close };
 }

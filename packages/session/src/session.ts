@@ -1,21 +1,28 @@
-import type { Call, InteractionContext, Permission, SessionSink } from 'capbroker/host';
+import type { Sink } from 'capbroker/host';
 import type { ConfigRequest, SessionConfig, SessionInfo, Snapshot } from '#contract';
-import { type Answer, type Form, type PermissionMode, randomId, waitAtMost } from '#protocol';
-import { SessionCalls, storableArgs } from './calls.js';
+import type { Journal, RecordedCall, Seat } from '#host';
+import { type PermissionMode, waitAtMost } from '#protocol';
+import { CallJournal } from './call-journal.js';
+import { SessionCalls } from './calls.js';
 import { configure } from './configure.js';
 import type { Closing, Context } from './context.js';
 import { SessionMcpServers } from './mcp-servers.js';
-import type { Prompts } from './prompts.js';
+import type { Asker, Prompts } from './prompts.js';
 import { notFound } from './refusal.js';
+import type { Lane } from './store/lane.js';
+import type { Partly } from './store/values/deferred.js';
 import { SessionTurns } from './turns.js';
 
-/** One session in a running server, and the sink by which the host reaches it. */
-export class Session implements SessionSink {
+/** One session in a running server, and the seat by which the host reaches it. */
+export class Session implements Seat {
   readonly id: string;
+  readonly journal: Journal;
   readonly calls: SessionCalls;
   readonly turns: SessionTurns;
   readonly mcpServers: SessionMcpServers;
   permissionMode: PermissionMode;
+  readonly #lane: Lane;
+  readonly #callJournal: CallJournal;
   #configuring: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -25,9 +32,17 @@ export class Session implements SessionSink {
   ) {
     this.id = id;
     this.permissionMode = config.permissionMode;
-    this.calls = new SessionCalls(id, context);
-    this.turns = new SessionTurns(id, this.calls, context);
+    this.#lane = context.store.newLane();
+    this.#callJournal = new CallJournal(id, this.#lane, context);
+    this.calls = new SessionCalls(id, this.#callJournal, context);
+    this.turns = new SessionTurns(id, this.#lane, context);
     this.mcpServers = new SessionMcpServers(id, context);
+    this.journal = {
+      write: (record, change) => {
+        prompts.read(record, change);
+        return this.#callJournal.write(record, change);
+      },
+    };
   }
 
   get info(): SessionInfo {
@@ -38,21 +53,10 @@ export class Session implements SessionSink {
     return { ...stored, config: { ...stored.config, model: stored.config.model ?? models[0], models } };
   }
 
-  snapshot(): Snapshot {
+  snapshot(): Partly<Snapshot> {
     const { prompts, turns } = this.context.store;
-    return { ...this.info, ...prompts.inbox(this.id), turn: turns.running(this.id) ?? null };
-  }
-
-  /** Starts a call in the background. Resolves once its id is on disk. */
-  async call(tool: string, args: unknown, callId = randomId(8)): Promise<string> {
-    const { id: sessionId, cwd } = this.info;
-    await this.calls.start({
-      callId,
-      tool,
-      args,
-      invoke: (ids) => this.context.host.call(tool, args, { ...ids, sessionId, cwd }),
-    }).stored;
-    return callId;
+    const work = { calls: this.calls.running(), turn: turns.running(this.id) ?? null };
+    return { ...this.info, ...prompts.inbox(this.id), ...work };
   }
 
   /** Changes take turns, so that one whose model is slow to check cannot undo a later one. */
@@ -71,24 +75,27 @@ export class Session implements SessionSink {
     const work = Promise.all([this.calls.close(closing), this.turns.close(closing)]);
     // The turn has a bound of its own. This one is for a store that cannot take the endings.
     await waitAtMost(clock, work, 2 * limits.turnStopMs, 'shutdown');
-    await this.mcpServers.close();
+    await Promise.all([this.#lane.drained(), this.mcpServers.close()]);
   }
 
-  onInteraction(form: Form, { interactionId, invocationId, signal }: InteractionContext): Promise<Answer> {
-    return this.prompts.askForm({ interactionId, ...this.#origin(invocationId), form }, signal);
+  handlersFor(record: RecordedCall): Sink {
+    return {
+      onInteraction: (form, { interactionId, signal }) => {
+        const asker = this.#askerOf(record, signal);
+        return asker ? this.prompts.askForm(asker, interactionId, form) : { action: 'cancel' };
+      },
+      onPermission: (_call, { signal }) => {
+        const asker = this.#askerOf(record, signal);
+        return asker ? this.prompts.askPermission(asker) : { decision: 'deny', by: 'nobody' };
+      },
+    };
   }
 
-  onPermission(call: Call, { signal }: { readonly signal: AbortSignal }): Promise<Permission> {
-    const { invocationId: requestId, provider, tool, definition } = call;
-    const subject = { provider, tool, description: definition.description, args: storableArgs(call.args) };
-    return this.prompts.askPermission({ requestId, ...this.#origin(requestId), ...subject }, signal);
-  }
-
-  journal(call: Call): Promise<void> {
-    return this.calls.admit(call);
-  }
-
-  #origin(invocationId: string) {
-    return { sessionId: this.id, ...this.calls.idsOf(invocationId), at: this.context.clock.now() };
+  /** Nobody will ever answer in a session that is going, so a call that comes to ask there goes with it. */
+  #askerOf(record: RecordedCall, signal: AbortSignal): Asker | undefined {
+    const call = this.#callJournal.viewOf(record);
+    if (call && !this.#callJournal.closing) return { call, lane: this.#lane, signal };
+    this.context.host.cancel(record.invocationId);
+    return undefined;
   }
 }

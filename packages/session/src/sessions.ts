@@ -1,5 +1,5 @@
-import type { Call } from 'capbroker/host';
 import type { CallSummary, OpenRequest, SessionInfo } from '#contract';
+import { PROVIDER_EVENTS } from '#host';
 import { messageOf, randomId } from '#protocol';
 import type { Context } from './context.js';
 import { Prompts } from './prompts.js';
@@ -28,29 +28,12 @@ export class Sessions {
   /** Takes up the stored sessions and the host's grants and audit trail. */
   attach(): void {
     const { host, store, changes, limits } = this.context;
-    const callsOf = ({ sessionId }: Call) => this.#held.get(sessionId ?? '')?.session.calls;
     const ledger = storedLedger(store.db, store.writer, limits.maxAuditEntries, (topic) =>
       changes.stale(topic),
     );
     this.#detachers.push(
       host.attachLedger(ledger),
-      host.on('call_started', ({ call }) => callsOf(call)?.onStarted(call)),
-      host.on('call_phase', (event) => callsOf(event.call)?.onPhase(event)),
-      // Told apart from the rest of `admitting`, since it is a person's time.
-      host.on('permission_request', ({ call }) =>
-        callsOf(call)?.onPhase({ call, phase: 'awaiting_permission', timer: 'off' }),
-      ),
-      host.on('call_progress', ({ call, progress }) => callsOf(call)?.onProgress(call, progress)),
-      host.on('call_ended', (event) => callsOf(event.call)?.onEnded(event)),
-      host.on('interaction_resolved', ({ interactionId, answer }) =>
-        this.prompts.onClosed(interactionId, answer && 'reason' in answer ? 'timed_out' : 'withdrawn'),
-      ),
-      host.on('permission_resolved', ({ call, ending }) =>
-        this.prompts.onClosed(call.invocationId, ending === 'timed_out' ? ending : 'withdrawn'),
-      ),
-      ...(
-        ['provider_connected', 'provider_link_changed', 'provider_disconnected', 'tools_changed'] as const
-      ).map((name) => host.on(name, () => changes.stale('providers'))),
+      ...[...PROVIDER_EVENTS].map((name) => host.on(name, () => changes.stale('providers'))),
     );
     for (const info of store.sessions.all()) this.#hold(info);
   }
@@ -69,7 +52,7 @@ export class Sessions {
   /** The latest calls of all sessions, newest first. */
   calls(before: number, limit: number): CallSummary[] {
     const stored = this.context.store.calls.summaries(before, limit);
-    return stored.map((call) => this.#held.get(call.sessionId)?.session.calls.live(call.callId) ?? call);
+    return stored.map((call) => this.#held.get(call.sessionId)?.session.calls.freshen(call) ?? call);
   }
 
   async open({
@@ -98,7 +81,7 @@ export class Sessions {
   }
 
   async delete(id: string): Promise<void> {
-    const { host, store, changes } = this.context;
+    const { core, store, changes } = this.context;
     this.get(id, true);
     const held = this.#held.get(id) ?? notFound('session', id);
     if (held.busy) return held.busy.then(() => (this.#held.has(id) ? this.delete(id) : undefined));
@@ -106,7 +89,7 @@ export class Sessions {
     const remove = async () => {
       try {
         await held.session.stop('deleted');
-        for (const grant of host.grants()) if (grant.sessionId === id) host.revokeGrant(grant.id);
+        core.revokeGrantsOf(id);
         await store.writer.request(() => store.sessions.delete(id));
         this.#release(id);
       } catch (error) {
@@ -153,7 +136,7 @@ export class Sessions {
   #hold(info: Pick<SessionInfo, 'id' | 'config'>): Held {
     const session = new Session(info, this.prompts, this.context);
     try {
-      const held = { session, detach: this.context.host.attachSink(info.id, session) };
+      const held = { session, detach: this.context.core.attachSeat(info.id, session) };
       this.#held.set(info.id, held);
       return held;
     } catch (error) {

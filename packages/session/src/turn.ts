@@ -1,10 +1,11 @@
 import { type PromptBlock, recordOf, type SessionInfo, stopReasonSchema } from '#contract';
 import { errorFor, randomId, type ToolResult, waitAtMost, whenAborted } from '#protocol';
-import type { SessionCalls } from './calls.js';
 import { commandTurns } from './command-turns.js';
 import type { Context } from './context.js';
 import type { PastTurn, Turn } from './options.js';
+import type { Lane } from './store/lane.js';
 import type { ChunkType, Ending } from './store/turn-table.js';
+import { loaded } from './store/values/deferred.js';
 
 export interface TurnPlan {
   readonly session: SessionInfo;
@@ -27,45 +28,47 @@ function historyOf(sessionId: string, turnId: string, { store, limits }: Context
     .latest(sessionId, limits.maxHistoryTurns + 1)
     .filter((past) => past.turnId !== turnId)
     .map(({ turnId: pastId, content, text, stopReason = 'error' }) => ({
-      prompt: asText(content),
-      text,
+      prompt: asText(loaded(content)),
+      text: loaded(text),
       stopReason,
-      calls: store.calls.ofTurn(sessionId, pastId),
+      calls: store.calls
+        .ofTurn(sessionId, pastId)
+        .map((call) => ({ ...call, args: loaded(call.args), result: loaded(call.result) })),
     }));
 }
 
 /** Runs `runTurn` once. When this resolves, the turn's calls have ended and it can emit nothing more. */
-export async function performTurn(plan: TurnPlan, calls: SessionCalls, context: Context): Promise<Ending> {
+export async function performTurn(plan: TurnPlan, lane: Lane, context: Context): Promise<Ending> {
   const { session, turnId, content, signal } = plan;
   const { id: sessionId, cwd } = session;
-  const { host, store, clock, limits, options } = context;
+  const { host, core, store, clock, limits, options, log } = context;
   if (signal.aborted) return { stopReason: 'cancelled' };
-  const snapshot = host.snapshot({ sessionId });
+  const pinned = core.pinTools(sessionId);
   const running = new Map<string, Promise<unknown>>();
   let history: PastTurn[] | undefined;
   let over = false;
 
   const emit = (type: ChunkType) => (text: string) => {
     if (typeof text !== 'string') throw new TypeError('A turn can emit only strings.');
-    if (!over && text !== '')
-      void store.writer.record(() => store.turns.addChunk(sessionId, turnId, type, text));
+    if (over || text === '') return;
+    void lane.recordWith(
+      ['text', text],
+      (kept) => store.turns.addChunk(sessionId, turnId, type, kept),
+      ({ message }) => log('error', `${text.length} characters of a turn were not stored. ${message}`),
+    );
   };
-  const call: Turn['call'] = async (tool, args = {}, { signal: own, ...rest } = {}): Promise<ToolResult> => {
-    const refusal = () => errorFor(tool, { code: 'cancelled', detail: 'its turn has ended' });
-    if (over || signal.aborted) throw refusal();
+  const call: Turn['call'] = async (tool, args = {}, options = {}): Promise<ToolResult> => {
+    if (over || signal.aborted) throw errorFor(tool, { code: 'cancelled', detail: 'its turn has ended' });
     const callId = randomId(8);
-    const { outcome } = calls.start({
-      callId,
-      turnId,
-      tool: String(tool),
+    const ids = { turnId, toolCallId: callId, cwd };
+    const { record, outcome } = pinned.start(
+      tool,
       args,
-      signal: own,
-      invoke: (ids) => snapshot.call(tool, args, { ...rest, ...ids, cwd }),
-    });
-    running.set(callId, outcome);
-    const result = await outcome.finally(() => running.delete(callId));
-    if (!result) throw refusal();
-    return result;
+      { ...options, ...ids },
+      { callId, background: false },
+    );
+    running.set(record.invocationId, outcome);
+    return outcome.finally(() => running.delete(record.invocationId));
   };
   const turn: Turn = {
     sessionId,
@@ -78,7 +81,7 @@ export async function performTurn(plan: TurnPlan, calls: SessionCalls, context: 
       history ??= historyOf(sessionId, turnId, context);
       return history;
     },
-    tools: snapshot.tools,
+    tools: pinned.tools,
     signal,
     emitText: emit('message_chunk'),
     emitThought: emit('thought_chunk'),
@@ -97,8 +100,8 @@ export async function performTurn(plan: TurnPlan, calls: SessionCalls, context: 
   );
   const ending = await Promise.race([aborted, work]);
   over = true;
-  for (const callId of running.keys()) calls.cancel(callId);
+  for (const invocationId of running.keys()) host.cancel(invocationId);
   await waitAtMost(clock, Promise.allSettled([work, ...running.values()]), limits.turnStopMs, 'withdrawal');
-  snapshot.release();
+  pinned.release();
   return ending ?? { stopReason: 'cancelled' };
 }

@@ -1,9 +1,9 @@
 import type { PromptRequest, SessionInfo } from '#contract';
 import { randomId } from '#protocol';
-import type { SessionCalls } from './calls.js';
 import type { Closing, Context } from './context.js';
 import { TURN_CUT_SHORT } from './failures.js';
 import { Refusal } from './refusal.js';
+import type { Lane } from './store/lane.js';
 import { performTurn, type TurnPlan } from './turn.js';
 
 interface Running {
@@ -21,7 +21,7 @@ export class SessionTurns {
 
   constructor(
     private readonly sessionId: string,
-    private readonly calls: SessionCalls,
+    private readonly lane: Lane,
     private readonly context: Context,
   ) {}
 
@@ -30,11 +30,11 @@ export class SessionTurns {
     session: SessionInfo,
     { turnId = randomId(8), content: given }: PromptRequest,
   ): Promise<string> {
-    const { writer, turns } = this.context.store;
+    const { turns } = this.context.store;
     const content = typeof given === 'string' ? [{ type: 'text' as const, text: given }] : given;
     if (content.length === 0) throw new Refusal('invalid_request', 'content must have at least one block.');
     if (this.#running?.turnId === turnId) return this.#running.stored.then(() => turnId);
-    if (turns.get(this.sessionId, turnId)) return turnId;
+    if (turns.has(this.sessionId, turnId)) return turnId;
     if (this.#running)
       throw new Refusal(
         'turn_in_progress',
@@ -42,8 +42,8 @@ export class SessionTurns {
       );
 
     const cancel = new AbortController();
-    const stored = writer.request(() =>
-      turns.start(this.sessionId, { turnId, content, model: session.config.model }),
+    const stored = this.lane.requestWith(['content', content], (kept) =>
+      turns.start(this.sessionId, { turnId, model: session.config.model }, kept),
     );
     const done = this.#run({ session, turnId, content, signal: cancel.signal }, stored);
     this.#running = { turnId, cancel, stored, done };
@@ -59,8 +59,8 @@ export class SessionTurns {
       this.#running.cancel.abort();
       return { turnId, cancelled };
     }
-    const { writer, turns } = this.context.store;
-    await writer.request(() => turns.forestall(this.sessionId, turnId));
+    const { turns } = this.context.store;
+    await this.lane.request(() => turns.forestall(this.sessionId, turnId));
     return { turnId, cancelled: false };
   }
 
@@ -75,11 +75,11 @@ export class SessionTurns {
   }
 
   async #run(plan: TurnPlan, stored: Promise<boolean>): Promise<void> {
-    const { writer, turns } = this.context.store;
+    const { turns } = this.context.store;
     if (await stored.catch(() => false)) {
-      const ending = await performTurn(plan, this.calls, this.context);
+      const ending = await performTurn(plan, this.lane, this.context);
       const cutShort = this.#closing === 'shutdown' && ending.stopReason === 'cancelled';
-      await writer.record(() =>
+      await this.lane.record(() =>
         turns.end(this.sessionId, cutShort ? { stopReason: 'error', error: TURN_CUT_SHORT } : ending),
       );
     }

@@ -1,14 +1,14 @@
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { terminalForms, terminalPermissions } from 'capbroker/ui';
-import { recordOf } from '#contract';
+import { type CallRecord, recordOf } from '#contract';
 import { inertLines, progressText } from '#display';
-import { CapabilityError, isRecord, messageOf, resultText, toJson } from '#protocol';
+import { CapabilityError, isRecord, messageOf, resultText, type ToolResult, toJson } from '#protocol';
 import { withStopSignal } from '../stop-signal.js';
 import { type TargetFlags, targetOf } from '../target.js';
 import { UsageError } from '../usage-error.js';
 import { withLocalHost } from './local.js';
-import { callRemote, type Outcome, type Surface } from './remote.js';
+import { callRemote, type Surface } from './remote.js';
 
 export interface CallFlags extends TargetFlags {
   readonly session?: string;
@@ -16,6 +16,8 @@ export interface CallFlags extends TargetFlags {
   readonly timeout?: number;
   readonly json?: boolean;
 }
+
+type Outcome = Pick<CallRecord, 'result' | 'error'>;
 
 const RAN = { no: 'it did not run', yes: 'it ran', maybe: 'it may have run' };
 
@@ -46,10 +48,10 @@ function surfaceOf({ yes, config }: CallFlags): Surface {
 
 function failed(error: unknown): Outcome {
   if (!(error instanceof CapabilityError)) throw error;
-  return { error: recordOf(error, error.code) };
+  return { error: recordOf(error) };
 }
 
-function call(tool: string, args: object, flags: CallFlags, signal: AbortSignal): Promise<Outcome> {
+function call(tool: string, args: object, flags: CallFlags, signal: AbortSignal): Promise<ToolResult> {
   const target = targetOf(flags);
   const options = { ...surfaceOf(flags), signal, sessionId: flags.session };
   if ('url' in target) {
@@ -59,15 +61,15 @@ function call(tool: string, args: object, flags: CallFlags, signal: AbortSignal)
   }
   const timeoutMs = flags.timeout === undefined ? undefined : 1000 * flags.timeout;
   return withLocalHost({ ...target, verbose: flags.verbose, signal }, ({ host }) =>
-    host
-      .call(tool, args, { ...options, timeoutMs, cwd: process.cwd() })
-      .then((result) => ({ result }), failed),
+    host.call(tool, args, { ...options, timeoutMs, cwd: process.cwd() }),
   );
 }
 
 export async function runCall(tool: string, json: string, flags: CallFlags): Promise<void> {
   const args = parseArgs(json === '-' ? legacyHookDecode(await buffer(process.stdin)) : json.trim());
-  const { result, error } = await withStopSignal((signal) => call(tool, args, flags, signal));
+  const { result, error } = await withStopSignal((signal) =>
+    call(tool, args, flags, signal).then((result): Outcome => ({ result }), failed),
+  );
   if (flags.json) process.stdout.write(`${JSON.stringify(toJson(result ?? { error }))}\n`);
   else if (result) {
     const words = resultText(result);

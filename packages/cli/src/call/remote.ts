@@ -1,9 +1,6 @@
-import { OpenRequests, type PendingRequest, persist, ServerError, SessionClient } from 'capbroker/client';
+import { type PendingRequest, persist, ServerError, SessionClient } from 'capbroker/client';
 import type { terminalForms, terminalPermissions } from 'capbroker/ui';
-import type { CallRecord } from '#contract';
-import { inert, messageOf, type Progress, randomId } from '#protocol';
-
-export type Outcome = Pick<CallRecord, 'result' | 'error'>;
+import { inert, messageOf, type Progress, type ToolResult } from '#protocol';
 
 /** How the person at this terminal is reached. */
 export interface Surface {
@@ -20,7 +17,7 @@ interface RemoteCall extends Surface {
   readonly signal: AbortSignal;
 }
 
-/** Time for a cancel, and for deleting the session, on the way out. */
+/** Time for deleting the session, on the way out. */
 const FAREWELL_MS = 5_000;
 
 async function answer(
@@ -49,37 +46,22 @@ async function answer(
   }
 }
 
-async function follow(
+function show(
   client: SessionClient,
-  callId: string,
-  lastEventId: number,
+  request: PendingRequest,
+  closed: AbortSignal,
   options: RemoteCall,
-  signal: AbortSignal,
-): Promise<void> {
-  const requests = new OpenRequests((request, closed) => {
-    if (request.callId !== callId) return;
-    answer(client, request, closed, options).catch((error) => {
-      if (closed.aborted || (error instanceof ServerError && error.code === 'already_resolved')) return;
-      process.stderr.write(`capbroker: the answer was not taken: ${inert(messageOf(error))}\n`);
-      client.cancelCall(callId).catch(() => {});
-    });
+): void {
+  answer(client, request, closed, options).catch((error) => {
+    if (closed.aborted || (error instanceof ServerError && error.code === 'already_resolved')) return;
+    process.stderr.write(`capbroker: the answer was not taken: ${inert(messageOf(error))}\n`);
+    client.cancelCall(request.callId).catch(() => {});
   });
-  try {
-    for await (const event of client.events({ lastEventId, signal })) {
-      requests.take(event);
-      if (event.type === 'sequence_gap' && (await client.getCall(callId)).state !== 'running') return;
-      if (!('callId' in event) || event.callId !== callId) continue;
-      if (event.type === 'call_progress') options.onProgress(event.progress);
-      if (event.type === 'call_ended') return;
-    }
-  } finally {
-    requests.reset();
-  }
 }
 
 /** Calls a tool on a running server, and shows its forms here. Aborting the signal cancels the call. */
-export async function callRemote(tool: string, args: object, options: RemoteCall): Promise<Outcome> {
-  const { url, token, sessionId: id, signal } = options;
+export async function callRemote(tool: string, args: object, options: RemoteCall): Promise<ToolResult> {
+  const { url, token, sessionId: id, signal, onProgress } = options;
   const client = await SessionClient.createOrAttach({
     url,
     token,
@@ -88,24 +70,10 @@ export async function callRemote(tool: string, args: object, options: RemoteCall
     surface: 'terminal',
     signal,
   });
-  const callId = randomId(8);
   try {
-    const { lastEventId } = await client.snapshot({ signal });
-    await client.call(tool, args, { callId });
-    await follow(client, callId, lastEventId, options, signal);
-    return await (signal.aborted
-      ? client.cancelCall(callId, { signal: AbortSignal.timeout(FAREWELL_MS) })
-      : client.getCall(callId));
-  } catch (error) {
-    if (error instanceof ServerError && error.code === 'invalid_request') throw error;
-    return {
-      error: {
-        code: 'outcome_unknown',
-        ran: 'maybe',
-        reason: 'connection_lost',
-        message: `${messageOf(error)} The tool may have run.`,
-      },
-    };
+    const onRequest = (request: PendingRequest, closed: AbortSignal) =>
+      show(client, request, closed, options);
+    return await client.run(tool, args, { signal, onProgress, onRequest });
   } finally {
     if (id === undefined) await client.delete({ signal: AbortSignal.timeout(FAREWELL_MS) }).catch(() => {});
   }

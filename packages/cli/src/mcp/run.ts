@@ -16,6 +16,9 @@ export interface McpFlags {
   readonly verbose?: boolean;
 }
 
+/** The inspector's session is in memory, and lasts as long as the app that started this. */
+const INSPECTED = { bytes: 32 * 1024 * 1024 };
+
 async function serve(
   options: McpOptions,
   flags: McpFlags,
@@ -45,7 +48,7 @@ async function run(flags: McpFlags, signal: AbortSignal, input?: TakeInput): Pro
     import('../serve/inspector.js'),
   ]);
   // Its token is never the MCP client's, which could otherwise approve its own calls there.
-  const server = await startServer({ config, port, verbose }, signal);
+  const server = await startServer({ config, port, verbose, retain: INSPECTED }, signal);
   try {
     const { id: sessionId } = await SessionClient.createOrAttach({
       url: server.url,

@@ -11,6 +11,7 @@ export interface ServerFlags {
   readonly config?: string;
   /** A SQLite file. Default: memory. */
   readonly store?: string;
+  readonly retain?: ServeOptions['retain'];
   readonly port?: number;
   readonly hostname?: string;
   readonly token?: string;
@@ -71,6 +72,7 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
       port: flags.port,
       token: flags.token,
       store: flags.store,
+      retain: flags.retain,
       startMcpServer: flags.allowMcpServers ? mcpStarter(host) : undefined,
       pages: await inspectorPages(),
       logger,

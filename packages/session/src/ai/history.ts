@@ -11,11 +11,17 @@ function exchangeOf({
   args,
   result,
   error,
+  dropped,
 }: CallRecord): ModelMessage[] {
   const toolName = modelSafeName({ provider, name: tool });
+  const missing = dropped
+    ? { type: 'text' as const, value: 'It ran, and its result is no longer kept.' }
+    : { type: 'error-text' as const, value: 'It has not ended.' };
   const output = result
     ? modelOutputOf(result)
-    : { type: 'error-text' as const, value: error?.message ?? 'It has not ended.' };
+    : error
+      ? { type: 'error-text' as const, value: error.message }
+      : missing;
   return [
     { role: 'assistant', content: [{ type: 'tool-call', toolCallId, toolName, input: args ?? {} }] },
     { role: 'tool', content: [{ type: 'tool-result', toolCallId, toolName, output }] },

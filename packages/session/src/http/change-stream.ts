@@ -1,10 +1,15 @@
 import type { Change } from '#contract';
 import type { CancelTimer } from '#protocol';
 import type { Context } from '../context.js';
+import { gathered } from './outlet.js';
 import { frame, type SseResponse } from './sse.js';
 
 const GATHER_MS = 50;
 const MOST_UNSENT = 10_000;
+
+function* framesOf(changes: readonly Change[]): Generator<string> {
+  for (const change of changes) yield frame(JSON.stringify(change));
+}
 
 /** Sends changes in batches, each thing once. A reader too far behind is dropped, and fetches afresh. */
 export function streamChanges(out: SseResponse, { changes, clock }: Context): void {
@@ -13,9 +18,10 @@ export function streamChanges(out: SseResponse, { changes, clock }: Context): vo
   const flush = () => {
     cancelTimer?.();
     cancelTimer = undefined;
-    if (out.blocked || unsent.size === 0) return;
-    out.write([...unsent.values()].map((change) => frame(JSON.stringify(change))).join(''));
+    if (out.pouring || !out.takesMore || unsent.size === 0) return;
+    const batch = [...unsent.values()];
     unsent.clear();
+    void out.pour(gathered(framesOf(batch)), []).then(() => cancelTimer ?? flush());
   };
   const unwatch = changes.watch((key, change) => {
     unsent.set(key, change);
@@ -24,7 +30,6 @@ export function streamChanges(out: SseResponse, { changes, clock }: Context): vo
     unwatch();
     out.end();
   });
-  out.onDrain(flush);
   out.onClose(() => {
     unwatch();
     cancelTimer?.();

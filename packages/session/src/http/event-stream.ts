@@ -1,8 +1,9 @@
-import type { SessionInfo, StreamNotice } from '#contract';
-import type { CancelTimer } from '#protocol';
+import type { StreamNotice } from '#contract';
+import { type CancelTimer, messageOf } from '#protocol';
 import type { Context } from '../context.js';
 import { Refusal } from '../refusal.js';
 import type { Reader, StoredEvent } from '../store/event-log.js';
+import { gathered } from './outlet.js';
 import { frame, type SseResponse } from './sse.js';
 
 /** A reader that is far behind is dropped only if it takes nothing for this long. */
@@ -16,62 +17,90 @@ export function readCursor(given: string | undefined): number | undefined {
   throw new Refusal('invalid_cursor', 'Last-Event-ID must be the id of an event, or 0 to replay all.');
 }
 
+const gap = (after: number, next: number) => notice({ type: 'sequence_gap', after, next });
+
 /** Feeds one reader from a session's log, no faster than it reads. It holds a cursor, and never a backlog. */
 export class EventStream implements Reader {
-  readonly #sessionId: string;
   readonly #unsubscribe: () => void;
   #cursor: number;
+  #pumping = false;
   #lagBytes = 0;
   #cancelDrop: CancelTimer | undefined;
 
   constructor(
     private readonly out: SseResponse,
-    { id, lastEventId }: SessionInfo,
-    cursor: number | undefined,
+    private readonly sessionId: string,
+    asked: number | undefined,
     private readonly context: Context,
   ) {
-    this.#sessionId = id;
-    this.#cursor = Math.min(cursor ?? lastEventId, lastEventId);
-    if (cursor !== undefined && cursor > lastEventId)
-      out.write(notice({ type: 'sequence_gap', after: cursor, next: lastEventId + 1 }));
-    this.#unsubscribe = context.store.log.subscribe(id, this);
+    const { base, last } = context.store.log.head(sessionId);
+    // 0 asks for all there is. Any other cursor below the base is an earlier session's, and one past the end is nobody's.
+    const cursor = asked === 0 ? base : (asked ?? last);
+    this.#cursor = Math.max(base, Math.min(cursor, last));
+    this.#unsubscribe = context.store.log.subscribe(sessionId, this);
     out.onClose(() => this.#leave());
-    out.onDrain(() => {
-      this.#forgiveLag();
-      this.#pump();
-    });
-    this.#pump();
+    out.onDrain(() => this.#forgiveLag());
+    void this.#pump(cursor === this.#cursor ? '' : gap(cursor, this.#cursor + 1));
   }
 
   wake(bytes: number): void {
-    if (!this.out.blocked) {
-      this.#pump();
+    if (!this.#pumping) {
+      void this.#pump();
       return;
     }
     const { clock, limits } = this.context;
     this.#lagBytes += bytes;
-    if (this.#lagBytes <= limits.maxReaderLagBytes) return;
+    if (!this.out.blocked || this.#lagBytes <= limits.maxReaderLagBytes) return;
     const drop = () => this.#end(notice({ type: 'slow_consumer' }));
     this.#cancelDrop ??= clock.scheduleTimeout(drop, PATIENCE_MS, { purpose: 'slow_consumer' });
   }
 
   finish(last?: StoredEvent): void {
-    this.#end(last ? this.#take(last) : notice({ type: 'connection_closed' }));
+    this.#end(
+      last ? [...this.#textOf([last], this.#cursor)].join('') : notice({ type: 'connection_closed' }),
+    );
   }
 
-  #pump(): void {
-    while (this.out.open && !this.out.blocked) {
-      const events = this.context.store.log.page(this.#sessionId, this.#cursor);
-      if (events.length === 0) return;
-      this.out.write(events.map((event) => this.#take(event)).join(''));
+  async #pump(first = ''): Promise<void> {
+    const { out, sessionId } = this;
+    const { store, log } = this.context;
+    this.#pumping = true;
+    try {
+      if (first) await out.pour([first], []);
+      while (out.takesMore) {
+        const after = this.#cursor;
+        const events = store.log.page(sessionId, after);
+        this.#cursor = events.at(-1)?.id ?? Math.max(after, store.log.lastId(sessionId));
+        if (this.#cursor === after) break;
+        // With no events, even the newest have been dropped.
+        const texts = events.length > 0 ? this.#textOf(events, after) : [gap(after, this.#cursor + 1)];
+        await out.pour(
+          gathered(texts),
+          events.flatMap(({ payload }) => payload ?? []),
+        );
+      }
+    } catch (error) {
+      log('error', `the events of a session could not be read: ${messageOf(error)}`);
+      this.finish();
     }
+    this.#pumping = false;
+    this.#forgiveLag();
   }
 
-  #take({ id, data }: StoredEvent): string {
-    const gap =
-      id === this.#cursor + 1 ? '' : notice({ type: 'sequence_gap', after: this.#cursor, next: id });
-    this.#cursor = id;
-    return gap + frame(data, id);
+  *#textOf(events: readonly StoredEvent[], after: number): Generator<string> {
+    let previous = after;
+    for (const { id, data, payload } of events) {
+      if (id !== previous + 1) yield gap(previous, id);
+      previous = id;
+      if (payload === null) {
+        yield `id: ${id}\n${frame(data)}`;
+        continue;
+      }
+      const member = this.context.store.payloads.get(payload);
+      yield `id: ${id}\ndata: ${data.slice(0, -1)},"${member.head.field}":`;
+      yield* member.json();
+      yield '}\n\n';
+    }
   }
 
   #forgiveLag(): void {

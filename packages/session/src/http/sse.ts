@@ -1,22 +1,21 @@
 import type { ServerResponse } from 'node:http';
 import { KEEP_ALIVE_MS } from '#contract';
-import type { CancelTimer, Clock } from '#protocol';
+import type { CancelTimer } from '#protocol';
+import type { Context } from '../context.js';
+import { Outlet } from './outlet.js';
 
-/** How long a reader has to take what is left once its stream has ended. */
+/** How long a reader has to take what is left once its stream is to end. */
 const LINGER_MS = 30_000;
 
-export const frame = (data: string, id?: number) =>
-  `${id === undefined ? '' : `id: ${id}\n`}data: ${data}\n\n`;
+export const frame = (data: string) => `data: ${data}\n\n`;
 
 /** One open response of server-sent events. It is written to directly, since that shows when a reader stalls. */
-export class SseResponse {
-  readonly #out: ServerResponse;
-  readonly #clock: Clock;
+export class SseResponse extends Outlet {
   #cancelTimer: CancelTimer | undefined;
+  #last: string | undefined;
 
-  constructor(out: ServerResponse, clock: Clock, headers: Record<string, string> = {}) {
-    this.#out = out;
-    this.#clock = clock;
+  constructor(out: ServerResponse, context: Context, headers: Record<string, string> = {}) {
+    super(out, context);
     out.writeHead(200, {
       'content-type': 'text/event-stream; charset=utf-8',
       // These two ask proxies not to buffer or compress.
@@ -28,39 +27,39 @@ export class SseResponse {
     this.#keepAlive();
   }
 
-  get open(): boolean {
-    return !this.#out.writableEnded && !this.#out.destroyed;
+  /** Whether more may be poured, now or once this pour is over. */
+  get takesMore(): boolean {
+    return this.open && this.#last === undefined;
   }
 
-  get blocked(): boolean {
-    return this.#out.writableNeedDrain;
+  override async pour(texts: Iterable<string>, payloadIds: readonly number[]): Promise<void> {
+    await super.pour(texts, payloadIds);
+    if (this.open && this.#last !== undefined) this.out.end(this.#last);
   }
 
-  write(text: string): void {
-    if (this.open) this.#out.write(text);
-  }
-
+  /** Ends the stream, after what is being poured. */
   end(last = ''): void {
-    if (!this.open) return;
-    this.#out.end(last);
+    if (!this.takesMore) return;
+    this.#last = last;
+    if (!this.pouring) this.out.end(last);
     this.#cancelTimer?.();
-    this.#cancelTimer = this.#clock.scheduleTimeout(() => this.#out.destroy(), LINGER_MS, {
+    this.#cancelTimer = this.context.clock.scheduleTimeout(() => this.out.destroy(), LINGER_MS, {
       purpose: 'shutdown',
     });
   }
 
   onDrain(callback: () => void): void {
-    this.#out.on('drain', callback);
+    this.out.on('drain', callback);
   }
 
   onClose(callback: () => void): void {
-    if (this.#out.destroyed) queueMicrotask(callback);
-    else this.#out.once('close', callback);
+    if (this.out.destroyed) queueMicrotask(callback);
+    else this.out.once('close', callback);
   }
 
   #keepAlive(): void {
-    if (!this.blocked) this.write(': keep-alive\n\n');
-    this.#cancelTimer = this.#clock.scheduleTimeout(() => this.#keepAlive(), KEEP_ALIVE_MS, {
+    if (this.open && !this.pouring && !this.blocked) this.out.write(': keep-alive\n\n');
+    this.#cancelTimer = this.context.clock.scheduleTimeout(() => this.#keepAlive(), KEEP_ALIVE_MS, {
       purpose: 'heartbeat',
     });
   }

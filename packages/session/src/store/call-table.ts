@@ -1,8 +1,23 @@
 import * as z from 'zod';
-import { type CallRecord, type CallSummary, callSummarySchema } from '#contract';
-import { resultSchema, type ToolResult } from '#protocol';
+import { type CallSummary, callSummarySchema } from '#contract';
+import { digestOfJson } from '#host';
+import { resultSchema, type ToolResult, toJson } from '#protocol';
 import { type Database, encode, json } from './database.js';
 import type { EventLog } from './event-log.js';
+import { type Kept, loaded } from './values/deferred.js';
+import type { Payloads } from './values/payloads.js';
+
+/** A call as the store has it. */
+export type StoredCall = CallSummary & { readonly args: unknown; readonly result?: Kept<ToolResult> };
+
+/** What is known of a call when it is first stored. */
+export interface Opening {
+  readonly summary: CallSummary;
+  /** The tool, as its `call_started` event names it. */
+  readonly name: string;
+  readonly credential: string | undefined;
+  readonly admitted: boolean;
+}
 
 const columns = { position: z.number(), record: json(callSummarySchema) };
 const summaryRow = z
@@ -14,37 +29,54 @@ const runningRow = z
     call: { ...record, position },
     admitted: admitted === 1,
   }));
-const callRow = z
-  .object({ ...columns, args: json(z.unknown()), result: json(resultSchema).nullable() })
-  .transform(
-    ({ position, record, args, result }): CallRecord => ({
-      ...record,
-      position,
-      args,
-      result: result ?? undefined,
-    }),
-  );
+const [text, id] = [z.string().nullable(), z.number().nullable()];
+const callRow = z.object({
+  ...columns,
+  args: text,
+  args_payload: id,
+  args_digest: text,
+  result: text,
+  result_payload: id,
+});
 
-const WHOLE = 'SELECT position, record, args, result FROM calls';
+const WHOLE = 'SELECT position, record, args, args_payload, args_digest, result, result_payload FROM calls';
+const ONE = 'WHERE session_id = ? AND call_id = ?';
+const sizeOf = (column: string) =>
+  `coalesce(octet_length(${column}), (SELECT bytes FROM payloads WHERE id = ${column}_payload), 0)`;
+/** What a row of `calls` counts toward `retain.bytes`. */
+export const RETAINED_BYTES = `${sizeOf('args')} + ${sizeOf('result')}`;
 
-/** Every call of every session, kept until the session is deleted, so that its id can never start another. */
+/** The same for equal arguments, whatever the order of their keys. */
+export const digestOfArgs = (args: unknown): string => digestOfJson(toJson(args) ?? null);
+
+/** Every call of every session. Its row stays until the session is deleted, so that its id can never start another. */
 export class CallTable {
   constructor(
     private readonly db: Database,
+    private readonly payloads: Payloads,
     private readonly log: EventLog,
   ) {}
 
-  get(sessionId: string, callId: string): CallRecord | undefined {
-    return this.db.get(callRow, `${WHOLE} WHERE session_id = ? AND call_id = ?`, sessionId, callId);
+  has(sessionId: string, callId: string): boolean {
+    return this.db.number(`SELECT 1 FROM calls ${ONE}`, sessionId, callId) === 1;
   }
 
-  ofTurn(sessionId: string, turnId: string): CallRecord[] {
-    return this.db.all(
-      callRow,
-      `${WHOLE} WHERE session_id = ? AND turn_id = ? ORDER BY position`,
-      sessionId,
-      turnId,
+  get(sessionId: string, callId: string): StoredCall | undefined {
+    const row = this.db.get(callRow, `${WHOLE} ${ONE}`, sessionId, callId);
+    return row && this.#callOf(row);
+  }
+
+  /** What a repeat of this id must match. */
+  identityOf(sessionId: string, callId: string): { summary: CallSummary; digest: string } | undefined {
+    const row = this.db.get(callRow, `${WHOLE} ${ONE}`, sessionId, callId);
+    return (
+      row && { summary: row.record, digest: row.args_digest ?? digestOfArgs(loaded(this.#callOf(row).args)) }
     );
+  }
+
+  ofTurn(sessionId: string, turnId: string): StoredCall[] {
+    const sql = `${WHOLE} WHERE session_id = ? AND turn_id = ? ORDER BY position`;
+    return this.db.all(callRow, sql, sessionId, turnId).map((row) => this.#callOf(row));
   }
 
   /** Newest first. */
@@ -53,40 +85,67 @@ export class CallTable {
     return this.db.all(summaryRow, sql, before, limit);
   }
 
-  running(): { call: CallSummary; admitted: boolean }[] {
-    return this.db.all(
-      runningRow,
-      'SELECT position, record, admitted FROM calls WHERE NOT ended ORDER BY position',
-    );
+  /** Oldest first. */
+  running(sessionId: string): { call: CallSummary; admitted: boolean }[] {
+    const sql =
+      'SELECT position, record, admitted FROM calls INDEXED BY running_calls WHERE session_id = ? AND NOT ended ORDER BY position';
+    return this.db.all(runningRow, sql, sessionId);
   }
 
-  /** Returns its position, or undefined if the id has been used. */
-  start(call: CallSummary, args: unknown): number | undefined {
-    const { sessionId, callId, turnId, tool } = call;
-    const { changes, rowId } = this.db.run(
-      'INSERT INTO calls (session_id, call_id, turn_id, record, args) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING',
+  /** Returns its position. `args` is small, or a payload. */
+  start({ summary, name, credential, admitted }: Opening, args: unknown): number {
+    const { sessionId, callId, turnId } = summary;
+    const { rowId } = this.db.run(
+      'INSERT INTO calls (session_id, call_id, turn_id, admitted, record, credential, args, args_payload) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
       sessionId,
       callId,
       turnId ?? null,
-      encode(call),
-      encode(args),
+      Number(admitted),
+      encode(summary),
+      credential ?? null,
+      ...this.payloads.columnsOf(args),
     );
-    if (changes === 0) return undefined;
-    this.log.append(sessionId, { type: 'call_started', callId, turnId, tool, args });
+    this.log.append(sessionId, { type: 'call_started', callId, turnId, tool: name, args });
     return rowId;
   }
 
   admit(call: CallSummary): void {
-    const sql = 'UPDATE calls SET admitted = 1, record = ? WHERE session_id = ? AND call_id = ?';
+    const sql = `UPDATE calls SET admitted = 1, record = ? ${ONE}`;
     if (this.db.run(sql, encode(call), call.sessionId, call.callId).changes === 0)
       throw new Error('the call is not in the store');
   }
 
-  end(call: CallSummary, result: ToolResult | undefined): void {
-    const { sessionId, callId, turnId, error } = call;
-    const sql =
-      'UPDATE calls SET ended = 1, record = ?, result = ? WHERE session_id = ? AND call_id = ? AND NOT ended';
-    if (this.db.run(sql, encode(call), result ? encode(result) : null, sessionId, callId).changes > 0)
-      this.log.append(sessionId, { type: 'call_ended', callId, turnId, result, error });
+  /** `result` is small, a payload, or undefined for a call that failed. */
+  end(call: CallSummary & { readonly endedAt: number }, result?: unknown): void {
+    const { sessionId, callId, turnId, error, endedAt } = call;
+    const sql = `UPDATE calls SET ended = 1, record = ?, result = ?, result_payload = ? ${ONE} AND NOT ended`;
+    const stored = result === undefined ? [null, null] : this.payloads.columnsOf(result);
+    if (this.db.run(sql, encode(call), ...stored, sessionId, callId).changes === 0) return;
+    const event = this.log.append(sessionId, { type: 'call_ended', callId, turnId, result, error });
+    const retain = `INSERT INTO retained SELECT NULL, position, ?, ?, ${RETAINED_BYTES} FROM calls ${ONE}`;
+    this.db.run(retain, endedAt, event.id, sessionId, callId);
+  }
+
+  /** Forgets the arguments and result of a call that has ended. */
+  drop(sessionId: string, callId: string): void {
+    const { summary, digest } = this.identityOf(sessionId, callId) ?? {};
+    const gone = 'args = NULL, args_payload = NULL, result = NULL, result_payload = NULL';
+    const record = encode({ ...summary, dropped: true });
+    this.db.run(
+      `UPDATE calls SET record = ?, args_digest = ?, ${gone} ${ONE}`,
+      record,
+      digest ?? null,
+      sessionId,
+      callId,
+    );
+  }
+
+  #callOf(row: z.output<typeof callRow>): StoredCall {
+    return {
+      ...row.record,
+      position: row.position,
+      args: this.payloads.read(z.unknown(), row.args, row.args_payload) ?? null,
+      result: this.payloads.read(resultSchema, row.result, row.result_payload),
+    };
   }
 }

@@ -2,51 +2,46 @@ import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructur
 import * as z from 'zod';
 import { ANY_DEPTH, fromJson, toJson } from '#protocol';
 
-type Parameter = string | number | null;
+type Parameter = string | number | Uint8Array | null;
 
 export const encode = (value: unknown): string => JSON.stringify(toJson(value) ?? null);
+
+export const decode = (text: string): unknown => fromJson(JSON.parse(text), ANY_DEPTH);
 
 /** Reads a column that `encode` wrote. */
 export function json<Schema extends z.ZodType>(schema: Schema) {
   return z
     .string()
-    .transform((text) => fromJson(JSON.parse(text), ANY_DEPTH))
+    .transform(decode)
     .transform((value) => schema.parse(value));
-}
-
-/** SQLite's primary result code, if that is where the error came from. */
-export function sqliteCodeOf(error: unknown): number | undefined {
-  const code = error instanceof Error && 'errcode' in error ? error.errcode : undefined;
-  return typeof code === 'number' ? code & 0xff : undefined;
-}
-
-/**
- * Closes a connection and unlocks its file. The driver cannot finalize a statement, so `close` alone would
- * hold the lock until they had all been garbage collected.
- */
-export function release(connection: DatabaseSyncInstance, first = ''): void {
-  try {
-    connection.exec(`${first} PRAGMA locking_mode = NORMAL; PRAGMA user_version`);
-  } catch {
-    // The file is damaged or the disk is full. The lock then goes with the process.
-  }
-  connection.close();
 }
 
 /** A connection that prepares each statement once and checks each row it reads. */
 export class Database {
+  /** Undefined in memory. */
+  readonly path: string | undefined;
+  /** Roughly how many bytes its statements have been given to write, ever. */
+  written = 0;
   readonly #connection: DatabaseSyncInstance;
   readonly #statements = new Map<string, StatementSyncInstance>();
 
-  constructor(connection: DatabaseSyncInstance) {
+  constructor(connection: DatabaseSyncInstance, path: string | undefined) {
     this.#connection = connection;
+    this.path = path;
   }
 
   get inTransaction(): boolean {
     return this.#connection.isTransaction;
   }
 
+  /** For several statements, or one that is rarely run. */
+  exec(sql: string): void {
+    this.#connection.exec(sql);
+  }
+
   run(sql: string, ...parameters: Parameter[]): { changes: number; rowId: number } {
+    for (const parameter of parameters)
+      if (parameter && typeof parameter !== 'number') this.written += parameter.length;
     const { changes, lastInsertRowid } = this.#prepare(sql).run(...parameters);
     return { changes, rowId: Number(lastInsertRowid) };
   }
@@ -60,9 +55,24 @@ export class Database {
     return this.all(row, sql, ...parameters)[0];
   }
 
+  /** The first column of the first row, as a number. It is 0 if there is none. */
+  number(sql: string, ...parameters: Parameter[]): number {
+    const [row]: unknown[] = this.#prepare(sql).all(...parameters);
+    return Number(Object.values(row ?? {})[0] ?? 0);
+  }
+
+  /**
+   * Out of WAL mode the store is one file again. The driver cannot finalize a statement, so closing alone
+   * would hold the lock until they had all been garbage collected.
+   */
   close(): void {
-    // Out of WAL mode the store is one file again, and its lock can be let go.
-    release(this.#connection, 'PRAGMA journal_mode = DELETE;');
+    try {
+      if (this.inTransaction) this.exec('ROLLBACK');
+      this.exec('PRAGMA journal_mode = DELETE; PRAGMA locking_mode = NORMAL; PRAGMA user_version');
+    } catch {
+      // The file is damaged or the disk is full. The lock then goes with the process.
+    }
+    this.#connection.close();
   }
 
   #prepare(sql: string): StatementSyncInstance {

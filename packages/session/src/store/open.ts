@@ -1,24 +1,13 @@
-import { closeSync, mkdirSync, openSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { DatabaseSyncInstance } from '@photostructure/sqlite';
-import { CapabilityError, messageOf } from '#protocol';
-import { Database, release, sqliteCodeOf } from './database.js';
+import { type Log, messageOf } from '#protocol';
+import { Database } from './database.js';
+import { cannotUse } from './faults.js';
+import { type Connect, inspect } from './inspect.js';
+import { migrateFromVersion1 } from './migrate.js';
 import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from './schema.js';
 
-const DAMAGED = 'it is damaged, or is not a capbroker store. Restore a copy, or move it away to start afresh';
-const NO_ROOM = 'the disk is full or failing. Make room and try again';
-const reasonByCode: Record<number, string> = {
-  5: 'another server is using it. Stop that one, or choose another file',
-  8: 'it is read-only. Check its permissions',
-  10: NO_ROOM,
-  11: DAMAGED,
-  13: NO_ROOM,
-  14: 'it cannot be opened. Check that it is a file, and that you may write to it and its folder',
-  26: DAMAGED,
-};
-
-/** Why the store cannot be used, if that is what the error says, rather than that one statement was wrong. */
-export const outageOf = (error: unknown): string | undefined => reasonByCode[sqliteCodeOf(error) ?? 0];
+const INCREMENTAL = 2;
 
 /** Answers and arguments are kept here, so only the owner may read it. */
 function createPrivately(path: string): void {
@@ -31,45 +20,53 @@ function createPrivately(path: string): void {
   }
 }
 
-/** Nothing is written until the file is known to be ours, whole and not from a later release. */
-function prepare(connection: DatabaseSyncInstance): void {
-  const first = (sql: string): unknown => Object.values(connection.prepare(sql).get() ?? {})[0];
-  // The lock is held until the process closes the file or dies.
-  connection.exec('PRAGMA locking_mode = EXCLUSIVE');
-  const version = Number(first('PRAGMA user_version'));
-  const isNew = version === 0 && first('SELECT count(*) FROM sqlite_schema') === 0;
-  if (!isNew && first('PRAGMA application_id') !== APPLICATION_ID) throw new Error(DAMAGED);
-  if (version > SCHEMA_VERSION)
-    throw new Error(
-      `it has schema version ${version}, and this release reads up to ${SCHEMA_VERSION}. Upgrade capbroker`,
-    );
-  if (first('PRAGMA quick_check(1)') !== 'ok') throw new Error(DAMAGED);
-  connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON');
-  connection.exec('PRAGMA temp_store = MEMORY; PRAGMA journal_size_limit = 16777216; BEGIN EXCLUSIVE');
-  if (isNew)
-    connection.exec(
-      `${SCHEMA} PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${SCHEMA_VERSION}`,
-    );
-  connection.exec('COMMIT');
+/** One transaction, outside WAL mode, so that a crash or a full disk leaves the file as it was. */
+async function bringUpToDate(db: Database, version: number): Promise<void> {
+  db.exec(
+    'PRAGMA journal_mode = DELETE; PRAGMA foreign_keys = OFF; PRAGMA auto_vacuum = INCREMENTAL; BEGIN EXCLUSIVE',
+  );
+  if (version === 0) db.exec(SCHEMA);
+  else await migrateFromVersion1(db);
+  db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${SCHEMA_VERSION}; COMMIT`);
 }
 
-export function cannotUse(file: string | undefined, cause: unknown): CapabilityError {
-  const message = `The store ${file ?? 'in memory'} cannot be used: ${outageOf(cause) ?? messageOf(cause)}.`;
-  return new CapabilityError('store_failed', message, { ran: 'no', cause });
+/** Lets the file give pages back to the disk. A migrated one must be rewritten for that, which can wait for room. */
+function makeShrinkable(db: Database, log: Log): void {
+  try {
+    db.exec('PRAGMA journal_mode = DELETE; PRAGMA auto_vacuum = INCREMENTAL; VACUUM');
+  } catch (error) {
+    log('warn', `the store could not be compacted, and will be at a later start: ${messageOf(error)}`);
+  }
+}
+
+async function prepare(db: Database, log: Log): Promise<void> {
+  // The lock is held until the process closes the file or dies.
+  db.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = FULL');
+  const version = db.number('PRAGMA user_version');
+  if (version < SCHEMA_VERSION) await bringUpToDate(db, version);
+  if (db.number('PRAGMA auto_vacuum') !== INCREMENTAL) makeShrinkable(db, log);
+  db.exec('PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY');
+  db.exec('PRAGMA journal_size_limit = 4194304; BEGIN EXCLUSIVE; COMMIT');
 }
 
 /** Opens a store's file, or with none a database in memory. */
-export async function openDatabase(file: string | undefined): Promise<Database> {
+export async function openDatabase(file: string | undefined, log: Log): Promise<Database> {
   const { DatabaseSync } = await import('@photostructure/sqlite');
-  const path = file === undefined || file === ':memory:' ? undefined : resolve(file);
-  let connection: DatabaseSyncInstance | undefined;
+  const connect: Connect = (path, options) => new DatabaseSync(path, options);
+  let db: Database | undefined;
   try {
-    if (path) createPrivately(path);
-    connection = new DatabaseSync(path ?? ':memory:');
-    prepare(connection);
-    return new Database(connection);
+    const given = file === undefined || file === ':memory:' ? undefined : resolve(file);
+    // SQLite keeps its log beside the file itself, and not beside a link to it.
+    const path = given && existsSync(given) ? realpathSync(given) : given;
+    if (path) {
+      inspect(path, connect, log);
+      createPrivately(path);
+    }
+    db = new Database(connect(path ?? ':memory:', { readOnly: false }), path);
+    await prepare(db, log);
+    return db;
   } catch (cause) {
-    if (connection) release(connection);
+    db?.close();
     throw cannotUse(file, cause);
   }
 }

@@ -1,31 +1,31 @@
 import * as z from 'zod';
-import {
-  type Inbox,
-  idOfRequest,
-  interactionSchema,
-  type PendingInteraction,
-  type PendingPermission,
-  permissionSchema,
-  type SessionEvent,
-  sessionEventSchema,
-} from '#contract';
-import { type Database, json } from './database.js';
+import { idOfRequest, interactionSchema, permissionSchema } from '#contract';
+import { answerSchema, isRecord } from '#protocol';
+import type { Database } from './database.js';
 import type { EventLog, NewEvent } from './event-log.js';
+import { kept } from './values/deferred.js';
+import type { Payloads } from './values/payloads.js';
 
-/** A form or a permission request. */
-export type Prompt = PendingInteraction | PendingPermission;
+export type Raising = Extract<NewEvent, { type: 'interaction_request' | 'permission_request' }>;
 export type Resolution = Extract<NewEvent, { type: 'interaction_resolved' | 'permission_resolved' }>;
 
-const promptRow = z.object({
-  record: json(z.union([interactionSchema, permissionSchema])),
-  resolution: json(sessionEventSchema).nullable(),
-});
-const openRow = z.object({ event_id: z.number() });
+const storedFormSchema = interactionSchema.extend({ form: kept(interactionSchema.shape.form) });
+const resolutionSchema = z.object({ answer: kept(answerSchema).optional() });
+
+/** A form or a permission request, whose form or arguments may still be in the store. */
+export type StoredPrompt = z.output<typeof storedFormSchema | typeof permissionSchema>;
+/** What names a prompt and its call. */
+export type PromptRef = Pick<StoredPrompt, 'sessionId' | 'callId' | 'turnId'> &
+  Parameters<typeof idOfRequest>[0];
+
+const payloadId = z.number().nullable();
+const pendingRow = z.object({ data: z.string(), payload: payloadId });
+const promptRow = pendingRow.extend({ resolution: z.string().nullable(), resolution_payload: payloadId });
 
 /** The event that closes a prompt which nobody answered. */
-export function unanswered(prompt: Prompt, ending: 'withdrawn' | 'timed_out'): Resolution {
+export function unanswered(prompt: PromptRef, ending: 'withdrawn' | 'timed_out'): Resolution {
   const { callId, turnId } = prompt;
-  return 'form' in prompt
+  return 'interactionId' in prompt
     ? { type: 'interaction_resolved', interactionId: prompt.interactionId, callId, turnId, ending }
     : { type: 'permission_resolved', requestId: prompt.requestId, callId, turnId, ending, decision: 'deny' };
 }
@@ -33,53 +33,60 @@ export function unanswered(prompt: Prompt, ending: 'withdrawn' | 'timed_out'): R
 export class PromptTable {
   constructor(
     private readonly db: Database,
+    private readonly payloads: Payloads,
     private readonly log: EventLog,
   ) {}
 
-  get(id: string): { record: Prompt; resolution: SessionEvent | null } | undefined {
-    return this.db.get(promptRow, 'SELECT record, resolution FROM prompts WHERE id = ?', id);
+  get(id: string): { record: StoredPrompt; resolution?: z.output<typeof resolutionSchema> } | undefined {
+    const sql = 'SELECT record AS data, payload, resolution, resolution_payload FROM prompts WHERE id = ?';
+    const row = this.db.get(promptRow, sql, id);
+    if (!row) return undefined;
+    const record = this.#promptOf(row);
+    if (row.resolution === null) return { record };
+    const resolution = this.payloads.unpack({ data: row.resolution, payload: row.resolution_payload });
+    return { record, resolution: resolutionSchema.parse(resolution) };
   }
 
   /** What waits in one session, or in all, oldest first. */
-  inbox(sessionId?: string): Inbox {
+  inbox(sessionId?: string) {
     const pending =
-      'SELECT record, resolution FROM prompts INDEXED BY pending_prompts WHERE resolution IS NULL';
+      'SELECT record AS data, payload FROM prompts INDEXED BY pending_prompts WHERE resolution IS NULL';
     const rows =
       sessionId === undefined
-        ? this.db.all(promptRow, `${pending} ORDER BY rowid`)
-        : this.db.all(promptRow, `${pending} AND session_id = ? ORDER BY event_id`, sessionId);
-    const prompts = rows.map(({ record }) => record);
+        ? this.db.all(pendingRow, `${pending} ORDER BY rowid`)
+        : this.db.all(pendingRow, `${pending} AND session_id = ? ORDER BY event_id`, sessionId);
+    const prompts = rows.map((row) => this.#promptOf(row));
     return {
       interactions: prompts.filter((prompt) => 'form' in prompt),
       permissions: prompts.filter((prompt) => 'requestId' in prompt),
     };
   }
 
-  raise(prompt: Prompt): void {
-    const event: NewEvent =
-      'form' in prompt
-        ? { type: 'interaction_request', ...prompt }
-        : { type: 'permission_request', ...prompt };
-    const { id, data } = this.log.append(prompt.sessionId, event);
-    this.db.run(
-      'INSERT INTO prompts VALUES (?, ?, ?, ?, NULL)',
-      idOfRequest(prompt),
-      prompt.sessionId,
-      id,
-      data,
-    );
+  raise(event: Raising): void {
+    const { sessionId, callId } = event;
+    const { id, data, payload } = this.log.append(sessionId, event);
+    const sql = 'INSERT INTO prompts VALUES (?, ?, ?, ?, ?, ?, NULL, NULL)';
+    this.db.run(sql, idOfRequest(event), sessionId, callId, id, data, payload);
   }
 
-  /** Does nothing if it is already resolved. */
-  resolve(prompt: Prompt, resolution: Resolution): void {
-    const open = this.db.get(
-      openRow,
-      'SELECT event_id FROM prompts WHERE id = ? AND resolution IS NULL',
-      idOfRequest(prompt),
-    );
-    if (!open) return;
-    const { data } = this.log.append(prompt.sessionId, resolution);
-    this.db.run('UPDATE prompts SET resolution = ? WHERE id = ?', data, idOfRequest(prompt));
-    this.log.unpin(prompt.sessionId, open.event_id);
+  /** Does nothing if it is already resolved, or was never raised. */
+  resolve(sessionId: string, resolution: Resolution): void {
+    const id = idOfRequest(resolution);
+    const eventId = this.db.number('SELECT event_id FROM prompts WHERE id = ? AND resolution IS NULL', id);
+    if (eventId === 0) return;
+    const { data, payload } = this.log.append(sessionId, resolution);
+    this.db.run('UPDATE prompts SET resolution = ?, resolution_payload = ? WHERE id = ?', data, payload, id);
+    this.log.unpin(sessionId, eventId);
+  }
+
+  dropOfCall(sessionId: string, callId: string): void {
+    this.db.run('DELETE FROM prompts WHERE session_id = ? AND call_id = ?', sessionId, callId);
+  }
+
+  #promptOf(row: z.output<typeof pendingRow>): StoredPrompt {
+    const record = this.payloads.unpack(row);
+    return isRecord(record) && 'form' in record
+      ? storedFormSchema.parse(record)
+      : permissionSchema.parse(record);
   }
 }

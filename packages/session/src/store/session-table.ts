@@ -5,6 +5,9 @@ import type { EventLog } from './event-log.js';
 
 type Settings = Omit<SessionInfo, 'lastEventId'>;
 
+/** How many deleted sessions have their last event id kept. */
+const DELETED_REMEMBERED = 100_000;
+
 const sessionRow = z
   .object({ record: json(sessionInfoSchema.omit({ lastEventId: true })), last_event_id: z.number() })
   .transform(({ record, last_event_id }): SessionInfo => ({ ...record, lastEventId: last_event_id }));
@@ -23,8 +26,17 @@ export class SessionTable {
     return this.db.get(sessionRow, 'SELECT record, last_event_id FROM sessions WHERE id = ?', id);
   }
 
+  /** Its ids go on past those of an earlier session of the same id, and skip one, so that every old cursor is a gap. */
   insert(session: Settings): void {
-    this.db.run('INSERT INTO sessions (id, record) VALUES (?, ?)', session.id, encode(session));
+    const base = this.db.number('SELECT last_event_id + 1 FROM deleted_sessions WHERE id = ?', session.id);
+    this.db.run(
+      'INSERT INTO sessions VALUES (?, ?, ?, ?, ?, 0)',
+      session.id,
+      encode(session),
+      base,
+      base,
+      base,
+    );
   }
 
   configure({ id, createdAt, cwd, config }: Settings): void {
@@ -34,7 +46,12 @@ export class SessionTable {
 
   /** Its events, calls, turns and prompts go with it. */
   delete(id: string): void {
-    this.log.exit(id);
+    const { rowId } = this.db.run(
+      'INSERT OR REPLACE INTO deleted_sessions VALUES (NULL, ?, ?)',
+      id,
+      this.log.exit(id),
+    );
+    this.db.run('DELETE FROM deleted_sessions WHERE position <= ?', rowId - DELETED_REMEMBERED);
     this.db.run('DELETE FROM sessions WHERE id = ?', id);
   }
 }

@@ -1,37 +1,66 @@
 import { recordOf } from '#contract';
 import type { Clock, Log } from '#protocol';
 import { cutShort, TURN_CUT_SHORT } from '../failures.js';
-import type { SessionLimits } from '../limits.js';
+import type { Retain, SessionLimits } from '../limits.js';
 import { CallTable } from './call-table.js';
 import type { Database } from './database.js';
 import { EventLog } from './event-log.js';
-import { cannotUse, openDatabase } from './open.js';
+import { cannotUse } from './faults.js';
+import { Lane } from './lane.js';
+import { openDatabase } from './open.js';
 import { PromptTable, unanswered } from './prompt-table.js';
+import { Retention } from './retention.js';
 import { SessionTable } from './session-table.js';
 import { TurnTable } from './turn-table.js';
+import { Payloads } from './values/payloads.js';
+import { Stager } from './values/stager.js';
+import { Sweeper } from './values/sweeper.js';
 import { Writer } from './writer.js';
 
-/** A table's methods that write also append the event that tells of it, and must be called through `writer`. */
+export interface StoreSettings {
+  readonly clock: Clock;
+  readonly log: Log;
+  readonly limits: SessionLimits;
+  readonly retain: Retain | undefined;
+}
+
+/** A table's methods that write also append the event that tells of it, and must be called through `writer` or a lane. */
 export class Store {
   readonly writer: Writer;
+  readonly payloads: Payloads;
+  readonly sweeper: Sweeper;
   readonly log: EventLog;
   readonly sessions: SessionTable;
   readonly calls: CallTable;
   readonly turns: TurnTable;
   readonly prompts: PromptTable;
+  readonly #stager: Stager;
+  readonly #retention: Retention | undefined;
 
   constructor(
     readonly db: Database,
-    clock: Clock,
-    log: Log,
-    limits: SessionLimits,
+    { clock, log, limits, retain }: StoreSettings,
   ) {
     this.writer = new Writer(db, clock, log);
-    this.log = new EventLog(db, this.writer, clock, limits);
+    this.payloads = new Payloads(db);
+    this.sweeper = new Sweeper(db, this.writer);
+    this.log = new EventLog(db, this.writer, this.payloads, clock, limits);
     this.sessions = new SessionTable(db, this.log);
-    this.calls = new CallTable(db, this.log);
-    this.turns = new TurnTable(db, this.log);
-    this.prompts = new PromptTable(db, this.log);
+    this.calls = new CallTable(db, this.payloads, this.log);
+    this.turns = new TurnTable(db, this.payloads, this.log);
+    this.prompts = new PromptTable(db, this.payloads, this.log);
+    this.#stager = new Stager(db, this.writer, this.payloads, this.sweeper);
+    this.#retention = retain && new Retention(this, retain, clock);
+  }
+
+  newLane(): Lane {
+    return new Lane(this.writer, this.payloads, this.#stager);
+  }
+
+  /** Writes what is waiting, and takes no more. The store can still be read until `db` is closed. */
+  stopWriting(): void {
+    this.writer.close();
+    this.#retention?.close();
   }
 }
 
@@ -39,26 +68,23 @@ export class Store {
 function recover({ prompts, calls, sessions, turns }: Store, now: number): void {
   const { interactions, permissions } = prompts.inbox();
   for (const prompt of [...interactions, ...permissions])
-    prompts.resolve(prompt, unanswered(prompt, 'withdrawn'));
-  for (const { call, admitted } of calls.running()) {
-    const error = recordOf(cutShort(call.tool, admitted), 'capability_lost');
-    calls.end({ ...call, state: 'failed', endedAt: now, error }, undefined);
+    prompts.resolve(prompt.sessionId, unanswered(prompt, 'withdrawn'));
+  for (const { id } of sessions.all()) {
+    for (const { call, admitted } of calls.running(id)) {
+      const error = recordOf(cutShort(call.tool, admitted));
+      calls.end({ ...call, state: 'failed', endedAt: now, error });
+    }
+    turns.end(id, { stopReason: 'error', error: TURN_CUT_SHORT });
   }
-  for (const { id } of sessions.all()) turns.end(id, { stopReason: 'error', error: TURN_CUT_SHORT });
 }
 
-export async function openStore(
-  file: string | undefined,
-  clock: Clock,
-  log: Log,
-  limits: SessionLimits,
-): Promise<Store> {
-  const store = new Store(await openDatabase(file), clock, log, limits);
+export async function openStore(file: string | undefined, settings: StoreSettings): Promise<Store> {
+  const store = new Store(await openDatabase(file, settings.log), settings);
   try {
-    await store.writer.request(() => recover(store, clock.now()));
+    await store.writer.request(() => recover(store, settings.clock.now()));
     return store;
   } catch (cause) {
-    store.writer.close();
+    store.stopWriting();
     store.db.close();
     throw cannotUse(file, cause);
   }

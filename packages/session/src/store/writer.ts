@@ -1,7 +1,7 @@
-import { type CancelTimer, type Clock, type Log, messageOf } from '#protocol';
+import { type CancelTimer, type Clock, contain, type Log, messageOf, Queue } from '#protocol';
 import { Refusal } from '../refusal.js';
 import type { Database } from './database.js';
-import { outageOf } from './open.js';
+import { cannotWrite, outageOf } from './faults.js';
 
 interface Change {
   /** Returns what to do once it is committed. It may be run again after a rollback. */
@@ -11,22 +11,39 @@ interface Change {
 }
 
 const RETRY_MS = 1_000;
+/** A transaction takes no more changes once it has written this much, so that none holds the event loop for long. */
+export const STEP_BYTES = 1024 * 1024;
+const STEP_CHANGES = 500;
+
+function refusable<Result>(
+  write: () => Result,
+  resolve: (result: Result) => void,
+  fail: Change['fail'],
+): Change {
+  const change = () => {
+    const result = write();
+    return () => resolve(result);
+  };
+  return { write: change, fail, outlastsOutage: false };
+}
 
 /**
- * The only way to write. All changes of one turn of the event loop share a transaction and a sync to disk,
+ * The only way to write. The changes of one turn of the event loop share a transaction and a sync to disk,
  * and no transaction is open between turns, so whatever is read elsewhere is already safe.
  */
 export class Writer {
   /** Set while the store cannot be written. */
   outage: Refusal | undefined;
+  closed = false;
   readonly #db: Database;
   readonly #clock: Clock;
   readonly #log: Log;
-  #queue: Change[] = [];
+  readonly #solitary = new Queue<Change>();
+  readonly #watchers: (() => void)[] = [];
+  readonly #queue = new Queue<Change>();
   #committed: (() => void)[] = [];
   #soon: NodeJS.Immediate | undefined;
   #cancelRetry: CancelTimer | undefined;
-  #closed = false;
 
   constructor(db: Database, clock: Clock, log: Log) {
     this.#db = db;
@@ -36,28 +53,27 @@ export class Writer {
 
   /** A change that can be refused. If it rejects, nothing of it was kept. */
   request<Result>(write: () => Result): Promise<Result> {
-    return new Promise((resolve, fail) => {
-      const change = () => {
-        const result = write();
-        return () => resolve(result);
-      };
-      this.#add({ write: change, fail, outlastsOutage: false });
-    });
+    return new Promise((resolve, fail) => this.#add(this.#queue, refusable(write, resolve, fail)));
   }
 
-  /** Something that has already happened. It waits out a full disk, and never rejects. */
+  /** Something small that has already happened. It waits out a full disk, and never rejects. */
   record(write: () => unknown): Promise<void> {
     return new Promise((resolve) => {
       const fail = (error: unknown) => {
-        if (!this.#closed) this.#log('error', `a record was not stored: ${messageOf(error)}`);
+        if (!this.closed) this.#log('error', `a record was not stored: ${messageOf(error)}`);
         resolve();
       };
       const change = () => {
         write();
         return resolve;
       };
-      this.#add({ write: change, fail, outlastsOutage: true });
+      this.#add(this.#queue, { write: change, fail, outlastsOutage: true });
     });
+  }
+
+  /** A request with a transaction to itself, in no order with other changes. Its failure is no outage. */
+  alone<Result>(write: () => Result): Promise<Result> {
+    return new Promise((resolve, fail) => this.#add(this.#solitary, refusable(write, resolve, fail)));
   }
 
   /** For use within a write. The callback is dropped if that write is. */
@@ -65,45 +81,80 @@ export class Writer {
     this.#committed.push(callback);
   }
 
-  close(): void {
-    this.#flush();
-    this.#closed = true;
-    clearImmediate(this.#soon);
-    this.#cancelRetry?.();
-    for (const change of this.#queue.splice(0)) this.#add(change);
+  /** Calls back after each shared transaction. */
+  onCommit(callback: () => void): void {
+    this.#watchers.push(callback);
   }
 
-  #add(change: Change): void {
-    if (this.#closed) {
+  close(): void {
+    do this.#writeBatch();
+    while (this.#queue.length > 0 && !this.outage);
+    this.closed = true;
+    clearImmediate(this.#soon);
+    this.#cancelRetry?.();
+    for (const queue of [this.#queue, this.#solitary])
+      for (let change = queue.shift(); change; change = queue.shift()) this.#add(queue, change);
+  }
+
+  #add(queue: Queue<Change>, change: Change): void {
+    if (this.closed) {
       change.fail(new Refusal('shutting_down', 'The session server has closed.'));
       return;
     }
-    this.#queue.push(change);
-    if (!(this.outage && change.outlastsOutage)) this.#soon ??= setImmediate(() => this.#flush());
+    queue.push(change);
+    if (!(this.outage && change.outlastsOutage)) this.#flushSoon();
   }
 
-  #flush(): void {
-    clearImmediate(this.#soon);
-    this.#soon = undefined;
+  #flushSoon(): void {
+    this.#soon ??= setImmediate(() => {
+      this.#soon = undefined;
+      this.#writeBatch();
+      this.#writeSolitary();
+      if (this.#solitary.length > 0 || (this.#queue.length > 0 && !this.outage)) this.#flushSoon();
+    });
+  }
+
+  #writeBatch(): void {
+    if (this.#queue.length === 0) return;
     this.#cancelRetry?.();
-    const batch = this.#queue;
-    this.#queue = [];
-    this.#committed = [];
-    try {
-      this.#db.run('BEGIN IMMEDIATE');
-      for (const change of batch) this.#apply(change);
-      this.#db.run('COMMIT');
-    } catch (error) {
-      this.#onOutage(batch, error);
+    const batch: Change[] = [];
+    const from = this.#db.written;
+    let lastFrom = from;
+    const failure = this.#transact(() => {
+      while (batch.length < STEP_CHANGES && this.#db.written - from < STEP_BYTES) {
+        const change = this.#queue.shift();
+        if (!change) break;
+        lastFrom = this.#db.written;
+        batch.push(change);
+        this.#apply(change);
+      }
+    });
+    if (failure) {
+      this.#onFailure(batch, failure, this.#db.written - lastFrom > STEP_BYTES);
       return;
     }
     this.outage = undefined;
-    for (const callback of this.#committed.splice(0)) {
-      try {
-        callback();
-      } catch (error) {
-        this.#log('error', `after a write: ${messageOf(error)}`);
-      }
+    this.#tell([...this.#committed.splice(0), ...this.#watchers]);
+  }
+
+  #writeSolitary(): void {
+    const change = this.#solitary.shift();
+    if (!change) return;
+    const failure = this.#transact(() => this.#apply(change));
+    if (failure) change.fail(failure);
+    else this.#tell(this.#committed.splice(0));
+  }
+
+  #transact(work: () => void): Refusal | undefined {
+    this.#committed = [];
+    try {
+      this.#db.run('BEGIN IMMEDIATE');
+      work();
+      this.#db.run('COMMIT');
+      return undefined;
+    } catch (error) {
+      contain(() => this.#db.inTransaction && this.#db.run('ROLLBACK'));
+      return cannotWrite(error);
     }
   }
 
@@ -121,17 +172,29 @@ export class Writer {
     this.#db.run('RELEASE change');
   }
 
-  #onOutage(batch: readonly Change[], error: unknown): void {
-    if (this.#db.inTransaction) this.#db.run('ROLLBACK');
-    const outage = new Refusal(
-      'store_failed',
-      `The store cannot be written: ${outageOf(error) ?? messageOf(error)}.`,
-    );
-    if (!this.outage) this.#log('error', outage.message);
-    this.outage = outage;
-    this.#queue = batch.filter((change) => change.outlastsOutage);
-    for (const change of batch) if (!change.outlastsOutage) change.fail(outage);
+  #tell(callbacks: readonly (() => void)[]): void {
+    for (const callback of callbacks)
+      contain(callback, (error) => this.#log('error', `after a write: ${messageOf(error)}`));
+  }
+
+  /** A large request takes the blame alone. If nothing was large, it is the store that has no room. */
+  #onFailure(batch: Change[], failure: Refusal, lastWasLarge: boolean): void {
+    const culprit = lastWasLarge && !batch.at(-1)?.outlastsOutage ? batch.pop() : undefined;
+    for (let change = this.#queue.shift(); change; change = this.#queue.shift()) batch.push(change);
+    for (const change of batch) {
+      if (culprit || change.outlastsOutage) this.#queue.push(change);
+      else change.fail(failure);
+    }
+    if (culprit) {
+      culprit.fail(failure);
+      this.#flushSoon();
+      return;
+    }
+    if (!this.outage) this.#log('error', failure.message);
+    this.outage = failure;
     if (this.#queue.length > 0)
-      this.#cancelRetry = this.#clock.scheduleTimeout(() => this.#flush(), RETRY_MS, { purpose: 'flush' });
+      this.#cancelRetry = this.#clock.scheduleTimeout(() => this.#flushSoon(), RETRY_MS, {
+        purpose: 'flush',
+      });
   }
 }

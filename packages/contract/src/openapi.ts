@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import { apiErrorSchema } from '#contract';
 import { isRecord } from '#protocol';
-import { refusalCodes } from '../refusal.js';
-import type { RouteSpec } from './route.js';
+import { apiErrorSchema } from './records.js';
+import { statusByCode } from './refusals.js';
+import type { Route } from './route.js';
+import { routes } from './routes.js';
 
 const BYTES = {
   type: 'object',
@@ -24,7 +25,7 @@ function schemaOf(schema: z.ZodType) {
 
 const content = (schema: z.ZodType, type = 'application/json') => ({ [type]: { schema: schemaOf(schema) } });
 
-function operationOf({ path, summary, body, query, reply, status = 200, streams }: RouteSpec) {
+function operationOf({ path, summary, body, query, reply, status = 200, streams }: Route) {
   const inPath = [...path.matchAll(/:(\w+)/g)].map(([, name]) => ({
     name,
     in: 'path',
@@ -53,10 +54,10 @@ function operationOf({ path, summary, body, query, reply, status = 200, streams 
   };
 }
 
-export function openApiDocument(routes: readonly RouteSpec[]): object {
+export function openApiDocument(): object {
   const paths: Record<string, Record<string, object>> = {};
-  for (const spec of routes) {
-    const path = spec.path.replace(/:(\w+)/g, '{$1}');
+  for (const spec of Object.values<Route>(routes)) {
+    const path = `/api/${spec.path.replace(/:(\w+)/g, '{$1}')}`;
     paths[path] = { ...paths[path], [spec.method]: operationOf(spec) };
   }
   return {
@@ -68,7 +69,7 @@ export function openApiDocument(routes: readonly RouteSpec[]): object {
       securitySchemes: { token: { type: 'http', scheme: 'bearer' } },
       responses: {
         Error: {
-          description: `The code is one of: ${refusalCodes.join(', ')}.`,
+          description: `The code is one of: ${Object.keys(statusByCode).join(', ')}.`,
           content: content(apiErrorSchema),
         },
       },

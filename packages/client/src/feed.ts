@@ -1,0 +1,77 @@
+import { routes } from '#contract';
+import { type Cursor, follow } from './follow.js';
+import { type Http, pathOf } from './http.js';
+import type { Pursuit } from './pursuit.js';
+
+export type Member = Pick<Pursuit<unknown>, 'take' | 'onSessionDeleted' | 'onStreamLost'>;
+
+/** One stream of a session's events, shared by the runs that are under way. It ends with the last of them. */
+export class Feed {
+  readonly cursor: Cursor = { lastEventId: 0 };
+  readonly #members = new Map<string, Set<Member>>();
+  readonly #stop = new AbortController();
+  #ready: Promise<void> | undefined;
+
+  constructor(
+    readonly http: Http,
+    readonly sessionId: string,
+  ) {}
+
+  get isLive(): boolean {
+    return !this.#stop.signal.aborted;
+  }
+
+  /** Resolves once no later event can be missed. */
+  ready(): Promise<void> {
+    this.#ready ??= this.#open();
+    return this.#ready;
+  }
+
+  /** Gives `member` the events of one call, and every gap, until the returned function is called. */
+  join(callId: string, member: Member): () => void {
+    const members = this.#members.get(callId) ?? new Set();
+    this.#members.set(callId, members.add(member));
+    return () => {
+      if (members.delete(member) && members.size === 0) this.#members.delete(callId);
+      if (this.#members.size === 0) this.#stop.abort();
+    };
+  }
+
+  async #open(): Promise<void> {
+    const { http, sessionId: id } = this;
+    try {
+      const { lastEventId, createdAt } = await http.request(
+        routes.getSnapshot,
+        { id },
+        { signal: this.#stop.signal },
+      );
+      Object.assign(this.cursor, { lastEventId, createdAt });
+    } catch (error) {
+      this.#stop.abort();
+      throw error;
+    }
+    void this.#read().then(
+      () => this.#end((member) => member.onSessionDeleted()),
+      (error) => this.#end((member) => void member.onStreamLost(error)),
+    );
+  }
+
+  async #read(): Promise<void> {
+    const { http, sessionId: id, cursor } = this;
+    const followed = { http, id, path: pathOf(routes.streamEvents, { id }), cursor, fresh: false };
+    for await (const event of follow(followed, {}, this.#stop.signal)) {
+      const members =
+        event.type === 'sequence_gap' ? this.#all() : 'callId' in event && this.#members.get(event.callId);
+      for (const member of members || []) void member.take(event);
+    }
+  }
+
+  #all(): Member[] {
+    return [...this.#members.values()].flatMap((members) => [...members]);
+  }
+
+  #end(tell: (member: Member) => void): void {
+    this.#stop.abort();
+    this.#all().forEach(tell);
+  }
+}

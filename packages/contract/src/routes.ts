@@ -1,0 +1,190 @@
+import * as z from 'zod';
+import { changeSchema, sessionEventSchema, streamNoticeSchema } from './events.js';
+import * as records from './records.js';
+import * as requests from './requests.js';
+import { route } from './route.js';
+
+const text = z.string();
+const done = z.object({ id: text });
+const scope = { sessionId: text.optional() };
+const page = {
+  before: z.coerce.number().int().default(Number.MAX_SAFE_INTEGER).describe('Where the last page ended'),
+  limit: z.coerce.number().int().min(1).max(1_000).default(100),
+};
+const wait = z.object({
+  wait: z.coerce.number().min(0).max(60).default(0).describe('Seconds to hold the reply while it is running'),
+});
+
+/** The whole API. */
+export const routes = {
+  openSession: route({
+    method: 'post',
+    path: 'sessions',
+    summary: 'Create a session, or attach to the one with this id',
+    body: requests.openRequestSchema,
+    reply: z.object({ id: text, attached: z.boolean() }),
+  }),
+  listSessions: route({
+    method: 'get',
+    path: 'sessions',
+    summary: 'List the sessions',
+    reply: z.object({ sessions: z.array(records.sessionInfoSchema) }),
+  }),
+  getSnapshot: route({
+    method: 'get',
+    path: 'sessions/:id',
+    summary: 'A session as its events so far leave it',
+    reply: records.snapshotSchema,
+  }),
+  deleteSession: route({
+    method: 'delete',
+    path: 'sessions/:id',
+    summary: 'Cancel its work, end its streams and forget it',
+    reply: done,
+  }),
+  stopMcpServers: route({
+    method: 'delete',
+    path: 'sessions/:id/mcp-servers',
+    summary: 'Stop the MCP servers that were given for this session',
+    reply: done,
+  }),
+  configure: route({
+    method: 'post',
+    path: 'sessions/:id/config',
+    summary: 'Change the model or the permission mode',
+    body: requests.configRequestSchema,
+    reply: records.configSchema,
+  }),
+  streamEvents: route({
+    method: 'get',
+    path: 'sessions/:id/events',
+    summary:
+      'The events after Last-Event-ID or lastEventId: 0 replays all, and with neither only new ones come',
+    query: z.object({ lastEventId: text.optional() }),
+    reply: z.union([sessionEventSchema, streamNoticeSchema]),
+    streams: true,
+  }),
+  startTurn: route({
+    method: 'post',
+    path: 'sessions/:id/prompt',
+    summary: 'Start a turn. A repeated turnId starts nothing',
+    body: requests.promptRequestSchema,
+    reply: z.object({ turnId: text }),
+    status: 202,
+  }),
+  cancelTurn: route({
+    method: 'post',
+    path: 'sessions/:id/cancel',
+    summary: 'Stop a turn and wait for its end. A turnId that has not started never will',
+    body: requests.cancelRequestSchema,
+    reply: z.object({ turnId: text.nullable(), cancelled: z.boolean() }),
+  }),
+  listTurns: route({
+    method: 'get',
+    path: 'sessions/:id/turns',
+    summary: 'The latest turns, oldest first',
+    query: z.object({ limit: z.coerce.number().int().min(1).max(10_000).default(1_000) }),
+    reply: z.object({ turns: z.array(records.turnSchema) }),
+  }),
+  getTurn: route({
+    method: 'get',
+    path: 'sessions/:id/turns/:turnId',
+    summary: "A turn's fate",
+    query: wait,
+    reply: records.turnSchema,
+  }),
+  listCallsOfTurn: route({
+    method: 'get',
+    path: 'sessions/:id/turns/:turnId/calls',
+    summary: "A turn's calls, oldest first",
+    reply: z.object({ calls: z.array(records.callSchema) }),
+  }),
+  startCall: route({
+    method: 'post',
+    path: 'sessions/:id/calls',
+    summary:
+      'Start a call in the background. A repeated callId starts nothing, and is 409 if the tool or arguments differ',
+    body: requests.callRequestSchema,
+    reply: z.object({ callId: text }),
+    status: 202,
+  }),
+  getCall: route({
+    method: 'get',
+    path: 'sessions/:id/calls/:callId',
+    summary: "A call's state and outcome",
+    query: wait,
+    reply: records.callSchema,
+  }),
+  cancelCall: route({
+    method: 'delete',
+    path: 'sessions/:id/calls/:callId',
+    summary: 'Cancel a call and wait for its end',
+    reply: records.callSchema,
+  }),
+  getInbox: route({
+    method: 'get',
+    path: 'inbox',
+    summary: 'The forms and permission requests that wait in any session',
+    reply: records.inboxSchema,
+  }),
+  answer: route({
+    method: 'post',
+    path: 'sessions/:id/interactions/:interactionId',
+    summary: 'Answer a form. The same answer again is 200, another is 409, and an invalid one is 422',
+    body: requests.answerRequestSchema,
+    reply: z.object({ interactionId: text }),
+  }),
+  decide: route({
+    method: 'post',
+    path: 'permissions/:requestId',
+    summary: 'Allow or deny a call. One that is already handled is 409',
+    body: requests.permissionRequestSchema,
+    reply: z.object({ requestId: text }),
+  }),
+  listTools: route({
+    method: 'get',
+    path: 'tools',
+    summary: 'The tools that every session sees, or one session',
+    query: z.object(scope),
+    reply: z.object({ tools: z.array(records.toolSchema) }),
+  }),
+  listProviders: route({
+    method: 'get',
+    path: 'providers',
+    summary: 'The connected providers, with their refused tools',
+    reply: z.object({ providers: z.array(records.providerSchema) }),
+  }),
+  listGrants: route({
+    method: 'get',
+    path: 'grants',
+    summary: 'The grants',
+    reply: z.object({ grants: z.array(records.grantSchema) }),
+  }),
+  revokeGrant: route({
+    method: 'delete',
+    path: 'grants/:grantId',
+    summary: 'Revoke a grant',
+    reply: done,
+  }),
+  listAudit: route({
+    method: 'get',
+    path: 'audit',
+    summary: 'The audit trail, newest first, paged by id',
+    query: z.object({ ...scope, ...page }),
+    reply: z.object({ entries: z.array(records.auditEntrySchema) }),
+  }),
+  listCalls: route({
+    method: 'get',
+    path: 'calls',
+    summary: 'The calls of all sessions, newest first, paged by position',
+    query: z.object(page),
+    reply: z.object({ calls: z.array(records.callSummarySchema) }),
+  }),
+  streamChanges: route({
+    method: 'get',
+    path: 'changes',
+    summary: 'What changes from now on, with no replay',
+    reply: changeSchema,
+    streams: true,
+  }),
+};

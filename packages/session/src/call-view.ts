@@ -1,0 +1,72 @@
+import { type CallSummary, type FailureRecord, recordOf } from '#contract';
+import type { RecordedCall } from '#host';
+import { clip, type ToolResult } from '#protocol';
+
+/** A stream that waits on its consumer changes phase at every chunk. */
+const MOST_PHASES = 500;
+
+/** A session's view of one of the host's records. It adds only what a session alone knows: ids, times and storage. */
+export class CallView {
+  /** Its place in the store, or 0 until it has one. */
+  position = 0;
+  /** Settles once its start is on disk, or has been refused. */
+  stored: Promise<unknown> = Promise.resolve();
+  /** Resolves once its end is on disk. */
+  readonly done: Promise<void>;
+  finish = () => {};
+  /** Why its arguments could not be stored, if they could not. It must then not be approved or run. */
+  unstorable: Error | undefined;
+  endedAt: number | undefined;
+  /** Its result, which nobody else can alter. */
+  result: ToolResult | undefined;
+  /** What readers are told in place of its outcome, if the session knows better. */
+  error: FailureRecord | undefined;
+  readonly #phases: CallSummary['phases'] = [];
+
+  constructor(
+    readonly record: RecordedCall,
+    readonly sessionId: string,
+    readonly callId: string,
+    readonly startedAt: number,
+  ) {
+    this.done = new Promise((resolve) => {
+      this.finish = resolve;
+    });
+  }
+
+  get turnId(): string | undefined {
+    return this.record.context.turnId;
+  }
+
+  /** Arguments that cannot be sent cannot be stored either. The host refuses them, and that is still kept. */
+  get args(): unknown {
+    return (this.record.isFrozen ? this.record.args : null) ?? null;
+  }
+
+  get summary(): CallSummary {
+    const { callId, sessionId, turnId, position, startedAt, endedAt } = this;
+    const { target, name, outcome, progress } = this.record;
+    const error = this.error ?? (outcome && 'error' in outcome ? recordOf(outcome.error) : undefined);
+    return {
+      callId,
+      sessionId,
+      turnId,
+      position,
+      tool: target?.info.name ?? name,
+      provider: target?.info.provider,
+      state: error ? 'failed' : outcome ? 'completed' : 'running',
+      startedAt,
+      endedAt,
+      phases: this.#phases,
+      progress: progress && { ...progress, message: progress.message && clip(progress.message) },
+      isError: error ? undefined : this.result?.isError,
+      error,
+    };
+  }
+
+  /** Notes when the record came to the phase that it is in. False if there is no room for more. */
+  markPhase(at: number): boolean {
+    const { phase, timer } = this.record;
+    return this.#phases.length < MOST_PHASES && this.#phases.push({ phase, timer, at }) > 0;
+  }
+}

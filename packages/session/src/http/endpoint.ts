@@ -1,0 +1,95 @@
+import type { HttpBindings } from '@hono/node-server';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import type { Context as HonoContext } from 'hono';
+import type * as z from 'zod';
+import type { ParamOf, Route } from '#contract';
+import { check, DEEPEST, describeIssues, fromJson, hasTooManyValues, messageOf } from '#protocol';
+import { readBody } from '#transport';
+import type { Context } from '../context.js';
+import type { SessionLimits } from '../limits.js';
+import { Refusal } from '../refusal.js';
+import { type Partly, payloadIdsIn } from '../store/values/deferred.js';
+import { jsonOf } from '../store/values/segments.js';
+import { gathered, isWhole, Outlet } from './outlet.js';
+
+export type Http = HonoContext<{ Bindings: HttpBindings }>;
+
+/** A route of the contract, with the code that answers it. */
+export interface Endpoint {
+  readonly route: Route;
+  respond(http: Http, context: Context): Promise<Response>;
+}
+
+interface Request<Path extends string, Body, Query> {
+  readonly http: Http;
+  body(): Body;
+  query(): Query;
+  param(name: ParamOf<Path>): string;
+}
+
+const JSON_TYPE = { 'content-type': 'application/json' };
+
+function checked<Value>(schema: z.ZodType<Value> | undefined, value: unknown, what: string): Value {
+  const result = schema && check(schema, value);
+  if (result?.success) return result.data;
+  throw new Refusal(
+    'invalid_request',
+    `The ${what} is not valid: ${describeIssues(result?.error.issues ?? [])}.`,
+  );
+}
+
+async function textOfBody(http: Http, { maxBodyBytes, maxBodyValues }: SessionLimits): Promise<string> {
+  const bytes = await readBody(http.env.incoming, maxBodyBytes).catch((error) => {
+    throw new Refusal('invalid_request', `The body did not arrive whole: ${messageOf(error)}.`);
+  });
+  if (!bytes) throw new Refusal('body_too_large', `The body is over limits.maxBodyBytes (${maxBodyBytes}).`);
+  if (hasTooManyValues(bytes, maxBodyValues))
+    throw new Refusal(
+      'body_too_large',
+      `The body holds more values than limits.maxBodyValues (${maxBodyValues}).`,
+    );
+  return new TextDecoder().decode(bytes);
+}
+
+function parseBody(text: string): unknown {
+  try {
+    // Arguments may nest as deeply as any host allows.
+    return fromJson(JSON.parse(text.trim() || '{}'), DEEPEST);
+  } catch (error) {
+    throw new Refusal('invalid_request', `The body must be JSON: ${messageOf(error)}.`);
+  }
+}
+
+function* lineOf(reply: unknown): Generator<string> {
+  yield* jsonOf(reply);
+  yield '\n';
+}
+
+/** A short reply goes whole. A long one is read from the store as fast as its client takes it. */
+function send(http: Http, status: 200 | 202, reply: unknown, context: Context): Response {
+  const [first = ''] = gathered(lineOf(reply));
+  if (isWhole(first)) return http.body(first, status, JSON_TYPE);
+  const out = http.env.outgoing.writeHead(status, JSON_TYPE);
+  void new Outlet(out, context).pour(gathered(lineOf(reply)), payloadIdsIn(reply)).then(() => out.end());
+  return RESPONSE_ALREADY_SENT;
+}
+
+/** `handle` gives the reply, or for a stream writes to the response itself. */
+export function endpoint<Path extends string, Body, Query, Reply>(
+  route: Route<Path, Body, Query, Reply>,
+  handle: (request: Request<Path, Body, Query>) => NoInfer<Partly<Reply> | Promise<Partly<Reply>>> | Response,
+): Endpoint {
+  return {
+    route,
+    async respond(http, context) {
+      const text = route.body ? await textOfBody(http, context.limits) : '';
+      const reply = await handle({
+        http,
+        body: () => checked(route.body, parseBody(text), 'body'),
+        query: () => checked(route.query, http.req.query(), 'query'),
+        param: (name) => http.req.param(name) ?? '',
+      });
+      return reply instanceof Response ? reply : send(http, route.status ?? 200, reply, context);
+    },
+  };
+}

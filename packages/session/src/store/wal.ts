@@ -1,0 +1,65 @@
+// SQLite reads its write-ahead log up to the first frame that is wrong, and drops the rest without a word. That is
+// right after a crash, but after damage it would forget calls that were admitted. https://sqlite.org/fileformat.html
+import { closeSync, openSync, readSync } from 'node:fs';
+
+const HEADER_BYTES = 32;
+const FRAME_HEAD_BYTES = 24;
+/** Its last bit says whether checksums read big-endian words. */
+const MAGIC = 0x377f0682;
+
+type Checksum = readonly [number, number];
+
+export interface Wal {
+  readonly isDamaged: boolean;
+  /** The pages that it holds. */
+  readonly pages: ReadonlySet<number>;
+}
+
+function checksumOf(bytes: Buffer, littleEndian: boolean, [first, second]: Checksum): Checksum {
+  const words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  for (let at = 0; at < bytes.length; at += 8) {
+    first = (first + words.getUint32(at, littleEndian) + second) >>> 0;
+    second = (second + words.getUint32(at + 4, littleEndian) + first) >>> 0;
+  }
+  return [first, second];
+}
+
+const matches = (bytes: Buffer, at: number, [first, second]: Checksum) =>
+  bytes.readUInt32BE(at) === first && bytes.readUInt32BE(at + 4) === second;
+
+function scan(fill: (buffer: Buffer) => boolean): Wal {
+  const pages = new Set<number>();
+  const header = Buffer.alloc(HEADER_BYTES);
+  if (!fill(header)) return { isDamaged: false, pages };
+  const magic = header.readUInt32BE(0);
+  const littleEndian = magic === MAGIC;
+  let checksum = checksumOf(header.subarray(0, 24), littleEndian, [0, 0]);
+  if ((magic & ~1) !== MAGIC || !matches(header, 24, checksum)) return { isDamaged: true, pages };
+
+  const frame = Buffer.alloc(FRAME_HEAD_BYTES + header.readUInt32BE(8));
+  let isBroken = false;
+  let commitsLost = 0;
+  while (fill(frame)) {
+    // Frames with another salt are left from before the log last started over.
+    const isCurrent = frame.subarray(8, 16).equals(header.subarray(16, 24));
+    checksum = checksumOf(
+      frame.subarray(FRAME_HEAD_BYTES),
+      littleEndian,
+      checksumOf(frame.subarray(0, 8), littleEndian, checksum),
+    );
+    isBroken ||= !isCurrent || !matches(frame, 16, checksum);
+    if (!isBroken) pages.add(frame.readUInt32BE(0));
+    else if (isCurrent && frame.readUInt32BE(4) > 0) commitsLost++;
+  }
+  // A crash can tear the last commit alone, and nobody was told of that one.
+  return { isDamaged: commitsLost > 1, pages };
+}
+
+export function readWal(path: string): Wal {
+  const file = openSync(path, 'r');
+  try {
+    return scan((buffer) => readSync(file, buffer) === buffer.length);
+  } finally {
+    closeSync(file);
+  }
+}
