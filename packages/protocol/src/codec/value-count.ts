@@ -1,3 +1,5 @@
+import { isRecord } from '../values.js';
+
 /** What each kind of value counts toward `maxValues`. They are roughly in proportion to its size in memory. */
 export const COUNTS = { scalar: 1, text: 2, container: 4, bytes: 16 } as const;
 
@@ -9,6 +11,8 @@ const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
 const DOLLAR = 0x24;
 const NEWLINE = 0x0a;
+const CLOSE_LIST = 0x5d;
+const CLOSE_OBJECT = 0x7d;
 const BYTES_KEY = new TextEncoder().encode('$bytes"');
 /** With its object, its key and its text, this makes `{"$bytes": "…"}` count as a byte string. */
 const BYTES_SURCHARGE = COUNTS.bytes - COUNTS.container - 2 * COUNTS.text;
@@ -67,4 +71,36 @@ export class JsonCounter {
 /** Whether JSON holds more than `maxValues`. Ask before parsing it. */
 export function hasTooManyValues(json: Uint8Array, maxValues: number): boolean {
   return !isSurelyWithin(json.length, maxValues) && new JsonCounter().add(json) > maxValues;
+}
+
+/** Far more than the `jsonrpc`, `id` and `method` of a message take. */
+const LONGEST_OUTLINE = 4_096;
+
+/** JSON with every list and object inside the outermost one left empty. Undefined if that is long, or not JSON. */
+function outlineOf(json: Uint8Array): unknown {
+  const kept: number[] = [];
+  let [depth, inText, escaped] = [0, false, false];
+  for (let at = 0; at < json.length; at++) {
+    const byte = json[at] ?? 0;
+    const before = depth;
+    if (byte === QUOTE && !escaped) inText = !inText;
+    else if (!inText && KINDS[byte] === OPENER) depth++;
+    else if (!inText && (byte === CLOSE_LIST || byte === CLOSE_OBJECT)) depth--;
+    escaped = byte === BACKSLASH && !escaped;
+    if ((before <= 1 || depth <= 1) && kept.push(byte) > LONGEST_OUTLINE) return undefined;
+  }
+  try {
+    return JSON.parse(new TextDecoder().decode(Uint8Array.from(kept)));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whose a JSON-RPC message is, when it holds too many values to be parsed. Only requests and replies have an id. */
+export function rpcHeadOf(json: Uint8Array): { readonly id?: string | number; readonly isReply: boolean } {
+  const outline = outlineOf(json);
+  if (!isRecord(outline) || outline.jsonrpc !== '2.0') return { isReply: false };
+  const { id, method } = outline;
+  const isReply = method === undefined;
+  return typeof id === 'string' || typeof id === 'number' ? { id, isReply } : { isReply };
 }
