@@ -5,31 +5,11 @@ import {
   serializeMessage,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { clip, describeLimit, type Limits, type Log, messageOf } from '#protocol';
+import { clip, type Limits, type Log, messageOf } from '#protocol';
 import type { Child } from '#transport';
-
-const NEWLINE = 0x0a;
-const MiB = 1024 * 1024;
-/** V8 makes no longer string. */
-const LONGEST_STRING = 500 * MiB;
-
-async function* linesOf(chunks: AsyncIterable<Buffer>, limits: Limits): AsyncGenerator<string> {
-  // Room for base64, so that a result just over the limit fails its own call and no other.
-  const longest = Math.min(LONGEST_STRING, 2 * limits.maxResultBytes + 64 * MiB);
-  let [pieces, length]: [Buffer[], number] = [[], 0];
-  for await (let chunk of chunks) {
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE)) {
-      yield Buffer.concat([...pieces, chunk.subarray(0, end)])
-        .toString()
-        .trim();
-      [pieces, length, chunk] = [[], 0, chunk.subarray(end + 1)];
-    }
-    pieces.push(chunk);
-    length += chunk.length;
-    if (length > longest)
-      throw new Error(`it wrote a line far over ${describeLimit(limits, 'maxResultBytes')}`);
-  }
-}
+import { type Screening, screen } from '../screen.js';
+import { Splitter } from '../splitter.js';
+import { roomFor } from './room.js';
 
 /** MCP over a child of ours. The SDK's own would leave grandchildren behind, and close at a message over 10 MiB. */
 export class ChildTransport implements Transport {
@@ -61,12 +41,17 @@ export class ChildTransport implements Transport {
   }
 
   async #read(): Promise<void> {
-    for await (const line of linesOf(this.child.stdout, this.limits)) {
-      const message = this.#parse(line);
-      if (!message) continue;
-      this.onmessage?.(message);
-      // The SDK takes a response at once and a notification later, and so would lose the last progress.
-      if (!('id' in message)) await setImmediate();
+    const { limits, log } = this;
+    const lines = new Splitter(roomFor('a line', limits), '\n');
+    const screening: Screening = { limits, log, answer: (reply) => void this.send(reply).catch(() => {}) };
+    for await (const chunk of this.child.stdout) {
+      for (const line of lines.push(chunk)) {
+        const message = this.#parse(screen(line, screening)?.toString().trim() ?? '');
+        if (!message) continue;
+        this.onmessage?.(message);
+        // The SDK takes a response at once and a notification later, and so would lose the last progress.
+        if (!('id' in message)) await setImmediate();
+      }
     }
   }
 

@@ -43,7 +43,8 @@ async function live(
   const { client, stop } = connection;
   const publish = coalesced(async () => {
     const listed = await listTools(client, context);
-    if (client.transport) await provider.setTools(listed.map((tool) => toolOf(tool, lanes, trusted)));
+    if (client.transport)
+      await provider.setTools(listed.map((tool) => toolOf(tool, lanes, trusted, context.limits)));
   });
   onChange = () =>
     void publish().catch(

@@ -14,6 +14,7 @@ import { IMPLEMENTATION } from '../sdk.js';
 import { ChildTransport } from './child-transport.js';
 import { HttpTransport } from './http-transport.js';
 import { isRemote, type Remote } from './options.js';
+import { screenedFetch } from './screened-fetch.js';
 
 /** One connection to a server. */
 export interface Connection {
@@ -116,10 +117,11 @@ async function dialRemote(
   const dispatcher = new Agent({ bodyTimeout: 0, headersTimeout: 0 });
   const requestInit = { headers, dispatcher };
   const address = new URL(url);
-  const transport = new HttpTransport(address, requestInit);
+  const transport = new HttpTransport(address, requestInit, context);
   const tryOldTransport = async (error: unknown) => {
     if (!(error instanceof SdkHttpError && [400, 404, 405].includes(error.status))) throw error;
-    const old = new SSEClientTransport(address, { requestInit });
+    const fetch = screenedFetch(context, (reply) => old.send(reply));
+    const old: Transport = new SSEClientTransport(address, { requestInit, fetch });
     return shakeHands(old, 'legacy', prepare, context).catch(() =>
       old.close().then(() => Promise.reject(error)),
     );

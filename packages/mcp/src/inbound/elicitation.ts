@@ -2,10 +2,12 @@ import { ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
 import * as z from 'zod';
 import {
   describeIssues,
+  describeLimit,
   type Field,
   fieldsFromJsonSchema,
   isRecord,
   type JsonSchema,
+  type Limits,
   messageOf,
   parseFormRequest,
 } from '#protocol';
@@ -17,9 +19,19 @@ const paramsSchema = z.union([
 ]);
 
 /** JSON Schema lets a default break its own rules, such as `""` for an email. That costs the default, and not the form. */
-function fieldsOf(schema: JsonSchema): Field[] {
-  return Object.entries(isRecord(schema.properties) ? schema.properties : {}).flatMap(([name, property]) => {
-    const fieldOf = (one: unknown) => fieldsFromJsonSchema({ ...schema, properties: { [name]: one } });
+function fieldsOf(schema: JsonSchema, limits: Limits): Field[] {
+  const { type, $defs, definitions } = schema;
+  const properties = isRecord(schema.properties) ? schema.properties : {};
+  const names = Object.keys(properties);
+  if (names.length > limits.maxFormFields)
+    throw new RangeError(
+      `a form of ${names.length} fields is over ${describeLimit(limits, 'maxFormFields')}`,
+    );
+  return names.flatMap((name) => {
+    const property = properties[name];
+    const required = Array.isArray(schema.required) && schema.required.includes(name) ? [name] : [];
+    const fieldOf = (one: unknown) =>
+      fieldsFromJsonSchema({ type, $defs, definitions, required, properties: { [name]: one } });
     try {
       return fieldOf(property);
     } catch (error) {
@@ -29,14 +41,14 @@ function fieldsOf(schema: JsonSchema): Field[] {
   });
 }
 
-function formOf(params: unknown) {
+function formOf(params: unknown, limits: Limits) {
   try {
     const request = paramsSchema.parse(params);
     const { message } = request;
     const form =
       'url' in request
         ? { message, url: request.url }
-        : { message, fields: fieldsOf(request.requestedSchema ?? {}) };
+        : { message, fields: fieldsOf(request.requestedSchema ?? {}, limits) };
     const checked = parseFormRequest(form);
     if (!checked.success) throw new TypeError(describeIssues(checked.error.issues));
     return form;
@@ -47,7 +59,7 @@ function formOf(params: unknown) {
 
 /** Puts an elicitation to the person as a form of this call, and gives the `ElicitResult`. */
 export async function elicit(call: RelayedCall, params: unknown, signal?: AbortSignal) {
-  const form = formOf(params);
+  const form = formOf(params, call.limits);
   call.asking++;
   const answer = await call.ctx
     .ask(form, { signal })

@@ -2,6 +2,7 @@ import type { Client } from '@modelcontextprotocol/client';
 import type { OwnerContext } from 'capbroker/host';
 import type { Tool } from 'capbroker/provider';
 import * as z from 'zod';
+import type { Limits } from '#protocol';
 import type { Lanes } from './lanes.js';
 import { relay } from './relay.js';
 import { inputOf, outputOf } from './schemas.js';
@@ -20,8 +21,9 @@ const listedSchema = z.object({
     z.object({ readOnlyHint: optional(z.boolean()), idempotentHint: optional(z.boolean()) }),
   ),
 });
+const entrySchema = listedSchema.catch({ name: '', inputSchema: {} });
 const pageSchema = z.object({
-  tools: z.array(listedSchema.catch({ name: '', inputSchema: {} })),
+  tools: z.custom<unknown[]>(Array.isArray, 'must be a list'),
   nextCursor: optional(z.string()),
 });
 
@@ -39,13 +41,15 @@ export async function listTools(client: Client, { limits, signal }: OwnerContext
       signal,
       timeout: limits.startupMs,
     });
-    tools.push(...page.tools);
+    // The host takes that many tools, and names as many again as refused. The rest are not worth reading.
+    for (const entry of page.tools.slice(0, 2 * limits.maxToolsPerProvider))
+      tools.push(entrySchema.parse(entry));
     cursor = page.nextCursor || undefined;
   }
   return tools;
 }
 
-export function toolOf(listed: Listed, lanes: Lanes, trusted: boolean): Tool {
+export function toolOf(listed: Listed, lanes: Lanes, trusted: boolean, limits: Limits): Tool {
   const { name, title, description = title, inputSchema: input, outputSchema: output } = listed;
   const hints = trusted ? listed.annotations : undefined;
   return {
@@ -56,7 +60,7 @@ export function toolOf(listed: Listed, lanes: Lanes, trusted: boolean): Tool {
     readOnly: hints?.readOnlyHint,
     idempotent: hints?.idempotentHint,
     run(args, ctx) {
-      const call = { tool: name, ctx, asking: 0, wentUnasked: false };
+      const call = { tool: name, ctx, limits, asking: 0, wentUnasked: false };
       const definition = { name, inputSchema: { ...input, type: 'object' as const } };
       return lanes.carry(call, ({ connection }) => relay(connection, call, definition, args));
     },

@@ -1,0 +1,44 @@
+// The SDK parses whatever it is given, so a message with too many values is stopped on its way there.
+import { describeLimit, hasTooManyValues, type Limits, type Log, rpcHeadOf } from '#protocol';
+
+const INVALID_REQUEST = -32600;
+const INTERNAL_ERROR = -32603;
+
+interface ErrorReply {
+  readonly jsonrpc: '2.0';
+  readonly id: string | number;
+  readonly error: { readonly code: number; readonly message: string };
+}
+
+/** One side of a connection, as far as screening needs it. */
+export interface Screening {
+  readonly limits: Limits;
+  readonly log: Log;
+  /** Sends the refusal of a request back to its sender. */
+  answer(reply: ErrorReply): void;
+}
+
+export const tooManyValues = (what: string, limits: Limits): string =>
+  `${what} holds more than ${describeLimit(limits, 'maxValues')}`;
+
+/**
+ * Deals with a message that is over the limit, so that only its own exchange fails. A request is answered, and
+ * a reply gives way to the error that is returned. Nothing waits for anything else.
+ */
+export function refuse(json: Buffer, { limits, log, answer }: Screening): Buffer | undefined {
+  const { id, isReply } = rpcHeadOf(json);
+  const errorOf = (code: number, what: string) => ({ code, message: tooManyValues(what, limits) });
+  log('warn', tooManyValues('a message was refused: it', limits));
+  if (id === undefined) return undefined;
+  if (isReply)
+    return Buffer.from(
+      `${JSON.stringify({ jsonrpc: '2.0', id, error: errorOf(INTERNAL_ERROR, 'the reply') })}\n`,
+    );
+  answer({ jsonrpc: '2.0', id, error: errorOf(INVALID_REQUEST, 'the request') });
+  return undefined;
+}
+
+/** What the SDK may parse: the message itself, an error in its place, or nothing. */
+export function screen(json: Buffer, screening: Screening): Buffer | undefined {
+  return hasTooManyValues(json, screening.limits.maxValues) ? refuse(json, screening) : json;
+}
