@@ -13,19 +13,16 @@ export class HttpSessions {
   /** In order of last use. */
   readonly #open = new Map<string, { server: Server; transport: WebStandardStreamableHTTPServerTransport }>();
 
-  constructor(
-    private readonly gateway: Gateway,
-    private readonly maxRequestBodySize: number,
-  ) {}
+  constructor(private readonly gateway: Gateway) {}
 
-  async fetch(request: Request): Promise<Response> {
+  async fetch(request: Request, parsedBody: unknown): Promise<Response> {
     const id = request.headers.get('mcp-session-id');
-    if (id === null) return this.#start(request);
+    if (id === null) return this.#start(request, parsedBody);
     const session = this.#open.get(id);
     if (!session) return refusal(404, 'This session has ended. Initialize a new one.');
     this.#open.delete(id);
     this.#open.set(id, session);
-    return session.transport.handleRequest(request);
+    return session.transport.handleRequest(request, { parsedBody });
   }
 
   toolsChanged(): void {
@@ -36,11 +33,10 @@ export class HttpSessions {
     await Promise.all([...this.#open.values()].map(({ server }) => server.close()));
   }
 
-  async #start(request: Request): Promise<Response> {
+  async #start(request: Request, parsedBody: unknown): Promise<Response> {
     const server = this.gateway.createServer('legacy');
     const transport = new WebStandardStreamableHTTPServerTransport({
       sessionIdGenerator: () => randomId(16),
-      maxRequestBodySize: this.maxRequestBodySize,
       onsessioninitialized: async (id) => {
         this.#open.set(id, { server, transport });
         server.onclose = () => void this.#open.delete(id);
@@ -49,6 +45,6 @@ export class HttpSessions {
       },
     });
     await server.connect(transport);
-    return transport.handleRequest(request);
+    return transport.handleRequest(request, { parsedBody });
   }
 }

@@ -1,11 +1,11 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
 import type { OwnerContext } from 'capbroker/host';
 import { messageOf } from '#protocol';
-import { bearsToken, cannotListen, type HttpOptions, httpAccess, refusalOfRequest, urlOf } from '#transport';
+import { bearsToken, type HttpOptions, httpAccess, refusalOfRequest, serveHttp } from '#transport';
 import { Gateway, type McpOptions } from './gateway.js';
+import { messageIn } from './http-body.js';
 import { HttpSessions, refusal } from './http-sessions.js';
 
 /** Where a host is offered to MCP clients over HTTP, and how. */
@@ -25,18 +25,16 @@ const PATH = '/mcp';
 async function listen(options: ServeMcpOptions, owner: OwnerContext) {
   const { port, hostname, token, rules } = httpAccess(options);
   const gateway = new Gateway(options, owner);
-  const maxRequestBodySize = owner.limits.maxMessageBytes;
   const onerror = (error: unknown) => owner.log('debug', `mcp: ${messageOf(error)}`);
   const modern = createMcpHandler(() => gateway.createServer('modern'), {
     legacy: 'reject',
     // A plain reply would be silent until the tool ends, and clients give up on silence.
     responseMode: 'sse',
-    maxRequestBodySize,
     onerror,
   });
-  const legacy = new HttpSessions(gateway, maxRequestBodySize);
+  const legacy = new HttpSessions(gateway);
 
-  const respond = async (request: Request) => {
+  const respond = async (request: Request, incoming: IncomingMessage) => {
     const header = (name: string) => request.headers.get(name) ?? undefined;
     const forbidden = refusalOfRequest({ origin: header('origin'), host: header('host') }, rules);
     if (forbidden) return refusal(403, forbidden);
@@ -49,30 +47,30 @@ async function listen(options: ServeMcpOptions, owner: OwnerContext) {
         },
       );
     if (new URL(request.url).pathname !== PATH) return refusal(404, `MCP is served at ${PATH}.`);
-    return (await isLegacyRequest(request, undefined, { maxRequestBodySize }))
-      ? legacy.fetch(request)
-      : modern.fetch(request);
+    const parsedBody = request.method === 'POST' ? await messageIn(incoming, owner) : undefined;
+    if (parsedBody instanceof Response) return parsedBody;
+    return parsedBody === null || (await isLegacyRequest(request, parsedBody))
+      ? legacy.fetch(request, parsedBody)
+      : modern.fetch(request, { parsedBody });
   };
-  const server = createServer(
-    getRequestListener(respond, { overrideGlobalObjects: false, errorHandler: onerror }),
+  // Hono would cut off a client that is still sending a refused body, before it has read the refusal.
+  const adapting = { overrideGlobalObjects: false, autoCleanupIncoming: false, errorHandler: onerror };
+  const server = await serveHttp(
+    { port, hostname },
+    (incoming, outgoing) =>
+      getRequestListener((request) => respond(request, incoming), adapting)(incoming, outgoing),
+    owner.log,
   );
-  await once(server.listen(port, hostname), 'listening').catch((cause) => {
-    throw cannotListen(hostname, port, cause);
-  });
-  server.on('error', onerror);
   const unwatch = gateway.onToolsChanged(() => {
     modern.notify.toolsChanged();
     legacy.toolsChanged();
   });
   const close = async () => {
-    const closed = new Promise((resolve) => server.close(resolve));
     unwatch();
     gateway.close();
-    await Promise.all([modern.close(), legacy.close()]);
-    server.closeAllConnections();
-    await closed;
+    await Promise.all([server.close(), modern.close(), legacy.close()]);
   };
-  return { url: urlOf('http', server.address()) + PATH, token, close };
+  return { url: server.url + PATH, token, close };
 }
 
 /**

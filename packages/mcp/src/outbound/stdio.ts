@@ -1,6 +1,9 @@
-import type { Readable, Writable } from 'node:stream';
+import { type Readable, Transform, type Writable } from 'node:stream';
 import type { Server } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
+import { describeLimit, messageOf } from '#protocol';
+import { type Screening, screen } from '../screen.js';
+import { type Room, Splitter } from '../splitter.js';
 import { Gateway, type McpOptions } from './gateway.js';
 
 /** A host that is being served over a pair of streams. */
@@ -11,6 +14,24 @@ export interface McpStdio {
   close(): Promise<void>;
 }
 
+/** Passes on the lines that the SDK may parse, and fails at one that outgrows its room. */
+function lineFilter(room: Room, screening: Screening): Transform {
+  const lines = new Splitter(room, '\n');
+  return new Transform({
+    transform(chunk: Buffer, _encoding, done) {
+      try {
+        for (const line of lines.push(chunk)) {
+          const passed = screen(line, screening);
+          if (passed) this.push(passed);
+        }
+      } catch (error) {
+        return done(new Error(messageOf(error)));
+      }
+      done();
+    },
+  });
+}
+
 /** Offers a host's tools to the one MCP client on standard input and output, in either revision. */
 export function serveMcpStdio(
   options: McpOptions & { readonly input?: Readable; readonly output?: Writable },
@@ -18,6 +39,19 @@ export function serveMcpStdio(
   const { host, input = process.stdin, output = process.stdout } = options;
   return host.own(async (owner) => {
     const gateway = new Gateway(options, owner);
+    const { limits, log } = owner;
+    const room = {
+      bytes: 4 * limits.maxMessageBytes,
+      complaint: `a line is far over ${describeLimit(limits, 'maxMessageBytes')}`,
+    };
+    const lines = lineFilter(room, {
+      limits,
+      log,
+      answer: (reply) => void transport.send(reply).catch(() => {}),
+    });
+    const transport: StdioServerTransport = new StdioServerTransport(lines, output, {
+      maxBufferSize: room.bytes,
+    });
     let server: Server | undefined;
     const handle = serveStdio(
       ({ era }) => {
@@ -25,10 +59,8 @@ export function serveMcpStdio(
         return server;
       },
       {
-        transport: new StdioServerTransport(input, output, {
-          maxBufferSize: 4 * owner.limits.maxMessageBytes,
-        }),
-        onerror: ({ message }) => owner.log('debug', `mcp: ${message}`),
+        transport,
+        onerror: ({ message }) => log('debug', `mcp: ${message}`),
       },
     );
     const unwatch = gateway.onToolsChanged(() => server?.sendToolListChanged().catch(() => {}));
@@ -36,12 +68,17 @@ export function serveMcpStdio(
     const closed = new Promise<void>((resolve) => {
       leave = resolve;
     }).then(() => {
+      input.unpipe(lines);
       unwatch();
       gateway.close();
       return handle.close();
     });
-    // The transport pauses its input when it closes itself, as it does at an oversized message.
-    input.once('end', leave).once('close', leave).once('pause', leave);
+    // The transport pauses its input when it closes itself, as it does when its output fails.
+    lines.once('close', leave).once('pause', leave);
+    input
+      .once('close', leave)
+      .on('error', (error) => lines.destroy(error))
+      .pipe(lines);
     const close = () => {
       leave();
       return closed;
