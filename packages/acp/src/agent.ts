@@ -1,4 +1,4 @@
-import { type Readable, Writable } from 'node:stream';
+import { Writable } from 'node:stream';
 import {
   agent,
   type ClientCapabilities,
@@ -10,6 +10,7 @@ import { ServerClient, ServerError } from 'capbroker/client';
 import { logTo, randomId, systemClock, VERSION, waitAtMost } from '#protocol';
 import type { AcpOptions, Context } from './context.js';
 import { asRequestError } from './errors.js';
+import { screenedInput } from './input.js';
 import { AcpSession } from './session.js';
 
 /** An agent that is talking to its editor. */
@@ -34,18 +35,6 @@ const ABOUT = {
   },
 };
 
-function bytesOf(input: Readable): ReadableStream<Uint8Array> {
-  const chunks = input[Symbol.asyncIterator]();
-  return new ReadableStream({
-    async pull(stream) {
-      const { done, value } = await chunks.next();
-      if (done) stream.close();
-      else stream.enqueue(value);
-    },
-    cancel: () => void input.destroy(),
-  });
-}
-
 const rethrow = (error: unknown) => Promise.reject(asRequestError(error));
 
 /** Serves the Agent Client Protocol on standard input and output, for the sessions of one server. */
@@ -62,6 +51,7 @@ export function serveAcp(options: AcpOptions): AcpAgent {
   const server = { timeoutMs: patienceMs, ...options, surface: 'acp' };
   // A bad url or token is refused now, rather than at the first session.
   new ServerClient(server);
+  const log = logTo(options.logger);
   const stop = new AbortController();
   const sessions = new Map<string, AcpSession>();
   let capabilities: ClientCapabilities = {};
@@ -74,7 +64,7 @@ export function serveAcp(options: AcpOptions): AcpAgent {
     patienceMs,
     maxFileBytes,
     clock,
-    log: logTo(options.logger),
+    log,
     stopped: stop.signal,
   });
   const sessionOf = (sessionId: string) => {
@@ -121,7 +111,12 @@ export function serveAcp(options: AcpOptions): AcpAgent {
       await session.leave();
       return {};
     })
-    .connect(ndJsonStream(Writable.toWeb(output), bytesOf(input)));
+    .connect(
+      ndJsonStream(
+        Writable.toWeb(output),
+        screenedInput(input, (line) => output.write(line), log),
+      ),
+    );
 
   const closed = connection.closed.then(async () => {
     await waitAtMost(
