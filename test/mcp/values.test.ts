@@ -6,15 +6,78 @@ import { test } from 'node:test';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { connectProvider } from 'capbroker';
-import { serveMcp, serveMcpStdio } from 'capbroker/mcp';
-import { aborted, deferred } from '../rig.js';
-import { allText, clientOver, ERAS, hostFor } from './rig.js';
+import { connectMcp, serveMcp, serveMcpStdio } from 'capbroker/mcp';
+import { Splitter } from '../../packages/mcp/src/splitter.js';
+import { aborted, deferred, failureOf } from '../rig.js';
+import { bulkyChild, bulkyRemote, many } from './bulky.mjs';
+import { allText, clientOver, hostFor } from './rig.js';
 
+const limits = { maxValues: 1_000_000 };
 const OVER = /holds more than limits\.maxValues \(1000000\)/;
-const EMPTIES = Array(250_001).fill({});
+const EMPTIES = [many(250_001, '{}')];
+const HEAVY = Array(250_001).fill({});
+const SERVERS = {
+  stdio: () => bulkyChild(),
+  'JSON replies': (t) => bulkyRemote(t, 'json'),
+  'SSE replies': (t) => bulkyRemote(t, 'sse'),
+  'SSE replies of 2026': (t) => bulkyRemote(t, 'sse', { modern: true, newline: '\r' }),
+  'old SSE': (t) => bulkyRemote(t, 'old', { newline: '\n' }),
+};
 
-async function hostWith(t, tools = {}, limits = { maxValues: 1_000_000 }) {
-  const { host } = hostFor(t, { limits });
+async function connected(t, target) {
+  const rig = hostFor(t, { limits });
+  await connectMcp(rig.host, { name: 'bulky', ...target });
+  return rig;
+}
+
+for (const [way, targetOf] of Object.entries(SERVERS)) {
+  test(`${way}: a message with too many values fails its own exchange, and no other`, async (t) => {
+    const { host } = await connected(t, await targetOf(t));
+    const held = host.call('hold');
+    // Neither an inner id nor a bracket in a text may be taken for the message's own.
+    const result = { content: [], structuredContent: { id: 0, text: '"}]\\', list: EMPTIES } };
+    const { code, ran, message } = await failureOf(host.call('reply', { result }));
+    assert.deepEqual({ code, ran }, { code: 'provider_failed', ran: 'yes' });
+    assert.match(message, OVER);
+    if (way !== 'JSON replies' && !way.endsWith('2026'))
+      assert.match(allText(await host.call('ask', { properties: 1, padding: EMPTIES })), OVER);
+    assert.equal(allText(await host.call('text', { bytes: 1_100_000 })).length, 1_100_002);
+    await host.call('release');
+    assert.equal(allText(await held), '"held"');
+  });
+}
+
+test('a list of tools with too many values fails the start, and says why', async (t) => {
+  const target = await bulkyRemote(t, 'json', { answers: { 'tools/list': { tools: EMPTIES } } });
+  await assert.rejects(connected(t, target), { code: 'start_failed', message: OVER });
+});
+
+test('of a very long list of tools, the first are taken', async (t) => {
+  const tools = [{ name: 'first' }, many(200_000, '0')];
+  const { host } = await connected(t, await bulkyRemote(t, 'json', { answers: { 'tools/list': { tools } } }));
+  assert.equal(host.tools()[0].name, 'first');
+});
+
+test('a server that asks for too many fields is told the limit', async (t) => {
+  const { host } = await connected(t, await bulkyRemote(t, 'sse'));
+  assert.match(
+    allText(await host.call('ask', { properties: 1_000 })),
+    /a form of 1000 fields is over limits\.maxFormFields \(64\)/,
+  );
+});
+
+test('events are the same wherever their stream is cut, and one may not outgrow its room', () => {
+  const stream = Buffer.from('a\nb\n\n\nc\n\nd\n');
+  for (let cut = 0; cut <= stream.length; cut++) {
+    const events = new Splitter({ bytes: 5, complaint: 'too long' }, '\n\n');
+    const found = [stream.subarray(0, cut), stream.subarray(cut)].flatMap((chunk) => [...events.push(chunk)]);
+    assert.deepEqual(found.map(String), ['a\nb\n\n', '\nc\n\n']);
+    assert.throws(() => [...events.push(Buffer.from('more'))], /too long/);
+  }
+});
+
+async function hostWith(t, tools = {}, given = limits) {
+  const { host } = hostFor(t, { limits: given });
   await connectProvider({
     host,
     name: 'p',
@@ -23,7 +86,7 @@ async function hostWith(t, tools = {}, limits = { maxValues: 1_000_000 }) {
   return host;
 }
 
-const WAYS = {
+const CLIENTS = {
   async HTTP(host) {
     const { url, token } = await serveMcp({ host });
     return new StreamableHTTPClientTransport(new URL(url), {
@@ -37,18 +100,18 @@ const WAYS = {
   },
 };
 
-for (const [way, open] of Object.entries(WAYS)) {
-  for (const era of Object.keys(ERAS)) {
+for (const [way, open] of Object.entries(CLIENTS)) {
+  for (const era of way === 'HTTP' ? ['2025', '2026'] : ['2025']) {
     test(`${era} over ${way}: a request with too many values is refused, and the next is served`, async (t) => {
       const client = await clientOver(t, await open(await hostWith(t, { hi: () => 'hello' })), { era });
-      await assert.rejects(client.callTool({ name: 'hi', arguments: { list: EMPTIES } }), OVER);
+      await assert.rejects(client.callTool({ name: 'hi', arguments: { list: HEAVY } }), OVER);
       assert.equal(allText(await client.callTool({ name: 'hi', arguments: {} })), 'hello');
     });
   }
 
   test(`${way}: an answer with too many values ends the call that asked`, async (t) => {
     const host = await hostWith(t, { ask: (_args, { ask }) => ask({ message: 'Sure?' }) });
-    const onElicit = () => ({ action: 'decline', _meta: { list: EMPTIES } });
+    const onElicit = () => ({ action: 'decline', _meta: { list: HEAVY } });
     const client = await clientOver(t, await open(host), { onElicit });
     assert.match(allText(await client.callTool({ name: 'ask', arguments: {} })), OVER);
   });
