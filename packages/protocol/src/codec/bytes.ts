@@ -27,6 +27,13 @@ export function decodeText(bytes: Uint8Array): string | undefined {
   }
 }
 
+const isUtf8 = typeof process === 'undefined' ? undefined : process.getBuiltinModule?.('node:buffer').isUtf8;
+
+/** Whether the bytes are UTF-8. Where it can, it says so without making a string of them. */
+export function isText(bytes: Uint8Array): boolean {
+  return isUtf8 ? isUtf8(bytes) : decodeText(bytes) !== undefined;
+}
+
 export function toBase64(bytes: Uint8Array): string {
   if (NodeBuffer) return NodeBuffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString('base64');
   return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));

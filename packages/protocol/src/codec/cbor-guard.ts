@@ -1,4 +1,4 @@
-import { decodeText } from './bytes.js';
+import { decodeText, isText } from './bytes.js';
 import { type MarkedText, needsShield } from './cbor-shield.js';
 import { malformed, tooDeep, tooManyValues } from './codec.js';
 import { COUNTS } from './value-count.js';
@@ -95,7 +95,7 @@ class Scanner implements CborScan {
     this.#skip((2 << (first - 0xf9)) - 2);
   }
 
-  /** Steps over valid UTF-8. Short ASCII is checked in place; other text is decoded. */
+  /** Steps over valid UTF-8. Short ASCII is checked in place. */
   #text(head: number, length: number): void {
     const { bytes, at: start } = this;
     this.#skip(length);
@@ -104,8 +104,8 @@ class Scanner implements CborScan {
       for (let at = start; at < start + length; at++) bits |= bytes[at] ?? 0;
       if (bits < 0x80) return;
     }
-    const text = decodeText(bytes.subarray(start, this.at));
-    if (text === undefined) throw malformed('text must be UTF-8');
+    const text = bytes.subarray(start, this.at);
+    if (!isText(text)) throw malformed('text must be UTF-8');
     if (needsShield(text)) this.markedTexts.push({ head, content: start, length });
   }
 

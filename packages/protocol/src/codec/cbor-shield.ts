@@ -12,13 +12,14 @@ export interface MarkedText {
 
 const SHIELD = '\ufffe';
 const SHIELD_BYTES = encodeText(SHIELD);
+const MARKS = [encodeText('\ufeff'), SHIELD_BYTES];
 /** The head of a text whose length follows in four bytes. */
 const LONG_TEXT = 0x7a;
 const HEAD_BYTES = 5;
 
 /** Text that begins with the shield gets one too, so that taking one off is never wrong. */
-export function needsShield(text: string): boolean {
-  return text.startsWith('\ufeff') || text.startsWith(SHIELD);
+export function needsShield(text: Uint8Array): boolean {
+  return MARKS.some((mark) => mark.every((byte, at) => text[at] === byte));
 }
 
 /** A copy of guarded CBOR with the shield in front of each marked text. */
