@@ -16,8 +16,7 @@ export function check<Schema extends z.core.$ZodType>(
   schema: Schema,
   value: unknown,
 ): z.ZodSafeParseResult<z.output<Schema>> {
-  const checked = z.safeParse(schema, value, STOP_EARLY);
-  return checked.success || !isLight(value) ? checked : z.safeParse(schema, value);
+  return z.safeParse(schema, value, isLight(value) ? undefined : STOP_EARLY);
 }
 
 /** A list for `check`. zod stops only at an item of the wrong type, and would go on past one that is out of bounds. */
