@@ -9,7 +9,7 @@ import { ServerClient, SessionClient } from 'capbroker/client';
 import { CLI, capbroker, NATIVE, scratchFile, serving } from '../command.js';
 import { failureOf } from '../rig.js';
 import { modelServer } from '../sessions/model-server.js';
-import { eventOf, outcomeOf, raise } from '../sessions/rig.js';
+import { eventOf, outcomeOf, raise, sessionRig } from '../sessions/rig.js';
 
 const CONFIG = { providers: { native: NATIVE }, rules: [{ tool: 'guarded', decision: 'ask' }] };
 const config = scratchFile(CONFIG);
@@ -48,6 +48,17 @@ for (const target of ['a config', 'a running server']) {
     if (server) assert.deepEqual(await new ServerClient(server).sessions(), []);
   });
 }
+
+test('a call that a server refuses did not run', async (t) => {
+  const { url, token, runs } = await sessionRig(t, { limits: { maxBodyBytes: 1_000 } });
+  const input = Buffer.from(`\ufeff${JSON.stringify({ text: 'x'.repeat(2_000) })}`, 'utf16le');
+  const { code, stdout } = await capbroker(
+    ['call', 'echo', '-', '--json', '--url', url, `--token=${token}`],
+    { input },
+  );
+  const { error } = JSON.parse(stdout);
+  assert.deepEqual([code, error.code, error.ran, runs], [1, 'limit_exceeded', 'no', []]);
+});
 
 test('wrong use exits with 2 and says what to do', async () => {
   const cases = [

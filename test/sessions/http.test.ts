@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { get } from 'node:http';
+import { connect } from 'node:net';
+import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
+import { routes } from '#contract';
 import { outcomeOf, sessionRig } from './rig.js';
 
 test('the token, Origin and Host are each checked', async (t) => {
@@ -48,6 +51,66 @@ test('bad requests get { error: { code, message } }, and the server carries on',
     );
   }
   assert.equal((await outcomeOf(client, await client.call('echo'))).state, 'completed');
+});
+
+const head = ({ url, token }, line, more = '') =>
+  `${line} HTTP/1.1\r\nHost: ${new URL(url).host}\r\nAuthorization: Bearer ${token}\r\n${more}\r\n`;
+const dial = ({ url }) =>
+  connect({ port: Number(new URL(url).port), host: '127.0.0.1', allowHalfOpen: true });
+
+test('a client that sends all of a refused body before it reads still gets the refusal', async (t) => {
+  const rig = await sessionRig(t, { limits: { maxBodyBytes: 1_000 } });
+  const body = ' '.repeat(12_000_000);
+  const sized = [`Content-Length: ${body.length}\r\n`, body];
+  const chunked = ['Transfer-Encoding: chunked\r\n', `${body.length.toString(16)}\r\n${body}\r\n0\r\n\r\n`];
+  const cases = [
+    [rig, 'Connection: close\r\n', sized, 413],
+    [rig, '', sized, 413],
+    [rig, '', chunked, 413],
+    [{ ...rig, token: 'wrong' }, '', sized, 401],
+  ];
+  for (const [sender, connection, [framing, content], status] of cases) {
+    const socket = dial(rig).pause();
+    socket.end(head(sender, 'POST /api/sessions', connection + framing) + content);
+    await once(socket, 'finish');
+    assert.match(await text(socket), new RegExp(`^HTTP/1.1 ${status}`));
+  }
+});
+
+test('a body of too many values, or of many faults, is refused in a line', async (t) => {
+  const { request } = await sessionRig(t, { limits: { maxBodyValues: 500_000 } });
+  const refusalOf = async (path, body) => (await request('POST', path, body)).body.error.message;
+  const many = Array(130_000).fill({});
+  assert.match(
+    await refusalOf('/api/sessions/s/calls', { tool: 'echo', args: { many } }),
+    /maxBodyValues \(500000\)/,
+  );
+  const env = { ...Array(130_000).fill(0) };
+  assert.match(
+    await refusalOf('/api/sessions', { mcpServers: { a: { command: 'a', env } } }),
+    /must be under/,
+  );
+});
+
+test('requests that are pipelined on a socket which then closes leave no timer', async (t) => {
+  const rig = await sessionRig(t);
+  const { callId } = await rig.client.call('hang');
+  const paths = ['changes', 'changes', 'sessions/s/events', `sessions/s/calls/${callId}?wait=60`];
+  const socket = dial(rig);
+  socket.write(paths.map((path) => head(rig, `GET /api/${path}`)).join(''));
+  await once(socket, 'data');
+  assert.equal(rig.clock.pending('heartbeat').length, 3);
+  socket.destroy();
+  await rig.server.close();
+  assert.deepEqual(rig.clock.pending('heartbeat'), []);
+});
+
+test('every route of the contract is served', async (t) => {
+  const { request } = await sessionRig(t);
+  for (const { method, path } of Object.values(routes).filter((route) => route !== routes.streamChanges)) {
+    const { body } = await request(method.toUpperCase(), `/api/${path.replaceAll(':', '')}`);
+    assert.notEqual(body.error?.code, 'not_found', `${method} ${path}`);
+  }
 });
 
 test('odd ids and bytes make the round trip', async (t) => {

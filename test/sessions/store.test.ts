@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { copyFileSync, readFileSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { DatabaseSync } from '@photostructure/sqlite';
 import { createHost } from 'capbroker';
@@ -71,10 +73,85 @@ test('a store that is in use, newer, corrupt or not ours is refused and left as 
   }
 });
 
-test('the store of version 1 opens whole', async (t) => {
+const filesBeside = (store) =>
+  Object.fromEntries(
+    readdirSync(dirname(store)).map((name) => [name, readFileSync(join(dirname(store), name))]),
+  );
+
+/** The files of a store that has been closed, and of the same store later on, as a crash would leave them. */
+async function closedAndCrashed(t) {
   const store = newStore();
-  copyFileSync('test/sessions/store-v1.db', store);
-  const { overview } = await sessionRig(t, { store });
+  const { client, server, serve } = await sessionRig(t, { store });
+  await client.run('echo', { text: 'PAYLOAD'.repeat(2_000) }, { callId: 'first' });
+  await client.run('echo', { text: 'INLINE' });
+  await server.close();
+  const closed = readFileSync(store);
+  const later = await serve();
+  for (const callId of ['second', 'third']) await later.client.run('echo', {}, { callId });
+  const [file, wal] = [readFileSync(store), readFileSync(`${store}-wal`)];
+  await later.server.close();
+  return { serve, closed, file, wal };
+}
+
+function storeOf(file, wal) {
+  const store = newStore();
+  if (file) writeFileSync(store, file);
+  if (wal) writeFileSync(`${store}-wal`, wal);
+  return store;
+}
+
+const spoilt = (bytes, at) => Buffer.from(bytes).fill(1, at, at + 8);
+
+test('a store that is emptied, cut short or spoilt is refused, and all its files are left as they were', async (t) => {
+  const { closed, file, wal } = await closedAndCrashed(t);
+  const cases = {
+    emptied: [Buffer.alloc(0), wal],
+    'short by a byte': [closed.subarray(0, -1)],
+    'short by a page': [closed.subarray(0, -4_096)],
+    'short, with a log': [file.subarray(0, -1), wal],
+    'spoilt in a payload': [spoilt(closed, closed.indexOf('PAYLOAD'))],
+    'spoilt in a row': [spoilt(closed, closed.indexOf('INLINE'))],
+    'spoilt, with a log': [spoilt(file, file.lastIndexOf('PAYLOAD')), wal],
+    "spoilt in its log's header": [file, spoilt(wal, 0)],
+    'spoilt within its log': [file, spoilt(wal, 10_000)],
+  };
+  for (const [how, files] of Object.entries(cases)) {
+    const store = storeOf(...files);
+    const before = filesBeside(store);
+    assert.match(await refusalToOpen(store), /damaged/, how);
+    assert.deepEqual(filesBeside(store), before, how);
+  }
+});
+
+test("a crash, a torn last write, and each refusal's advice all give a store that opens", async (t) => {
+  const { serve, closed, file, wal } = await closedAndCrashed(t);
+  const callsIn = async (store) => {
+    const { overview, server } = await serve({ store });
+    return (await overview.calls().finally(server.close)).length;
+  };
+  assert.equal(await callsIn(storeOf(file, wal)), 4);
+  assert.equal(await callsIn(storeOf(file, spoilt(wal, wal.length - 100))), 4);
+
+  for (const [replacement, calls] of [
+    [closed, 2],
+    [undefined, 0],
+  ]) {
+    const store = storeOf(Buffer.alloc(0), wal);
+    await refusalToOpen(store);
+    if (replacement) writeFileSync(store, replacement);
+    else rmSync(store);
+    assert.equal(await callsIn(store), calls);
+    const { 'sessions.db': _, ...others } = filesBeside(store);
+    assert.deepEqual(Object.values(others), [wal]);
+  }
+
+  const store = storeOf(file, spoilt(wal, 10_000));
+  await refusalToOpen(store);
+  rmSync(`${store}-wal`);
+  assert.equal(await callsIn(store), 2);
+});
+
+async function assertWhole(overview) {
   const expected = JSON.parse(readFileSync('test/sessions/store-v1.json', 'utf8'));
   const client = overview.session('kept');
   const found = {
@@ -85,4 +162,37 @@ test('the store of version 1 opens whole', async (t) => {
     audit: await overview.audit(),
   };
   assert.deepEqual(JSON.parse(JSON.stringify(found)), expected);
+}
+
+test('the store of version 1 opens whole, and again once it is migrated', async (t) => {
+  const store = storeOf(readFileSync('test/sessions/store-v1.db'));
+  const { overview, server, serve } = await sessionRig(t, { store });
+  await assertWhole(overview);
+  await server.close();
+  await assertWhole((await serve()).overview);
+});
+
+test('a migration that is killed midway loses nothing', async (t) => {
+  const store = storeOf(readFileSync('test/sessions/store-v1.db'));
+  const text = 'x'.repeat(3_000_000);
+  const db = new DatabaseSync(store);
+  // Large calls, so that part of the migration has reached the file when it is killed.
+  db.exec(`INSERT INTO calls (session_id, call_id, ended, record, args, result)
+    SELECT session_id, value, 1, json_set(record, '$.callId', value), '{}', '{"content":[{"type":"text","text":"${text}"}]}'
+    FROM calls, json_each('["a", "b"]') WHERE call_id = 'approved'`);
+  db.close();
+  const before = readFileSync(store);
+  const dieMidway = `
+    const [{ createHost }, { serveSessions }] = [require('capbroker'), require('capbroker/session')];
+    const watch = () => fs.statSync(process.argv[1]).size > ${before.length} ? process.kill(process.pid, 'SIGKILL') : setImmediate(watch);
+    watch();
+    serveSessions({ host: createHost(), store: process.argv[1] }).then(() => process.exit());`;
+  assert.equal(spawnSync(process.execPath, ['-e', dieMidway, store]).signal, 'SIGKILL');
+  assert.ok(existsSync(`${store}-journal`) && !before.equals(readFileSync(store)));
+
+  const { overview, server } = await sessionRig(t, { store });
+  await assertWhole(overview);
+  assert.equal((await overview.session('kept').getCall('b')).result.content[0].text, text);
+  await server.close();
+  assert.deepEqual(readdirSync(dirname(store)), ['sessions.db']);
 });

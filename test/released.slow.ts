@@ -1,0 +1,176 @@
+// This build against the released one, which is built here from its own commit.
+import assert from 'node:assert/strict';
+import { execSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, mkdirSync, renameSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
+import { scratchFile } from './command.js';
+import { accept, eventOf, eventsUntil, outcomeOf, raise, TARGET_FORM } from './sessions/rig.js';
+import { scratch } from './transports/bundle.js';
+
+const RELEASE = '1c93061cbc042668d87ac548418d0ffd9928b2d1';
+
+function buildRelease() {
+  const [source, installed] = [join(scratch, 'release'), join(scratch, 'node_modules', 'capbroker')];
+  for (const folder of [source, dirname(installed)]) mkdirSync(folder);
+  execSync(`git archive ${RELEASE} | tar -x -C "$SOURCE"`, { env: { ...process.env, SOURCE: source } });
+  execSync('npm run -s setup && npm run -s build', { cwd: source });
+  // Under node_modules its own imports are left alone by the loader, which would send them to today's source.
+  renameSync(source, installed);
+  return installed;
+}
+
+const merged = async (names) => Object.assign({}, ...(await Promise.all(names.map((name) => import(name)))));
+const root = buildRelease();
+const released = await merged(
+  ['index', 'session/src/index', 'client/src/index'].map(
+    (name) => pathToFileURL(join(root, 'dist', `${name}.js`)).href,
+  ),
+);
+const current = await merged(['capbroker', 'capbroker/session', 'capbroker/client']);
+
+const bytes = (length) => Uint8Array.from({ length }, (_, at) => at % 251);
+const tools = [
+  { name: 'echo', run: (args) => args },
+  { name: 'guarded', run: (args) => args },
+  { name: 'bytes', run: ({ length }) => bytes(length) },
+  { name: 'ask', run: ({ message = 'Where?' }, ctx) => ctx.ask({ ...TARGET_FORM, message }) },
+];
+
+async function start(t, { hosts, provides = hosts, store }) {
+  const host = hosts.createHost({ rules: [{ tool: 'guarded', decision: 'ask' }] });
+  const provider = await provides.connectProvider({ ...(await host.listen()), name: 'p', tools });
+  const server = await hosts.serveSessions({ host, store });
+  t.after(() => server.close().then(() => Promise.all([host.close(), provider.close()])));
+  return server;
+}
+
+/** Leaves a session with a little of everything, large and small, and with a form and a permission still waiting. */
+async function fill(client) {
+  const long = 'é"\n'.repeat(2_000);
+  for (const length of [3, 5_000, 3_000_000]) await outcomeOf(client, await client.call('bytes', { length }));
+  await outcomeOf(client, await client.call('nope', { long }));
+  const guarded = await raise(client, 'guarded', { long, data: bytes(9_000), odd: { $bytes: 'text' } });
+  await client.respondToPermission(guarded.requestId, { decision: 'allow', scope: 'once' });
+  await outcomeOf(client, guarded);
+  const form = await raise(client, 'ask', { message: long });
+  await client.answer(form.interactionId, accept(long));
+  await outcomeOf(client, form);
+  await client.cancel({ turnId: 'forestalled' });
+  await client.getTurn((await client.prompt(`/echo ${JSON.stringify({ long })}`)).turnId, { wait: true });
+  await raise(client, 'guarded', { long });
+  const { turnId } = await client.prompt('/ask');
+  await eventOf(client, (event) => event.type === 'interaction_request' && event.turnId === turnId);
+}
+
+/** All that a client can read. */
+async function dump({ ServerClient }, server) {
+  const overview = new ServerClient(server);
+  const client = overview.session('s');
+  const { calls: _, ...snapshot } = await client.snapshot();
+  const summaries = await overview.calls();
+  return {
+    snapshot,
+    summaries,
+    calls: await Promise.all(summaries.map(({ callId }) => client.getCall(callId))),
+    events: await eventsUntil(client, ({ id }) => id === snapshot.lastEventId),
+    turns: [...(await client.turns()), await client.getTurn('forestalled')],
+    audit: await overview.audit(),
+  };
+}
+
+/** The same but for ids and times, which differ from run to run. */
+const VARYING = new Set([
+  'at',
+  'createdAt',
+  'startedAt',
+  'endedAt',
+  'callId',
+  'turnId',
+  'requestId',
+  'interactionId',
+  'invocationId',
+]);
+const shapeOf = (value) =>
+  JSON.parse(
+    JSON.stringify(value, (key, member) =>
+      VARYING.has(key) ? typeof member : member instanceof Uint8Array ? member.length : member,
+    ),
+  );
+
+test("every mix of the two builds gives a client what the release's own parts give it", async (t) => {
+  const seen = [];
+  for (const [hosts, provides, reads] of [
+    [released, released, released],
+    [current, released, released],
+    [released, current, current],
+    [current, current, current],
+  ]) {
+    const server = await start(t, { hosts, provides });
+    await fill(await reads.SessionClient.createOrAttach({ ...server, id: 's' }));
+    seen.push(shapeOf(await dump(reads, server)));
+  }
+  for (const other of seen.slice(1)) assert.deepEqual(other, seen[0]);
+});
+
+test('client.run works against a released server', async (t) => {
+  const client = await current.SessionClient.createOrAttach(await start(t, { hosts: released }));
+  const onRequest = ({ interactionId }) => client.answer(interactionId, accept('here'));
+  assert.deepEqual((await client.run('ask', {}, { onRequest })).structuredContent, accept('here'));
+});
+
+test('the OpenAPI document has all that the released one has', async (t) => {
+  const documentOf = async (hosts) => {
+    const { url, token } = await start(t, { hosts });
+    return (await fetch(`${url}/api/openapi.json`, { headers: { authorization: `Bearer ${token}` } })).json();
+  };
+  const assertWithin = (old, now, path) => {
+    if (typeof old !== 'object' || old === null) return assert.equal(now, old, path);
+    for (const key of Object.keys(old))
+      if (key !== 'summary') assertWithin(old[key], now?.[key], `${path}.${key}`);
+  };
+  assertWithin((await documentOf(released)).paths, (await documentOf(current)).paths, 'paths');
+});
+
+test('a store that the release left in a crash reads the same after its migration, wherever that is killed', async (t) => {
+  const live = scratchFile(undefined, 'sessions.db');
+  await fill(
+    await released.SessionClient.createOrAttach({
+      ...(await start(t, { hosts: released, store: live })),
+      id: 's',
+    }),
+  );
+  const crashed = () => {
+    const copy = scratchFile(undefined, 'sessions.db');
+    cpSync(dirname(live), dirname(copy), { recursive: true });
+    return copy;
+  };
+  const untimed = (all) => ({
+    ...all,
+    summaries: shapeOf(all.summaries),
+    calls: all.calls.map(({ endedAt: _, ...call }) => call),
+    events: all.events.map(({ at: _, ...event }) => event),
+  });
+  const expected = untimed(await dump(released, await start(t, { hosts: released, store: crashed() })));
+
+  const migrate = `
+    const [{ createHost }, { serveSessions }] = [require('capbroker'), require('capbroker/session')];
+    console.log();
+    serveSessions({ host: createHost(), store: process.argv[1] }).then(() => process.exit());`;
+  let kills = 0;
+  for (let ms = 0, signal = 'SIGKILL'; signal; ms += 10 + ms / 8) {
+    const store = crashed();
+    const child = spawn(process.execPath, ['-e', migrate, store], { stdio: ['ignore', 'pipe', 'inherit'] });
+    child.stdout.once('data', () => setTimeout(() => child.kill('SIGKILL'), ms));
+    [, signal] = await once(child, 'exit');
+    if (signal) kills++;
+    assert.deepEqual(
+      untimed(await dump(current, await start(t, { hosts: current, store }))),
+      expected,
+      `killed after ${ms} ms`,
+    );
+  }
+  assert.ok(kills > 0);
+});
