@@ -25,6 +25,14 @@ test('a listener cannot change the arguments that run', async (t) => {
   assert.deepEqual((await host.call('echo', { to: ['first'] })).structuredContent, { to: ['first'] });
 });
 
+test("a policy that edits the arguments denies the call, and a prompt's edits change nothing", async (t) => {
+  const policy = ({ args }) => (args.edit && delete args.to ? 'allow' : 'ask');
+  const onPermission = ({ args }) => args.to.sort() && { decision: 'allow' };
+  const { host } = await rig(t, { tools: [echo], policy, onPermission });
+  await assert.rejects(host.call('echo', { edit: true, to: [] }), { code: 'denied' });
+  assert.deepEqual((await host.call('echo', { to: ['b', 'a'] })).structuredContent.to, ['b', 'a']);
+});
+
 test('arguments that cannot be sent are refused at once, and cannot be mended after the policy has looked', async (t) => {
   const policy = t.mock.fn(async () => 'allow');
   const { host } = await rig(t, { tools: [echo], policy });

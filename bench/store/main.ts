@@ -10,7 +10,7 @@ import type { ServeOptions } from 'capbroker/session';
 import * as z from 'zod';
 
 const MiB = 1024 * 1024;
-const RUNS = 5;
+const RUNS = 3;
 const address = z.object({ url: z.string(), token: z.string() });
 const measured = z.object({ stallMs: z.number(), peakMiB: z.number() });
 
@@ -37,7 +37,8 @@ async function call(client: SessionClient, tool: string, bytes: number): Promise
     if (event.type !== 'call_ended' || event.callId !== callId) continue;
     const [block] = event.result?.content ?? [];
     const length = block?.type === 'text' ? block.text.length : block?.type === 'blob' && block.data.length;
-    if (length === bytes) return callId;
+    const rows = event.result?.structuredContent;
+    if (length === bytes || (Array.isArray(rows) && rows.length === bytes / 128)) return callId;
     break;
   }
   throw new Error(`${tool} did not return ${bytes} bytes.`);
@@ -64,7 +65,7 @@ function manyResults(retain: ServeOptions['retain']) {
 }
 
 console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
-for (const tool of ['blob', 'text']) {
+for (const tool of ['blob', 'text', 'rows']) {
   const runs = [];
   while (runs.length < RUNS) runs.push(await oneLargeResult(tool, 64 * MiB));
   const range = (figures: number[], digits = 0) =>

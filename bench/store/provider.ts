@@ -10,6 +10,12 @@ await connectProvider({
   name: 'maker',
   tools: [
     defineTool({ name: 'blob', input, run: ({ bytes }) => randomBytes(bytes) }),
+    defineTool({
+      name: 'rows',
+      input,
+      run: ({ bytes }) =>
+        Array.from({ length: bytes / 128 }, (_, id) => ({ id, name: ''.padEnd(110, LINE), ok: true })),
+    }),
     defineTool({ name: 'text', input, run: ({ bytes }) => ''.padEnd(bytes, LINE) }),
   ],
 });

@@ -9,7 +9,7 @@ const tools = {
       message: 'Deploy where?',
       fields: [{ kind: 'string', name: 'target', label: 'Target', required: true }],
     }),
-  repeat: ({ times }) => 'x'.repeat(times),
+  repeat: ({ times, text = 'x' }) => text.repeat(times),
   guarded: () => 'done',
   token: () => process.env.CAPBROKER_TOKEN ?? 'none',
   fail: () => Promise.reject(new Error('broke \x1b[2J')),

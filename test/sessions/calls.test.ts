@@ -191,6 +191,8 @@ test("run never takes, or cancels, another call's outcome under its id", async (
   const rig = await sessionRig(t);
   const { client, proxy } = await behindProxy(t, rig);
   const first = await raise(rig.client);
+  const early = client.run('echo', {}, { callId: first.callId, signal: AbortSignal.abort() });
+  assert.equal(await accountOf(early), 'invalid_arguments/no');
   const stop = new AbortController();
   proxy.fault = once(/^POST/, () => stop.abort());
   assert.equal(
@@ -241,6 +243,20 @@ test('a repeated start does not run again in a later session of the same id', as
   };
   assert.equal(await accountOf(client.run('echo')), 'outcome_unknown/maybe');
   assert.deepEqual(rig.runs, ['echo']);
+});
+
+test('run does not take the outcome of a call with its id in a later session', async (t) => {
+  const rig = await sessionRig(t);
+  const { client, proxy } = await behindProxy(t, rig);
+  const [running, back] = [deferred(), deferred()];
+  const run = accountOf(client.run('hang', {}, { callId: 'same', onProgress: running.resolve }));
+  await running.promise;
+  proxy.fault = () => back.promise;
+  proxy.dropStreams();
+  await rig.client.delete();
+  await (await rig.attach()).run('echo', {}, { callId: 'same' });
+  back.resolve();
+  assert.equal(await run, 'outcome_unknown/maybe');
 });
 
 test('run says "no" only where that is sure', async (t) => {

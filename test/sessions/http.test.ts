@@ -85,10 +85,10 @@ test('a body of too many values, or of many faults, is refused in a line', async
     await refusalOf('/api/sessions/s/calls', { tool: 'echo', args: { many } }),
     /maxBodyValues \(500000\)/,
   );
-  const env = { ...Array(130_000).fill(0) };
+  const env = { ...Array(10_000).fill(0) };
   assert.match(
     await refusalOf('/api/sessions', { mcpServers: { a: { command: 'a', env } } }),
-    /must be under/,
+    /at most 10000 settings/,
   );
 });
 

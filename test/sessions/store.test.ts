@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { copyFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { DatabaseSync } from '@photostructure/sqlite';
@@ -151,6 +151,24 @@ test("a crash, a torn last write, and each refusal's advice all give a store tha
   assert.equal(await callsIn(store), 2);
 });
 
+test('a call whose admission may have been lost from the log is not said never to have run', async (t) => {
+  const store = newStore();
+  const filesAtRun = {
+    name: 'look',
+    run: () => void files.push(readFileSync(store), readFileSync(`${store}-wal`)),
+  };
+  const files = [];
+  const { client, server, serve } = await sessionRig(t, { store, tools: [filesAtRun] });
+  await client.run('look', {}, { callId: 'ran' });
+  await server.close();
+  const [file, wal] = files;
+  for (const harmed of [spoilt(wal, wal.length - 100), wal.subarray(0, -100)]) {
+    const again = await serve({ store: storeOf(file, harmed) });
+    assert.equal((await again.client.getCall('ran')).error.ran, 'maybe');
+    await again.server.close();
+  }
+});
+
 async function assertWhole(overview) {
   const expected = JSON.parse(readFileSync('test/sessions/store-v1.json', 'utf8'));
   const client = overview.session('kept');
@@ -176,19 +194,17 @@ test('a migration that is killed midway loses nothing', async (t) => {
   const store = storeOf(readFileSync('test/sessions/store-v1.db'));
   const text = 'x'.repeat(3_000_000);
   const db = new DatabaseSync(store);
-  // Large calls, so that part of the migration has reached the file when it is killed.
+  // Large calls, so that part of the migration has reached the disk when it is killed.
   db.exec(`INSERT INTO calls (session_id, call_id, ended, record, args, result)
     SELECT session_id, value, 1, json_set(record, '$.callId', value), '{}', '{"content":[{"type":"text","text":"${text}"}]}'
     FROM calls, json_each('["a", "b"]') WHERE call_id = 'approved'`);
   db.close();
-  const before = readFileSync(store);
   const dieMidway = `
     const [{ createHost }, { serveSessions }] = [require('capbroker'), require('capbroker/session')];
-    const watch = () => fs.statSync(process.argv[1]).size > ${before.length} ? process.kill(process.pid, 'SIGKILL') : setImmediate(watch);
+    const watch = () => fs.statSync(process.argv[1] + '-wal', { throwIfNoEntry: false })?.size > 0 ? process.kill(process.pid, 'SIGKILL') : setImmediate(watch);
     watch();
     serveSessions({ host: createHost(), store: process.argv[1] }).then(() => process.exit());`;
   assert.equal(spawnSync(process.execPath, ['-e', dieMidway, store]).signal, 'SIGKILL');
-  assert.ok(existsSync(`${store}-journal`) && !before.equals(readFileSync(store)));
 
   const { overview, server } = await sessionRig(t, { store });
   await assertWhole(overview);

@@ -9,6 +9,7 @@ import { SessionClient } from 'capbroker/client';
 import { toJson } from 'capbroker/protocol';
 import { ManualClock } from 'capbroker/testkit';
 import fc from 'fast-check';
+import { Database } from '../../packages/session/src/store/database.js';
 import { piecesOf, segmentsIn, valueOfSegments } from '../../packages/session/src/store/values/pieces.js';
 import {
   jsonOfSegment,
@@ -16,7 +17,7 @@ import {
   segmentsOf,
 } from '../../packages/session/src/store/values/segments.js';
 import { NATIVE, scratchFile, serving } from '../command.js';
-import { failureOf, nextEvent, textOf } from '../rig.js';
+import { deferred, failureOf, nextEvent, textOf } from '../rig.js';
 import { accept, eventOf, eventsUntil, outcomeOf, raise, sessionRig, typesOf } from './rig.js';
 
 const MiB = 1024 * 1024;
@@ -138,17 +139,55 @@ test('readers that have stopped hold no copy of a large result, and still get it
 test('a result that does not fit on the disk costs that call alone', async (t) => {
   const config = scratchFile({ providers: { native: NATIVE } });
   const args = ['serve', '--config', config, '--store', newStore()];
-  const full = await serving(t, args, ['bash', '-c', 'ulimit -f 6000; exec "$@"', 'bash']);
+  const full = await serving(t, args, ['bash', '-c', 'ulimit -f 2400; exec "$@"', 'bash']);
   const [client, other] = await Promise.all(
     ['s', 'other'].map((id) => SessionClient.createOrAttach({ ...full, id })),
   );
-  await assert.rejects(client.run('repeat', { times: 20 * MiB }), {
-    code: 'store_failed',
-    ran: 'yes',
-    message: /disk is full/,
-  });
+  for (const args of [{ times: 20 * MiB }, { times: 900_000, text: '語' }])
+    await assert.rejects(client.run('repeat', args), {
+      code: 'store_failed',
+      ran: 'yes',
+      message: /disk is full/,
+    });
   for (const one of [other, client]) assert.equal(textOf(await one.run('repeat', { times: 1 })), 'x');
-  assert.equal(textOf(await client.run('repeat', { times: 2 * MiB })).length, 2 * MiB);
+  assert.equal(textOf(await client.run('repeat', { times: MiB })).length, MiB);
+});
+
+test('when even small writes fail, work is refused, and a run still learns its outcome', async (t) => {
+  const clock = new ManualClock();
+  const gate = deferred();
+  const slow = { name: 'slow', run: (_args, ctx) => ctx.progress({}) ?? gate.promise };
+  const { host, url, token, client: other, errors } = await sessionRig(t, { tools: [slow] });
+  const client = SessionClient.of({ url, token, id: 's', scheduleTimeout: clock.scheduleTimeout });
+  const running = deferred();
+  const run = client.run('slow', {}, { callId: 'slow', onProgress: running.resolve });
+  await running.promise;
+
+  const { run: write } = Database.prototype;
+  const full = t.mock.method(Database.prototype, 'run', function (sql, ...rest) {
+    if (sql === 'COMMIT') throw Object.assign(new Error('database or disk is full'), { errcode: 13 });
+    return write.call(this, sql, ...rest);
+  });
+  gate.resolve('done');
+  await nextEvent(host, 'call_ended');
+  await assert.rejects(other.run('echo'), { code: 'store_failed', ran: 'no' });
+  clock.fire('idle');
+  assert.equal(textOf(await run), 'done');
+
+  full.mock.restore();
+  await other.run('echo', {}, { callId: 'after' });
+  assert.equal(textOf((await eventOf(other, 'call_ended')).result), 'done');
+  assert.match(errors.splice(0).join(), /disk is full/);
+});
+
+test('retain takes no result from a run that is reading, and knows large arguments again', async (t) => {
+  const { client } = await sessionRig(t, { tools: [sized], retain: { bytes: 1 } });
+  const args = { bytes: MiB, pad: 'x'.repeat(50_000) };
+  const results = await Promise.all([...'abcdefgh'].map((callId) => client.run('sized', args, { callId })));
+  assert.ok(results.every(({ content }) => content[0].data.length === MiB));
+  await client.setPermissionMode('allow');
+  await assert.rejects(client.run('sized', args, { callId: 'a' }), /no longer kept/);
+  await assert.rejects(client.call('sized', { ...args, bytes: 1 }, { callId: 'a' }), { status: 409 });
 });
 
 test('retain drops the oldest results by size, keeps the newest, and remembers every id', async (t) => {

@@ -4,8 +4,8 @@ import { ServerError } from './errors.js';
 import type { Feed } from './feed.js';
 import { OpenRequests, type PendingRequest } from './open-requests.js';
 import type { Work } from './pursuit.js';
-import { readWork } from './read-work.js';
-import { isConflict, neverStarted } from './run-failures.js';
+import { type Reading, readWork } from './read-work.js';
+import { neverStarted } from './run-failures.js';
 
 /** How `client.run` names, stops and watches a call. */
 export interface RunOptions {
@@ -38,13 +38,15 @@ const eventOf = (request: PendingRequest): SessionEvent =>
 
 /** One call, as a pursuit needs it. */
 export class CallWork implements Work<Fate> {
+  /** Whether the server has said that the id belongs to this call, and not to another. */
+  isConfirmed = false;
   readonly #requests: OpenRequests;
   readonly #params: { readonly id: string; readonly callId: string };
   readonly #resolved = new Set<string>();
   /** A cancel does not abort a start, whose reply says whether there is a call to cancel. */
   readonly #closed = new AbortController();
   #posting: Promise<unknown> | undefined;
-  /** Of the session that the first start went to. */
+  /** Of the session that the first request went to. */
   #createdAt: number | undefined;
 
   constructor(
@@ -64,34 +66,45 @@ export class CallWork implements Work<Fate> {
   }
 
   start(): Promise<unknown> {
-    const { http, cursor } = this.feed;
     const isFirst = !this.#posting;
-    this.#createdAt ??= cursor.createdAt;
-    const body = { ...this.call, sessionCreatedAt: this.#createdAt };
-    this.#posting = http
-      .request(routes.startCall, this.#params, { body, signal: this.#closed.signal })
-      .catch((error) => {
+    const request = { body: this.call, query: this.#sameSession(), signal: this.#closed.signal };
+    this.#posting = this.feed.http.request(routes.startCall, this.#params, request).then(
+      () => {
+        this.isConfirmed = true;
+      },
+      (error) => {
         const isClear = isFirst && error instanceof ServerError && CLEAR_REFUSALS.includes(error.code);
         throw isClear ? new Refused(neverStarted(error)) : error;
-      });
+      },
+    );
     return this.#posting;
   }
 
   async cancel(signal: AbortSignal): Promise<Fate | undefined> {
-    // If the id turns out to be another call's, that one is not ours to cancel.
-    await this.#posting?.catch((error) => isConflict(error) && Promise.reject(error));
-    return fateOf(await this.feed.http.request(routes.cancelCall, this.#params, { signal }));
+    await this.#posting?.catch(() => {});
+    if (!this.isConfirmed && this.options.callId !== undefined) {
+      // Once a call is known to have the id, a start can only say whether that call is ours to cancel.
+      await this.look(signal, 'now');
+      await this.start();
+    }
+    const request = { query: this.#sameSession(), signal };
+    return fateOf(await this.feed.http.request(routes.cancelCall, this.#params, request));
   }
 
   async look(signal: AbortSignal, how: string): Promise<Fate | undefined> {
-    const { http } = this.feed;
-    const read = (request: object) => http.request(routes.getCall, this.#params, request);
+    const read = (request: Reading) =>
+      this.feed.http.request(routes.getCall, this.#params, {
+        ...request,
+        query: { ...request.query, ...this.#sameSession() },
+      });
     return fateOf(await readWork(read, { signal, wait: how === 'wait' }));
   }
 
   resume(snapshot: Snapshot): boolean {
+    if (snapshot.createdAt !== this.#sameSession().sessionCreatedAt)
+      throw new Error('its session was deleted');
     if (this.options.onRequest) this.#requests.reset(snapshot);
-    return snapshot.calls.some(({ callId }) => callId === this.call.callId);
+    return snapshot.calls.some(({ callId, state }) => callId === this.call.callId && state === 'running');
   }
 
   take(event: SessionEvent): Fate | undefined {
@@ -114,5 +127,10 @@ export class CallWork implements Work<Fate> {
   close(): void {
     this.#closed.abort();
     this.#requests.reset();
+  }
+
+  #sameSession(): { sessionCreatedAt: number | undefined } {
+    this.#createdAt ??= this.feed.cursor.createdAt;
+    return { sessionCreatedAt: this.#createdAt };
   }
 }

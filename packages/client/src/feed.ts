@@ -1,9 +1,12 @@
 import { routes } from '#contract';
+import { pause } from '#protocol';
 import { type Cursor, follow } from './follow.js';
 import { type Http, pathOf } from './http.js';
 import type { Pursuit } from './pursuit.js';
 
-export type Member = Pick<Pursuit<unknown>, 'take' | 'onSessionDeleted' | 'onStreamLost'>;
+export type Member = Pick<Pursuit<unknown>, 'take' | 'check' | 'onSessionDeleted' | 'onStreamLost'>;
+
+const POLL_MS = 5_000;
 
 /** One stream of a session's events, shared by the runs that are under way. It ends with the last of them. */
 export class Feed {
@@ -50,6 +53,7 @@ export class Feed {
       this.#stop.abort();
       throw error;
     }
+    void this.#poll();
     void this.#read().then(
       () => this.#end((member) => member.onSessionDeleted()),
       (error) => this.#end((member) => void member.onStreamLost(error)),
@@ -63,6 +67,18 @@ export class Feed {
       const members =
         event.type === 'sequence_gap' ? this.#all() : 'callId' in event && this.#members.get(event.callId);
       for (const member of members || []) void member.take(event);
+    }
+  }
+
+  /** A server whose disk is full cannot write a call's last event. Its snapshot still says that the call has ended. */
+  async #poll(): Promise<void> {
+    const { http, sessionId: id } = this;
+    const { signal } = this.#stop;
+    while (!signal.aborted) {
+      await pause(http.clock, POLL_MS, 'idle', signal);
+      const snapshot = await http.request(routes.getSnapshot, { id }, { signal }).catch(() => undefined);
+      for (const { callId, state } of snapshot?.calls ?? [])
+        if (state !== 'running') for (const member of this.#members.get(callId) ?? []) void member.check();
     }
   }
 

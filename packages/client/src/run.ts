@@ -86,11 +86,13 @@ async function begin(feed: Feed, pursuit: Pursuit<Fate>, { callId, signal }: Run
 }
 
 /** Until the server has taken the start, what is heard under the caller's id may be about another call. */
-function heardAfter(begun: Promise<void>, member: Member): Member {
+function heardAfter(begun: Promise<void>, work: CallWork, member: Member): Member {
+  const ifOurs = (tell: () => Promise<void>) => begun.then(() => (work.isConfirmed ? tell() : undefined));
   return {
-    take: (event) => begun.then(() => member.take(event)),
+    take: (event) => ifOurs(() => member.take(event)),
+    check: () => ifOurs(() => member.check()),
+    onStreamLost: (cause) => ifOurs(() => member.onStreamLost(cause)),
     onSessionDeleted: () => void begun.then(() => member.onSessionDeleted()),
-    onStreamLost: (cause) => begun.then(() => member.onStreamLost(cause)),
   };
 }
 
@@ -122,7 +124,7 @@ export async function runCall(
   const giveUp = (cause: unknown) => pursuit.giveUp(cause);
   const begun = begin(feed, pursuit, options).catch(giveUp);
   const isNew = options.callId === undefined;
-  const leave = feed.join(callId, isNew ? pursuit : heardAfter(begun, pursuit));
+  const leave = feed.join(callId, isNew ? pursuit : heardAfter(begun, work, pursuit));
   if (!isNew) begun.then(() => catchUp(feed, work, pursuit, options)).catch(giveUp);
   const ending = await pursuit.ending;
   leave();

@@ -124,7 +124,7 @@ export const sessionInfoSchema = z.object({
 export const snapshotSchema = z.object({
   ...sessionInfoSchema.shape,
   ...inboxSchema.shape,
-  /** Those still running, oldest first. An earlier server leaves this out. */
+  /** Those that have no `call_ended` event yet, oldest first. An earlier server leaves this out. */
   calls: z.array(callSummarySchema).default([]),
   turn: turnSchema.nullable(),
 });

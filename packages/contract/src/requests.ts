@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { weigh } from '#protocol';
+import { isRecord } from '#protocol';
 
 /** Names a session, a turn or a call. A URL would swallow `.` and `..`. */
 const resourceIdSchema = z
@@ -29,13 +29,17 @@ const mcpServerSchema = z.union([
   z.object({ url: z.url({ protocol: /^https?$/ }), headers: strings }),
 ]);
 
-const MOST_SERVER_BYTES = 1024 * 1024;
+const MOST_SETTINGS = 10_000;
 
-/** Weighed first, since zod describes every faulty member of a record, however many there are. */
+/** The members of a record, and of the records in it. */
+const membersIn = (value: unknown): number =>
+  isRecord(value) ? Object.values(value).reduce((sum: number, member) => sum + 1 + membersIn(member), 0) : 0;
+
+/** Counted first, since zod describes every faulty member of a record, however many there are. */
 const mcpServersSchema = z.preprocess(
   (servers, context) => {
-    if (weigh(servers, MOST_SERVER_BYTES) > MOST_SERVER_BYTES)
-      context.addIssue(`must be under ${MOST_SERVER_BYTES} bytes`);
+    if (membersIn(servers) > MOST_SETTINGS)
+      context.addIssue(`must have at most ${MOST_SETTINGS} settings in all`);
     return servers;
   },
   z.record(z.string(), mcpServerSchema),
@@ -73,8 +77,6 @@ export const callRequestSchema = z.object({
   callId: resourceIdSchema.optional(),
   tool: z.string().min(1).max(512),
   args: z.record(z.string(), z.unknown()).default({}),
-  /** If given, a later session of the same id counts as unknown. It would not know that this call is a repeat. */
-  sessionCreatedAt: z.number().optional(),
 });
 
 export const answerRequestSchema = z.object({

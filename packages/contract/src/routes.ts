@@ -15,6 +15,13 @@ const wait = z.object({
   wait: z.coerce.number().min(0).max(60).default(0).describe('Seconds to hold the reply while it is running'),
 });
 
+const sameSession = z.object({
+  sessionCreatedAt: z.coerce
+    .number()
+    .optional()
+    .describe('If given, a later session of the same id counts as unknown'),
+});
+
 /** The whole API. */
 export const routes = {
   openSession: route({
@@ -105,6 +112,7 @@ export const routes = {
     summary:
       'Start a call in the background. A repeated callId starts nothing, and is 409 if the tool or arguments differ',
     body: requests.callRequestSchema,
+    query: sameSession,
     reply: z.object({ callId: text }),
     status: 202,
   }),
@@ -112,13 +120,14 @@ export const routes = {
     method: 'get',
     path: 'sessions/:id/calls/:callId',
     summary: "A call's state and outcome",
-    query: wait,
+    query: wait.extend(sameSession.shape),
     reply: records.callSchema,
   }),
   cancelCall: route({
     method: 'delete',
     path: 'sessions/:id/calls/:callId',
     summary: 'Cancel a call and wait for its end',
+    query: sameSession,
     reply: records.callSchema,
   }),
   getInbox: route({

@@ -115,7 +115,7 @@ export class HostCall {
   async #obtainPermission(signal: AbortSignal): Promise<void> {
     const { record: call, permissionTimeoutMs: timeoutMs } = this;
     const { permissions, runtime, stream } = this.around;
-    const decision = permissions.granted(call.view);
+    const decision = permissions.granted(call.subject);
     if (decision) stream.publish(call, { type: 'decided', decision });
     else
       await askPermission(

@@ -41,7 +41,7 @@ export interface Call extends CallContext {
   /** The tool's bare name. */
   readonly tool: string;
   readonly provider: string;
-  /** As they were when the call was made, and frozen. */
+  /** As they were when the call was made. Changing them changes nothing that runs. */
   readonly args: unknown;
   readonly definition: ToolInfo;
   /** Set for a call of a service. `tool` is then `serviceId.method`, and `args` is its input. */

@@ -88,7 +88,10 @@ export class CallJournal implements Journal {
       });
     };
     if (origin) {
-      call.stored = lane.requestWith(['args', call.args], write);
+      call.stored = lane.requestWith(['args', call.args], (args) => {
+        store.room.check();
+        write(args);
+      });
       call.stored.catch(() => this.#forget(call));
       return call.stored;
     }
@@ -104,6 +107,7 @@ export class CallJournal implements Journal {
     const { summary } = call;
     return this.lane.request(() => {
       if (call.unstorable) throw call.unstorable;
+      if (!call.record.origin) this.context.store.room.check();
       this.context.store.calls.admit(summary);
     });
   }

@@ -1,19 +1,18 @@
 import type { CallRequest, CallSummary, SessionInfo } from '#contract';
 import { ANY_DEPTH, randomId, toWireValue } from '#protocol';
 import type { CallJournal } from './call-journal.js';
+import type { CallView } from './call-view.js';
 import type { Closing, Context } from './context.js';
 import { notFound, Refusal } from './refusal.js';
-import { digestOfArgs, type StoredCall } from './store/call-table.js';
+import type { Identity, StoredCall } from './store/call-table.js';
+import { areSameArgs } from './store/same-args.js';
 
 /** How a request differs from the call that already has its id, if it does. */
-function differenceOf(
-  { tool, args }: CallRequest,
-  first: { summary: CallSummary; digest: string },
-): string | undefined {
+function differenceOf({ tool, args }: CallRequest, first: Identity): string | undefined {
   const { provider, tool: bare } = first.summary;
   const qualified = provider === undefined ? bare : `${provider}/${bare}`;
   if (tool !== qualified && tool !== bare) return `another tool, ${qualified}`;
-  return digestOfArgs(toWireValue(args, ANY_DEPTH)) === first.digest ? undefined : 'other arguments';
+  return areSameArgs(first, toWireValue(args, ANY_DEPTH)) ? undefined : 'other arguments';
 }
 
 /** The calls of one session, as its clients see them: those it starts, and those the app makes in its name. */
@@ -25,14 +24,13 @@ export class SessionCalls {
   ) {}
 
   /** Starts a call in the background, unless its id has been used. Resolves, with the id, once that is on disk. */
-  async start({ cwd, createdAt }: SessionInfo, request: CallRequest): Promise<string> {
+  async start({ cwd }: SessionInfo, request: CallRequest): Promise<string> {
     const { sessionId, journal } = this;
     const { core, store } = this.context;
-    const { callId = randomId(8), tool, args, sessionCreatedAt = createdAt } = request;
-    if (sessionCreatedAt !== createdAt) notFound('session', sessionId);
+    const { callId = randomId(8), tool, args } = request;
     const open = journal.get(callId);
     const first = open
-      ? { summary: open.summary, digest: digestOfArgs(open.args) }
+      ? { summary: open.summary, args: open.args }
       : store.calls.identityOf(sessionId, callId);
     if (!first) {
       const origin = { callId, background: true };
@@ -46,18 +44,13 @@ export class SessionCalls {
   }
 
   get(callId: string): StoredCall {
-    const { calls, writer } = this.context.store;
-    const stored = calls.get(this.sessionId, callId) ?? notFound('call', callId);
-    const open = this.journal.get(callId);
-    // An outcome is told only once it is safe, unless the store cannot take it.
-    if (!open || stored.state !== 'running' || (open.record.outcome && !writer.outage)) return stored;
-    return { ...stored, ...open.summary, result: open.result };
+    const stored = this.context.store.calls.get(this.sessionId, callId) ?? notFound('call', callId);
+    const open = this.#newerThan(stored);
+    return open ? { ...stored, ...open.summary, result: open.result } : stored;
   }
 
-  /** A stored summary, brought up to date if the call is still running. */
   freshen(stored: CallSummary): CallSummary {
-    const open = this.journal.get(stored.callId);
-    return open && open.position > 0 && !open.record.outcome ? open.summary : stored;
+    return this.#newerThan(stored)?.summary ?? stored;
   }
 
   /** Those that have a `call_started` event and no `call_ended`. */
@@ -80,5 +73,11 @@ export class SessionCalls {
     const open = this.journal.all();
     for (const { callId } of open) this.cancel(callId);
     return Promise.all(open.map(({ done }) => done));
+  }
+
+  /** An outcome is told only once it is safe, unless the store cannot take it. */
+  #newerThan({ callId, state }: CallSummary): CallView | undefined {
+    const open = state === 'running' ? this.journal.get(callId) : undefined;
+    return open?.position && (!open.record.outcome || this.context.store.writer.outage) ? open : undefined;
   }
 }

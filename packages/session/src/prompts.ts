@@ -20,6 +20,7 @@ export interface Asker {
 
 interface Waiting<Reply> extends Asker {
   readonly prompt: PromptRef;
+  readonly form?: Form;
   reply(reply: Reply): void;
 }
 
@@ -46,15 +47,19 @@ export class Prompts {
 
   askForm(asker: Asker, interactionId: string, form: Form): Promise<Answer> {
     const prompt = { interactionId, ...this.#origin(asker.call) };
-    return this.#raise(this.#forms, { ...asker, prompt }, { action: 'cancel' }, ['form', form], (kept) =>
-      this.context.store.prompts.raise({ type: 'interaction_request', ...prompt, form: kept }),
+    return this.#raise(
+      this.#forms,
+      { ...asker, prompt, form },
+      { action: 'cancel' },
+      ['form', form],
+      (kept) => this.context.store.prompts.raise({ type: 'interaction_request', ...prompt, form: kept }),
     );
   }
 
   askPermission(asker: Asker): Promise<Permission> {
     const { call } = asker;
     const { calls, prompts } = this.context.store;
-    const { invocationId: requestId, provider, tool, definition } = call.record.view;
+    const { invocationId: requestId, provider, tool, definition } = call.record.subject;
     const description = definition.description?.slice(0, LONGEST_DESCRIPTION);
     const prompt = { requestId, ...this.#origin(call), provider, tool, description };
     return this.#raise(
@@ -83,37 +88,43 @@ export class Prompts {
   }
 
   answer(sessionId: string, interactionId: string, request: AnswerRequest): Promise<void> {
-    const { writer, prompts } = this.context.store;
+    const { store } = this.context;
+    const { prompts } = store;
     const { approver, surface = SURFACE } = request;
-    return writer.request(() => {
-      const { record: prompt, resolution } = prompts.get(interactionId) ?? {};
-      if (prompt?.sessionId !== sessionId || !('form' in prompt))
-        return notFound('interaction', interactionId);
-      const checked = checkAnswer(loaded(prompt.form).fields, request);
-      if (resolution?.answer) {
-        // As JSON, which is how the first was kept.
-        const again = 'answer' in checked && JSON.parse(JSON.stringify(checked.answer));
-        if (isDeepStrictEqual(again, JSON.parse(JSON.stringify(loaded(resolution.answer))))) return;
-        throw resolved('form', 'already been answered differently');
-      }
-      const waiting = this.#forms.get(interactionId);
-      if (resolution || !waiting || waiting.signal.aborted) throw resolved('form', 'been withdrawn');
-      if ('issues' in checked) throw invalid(checked.issues);
-      const { answer } = checked;
-      const { callId, turnId } = prompt;
-      const ending = 'answered';
-      prompts.resolve(prompt.sessionId, {
-        type: 'interaction_resolved',
-        interactionId,
-        callId,
-        turnId,
-        ending,
-        answer,
-        approver,
-        surface,
+    const fields = this.#forms.get(interactionId)?.form?.fields;
+    const early = fields && checkAnswer(fields, request);
+    // In a lane of its own, so that it waits for nothing else of its session.
+    return store
+      .newLane()
+      .requestWith(['answer', early && 'answer' in early ? early.answer : null], (kept) => {
+        const { record: prompt, resolution } = prompts.get(interactionId) ?? {};
+        if (prompt?.sessionId !== sessionId || !('form' in prompt))
+          return notFound('interaction', interactionId);
+        const checked = checkAnswer(loaded(prompt.form).fields, request);
+        if (resolution?.answer) {
+          // As JSON, which is how the first was kept.
+          const again = 'answer' in checked && JSON.parse(JSON.stringify(checked.answer));
+          if (isDeepStrictEqual(again, JSON.parse(JSON.stringify(loaded(resolution.answer))))) return;
+          throw resolved('form', 'already been answered differently');
+        }
+        const waiting = this.#forms.get(interactionId);
+        if (resolution || !waiting || waiting.signal.aborted) throw resolved('form', 'been withdrawn');
+        if ('issues' in checked) throw invalid(checked.issues);
+        const { answer } = checked;
+        const { callId, turnId } = prompt;
+        const ending = 'answered';
+        prompts.resolve(prompt.sessionId, {
+          type: 'interaction_resolved',
+          interactionId,
+          callId,
+          turnId,
+          ending,
+          answer: kept ?? answer,
+          approver,
+          surface,
+        });
+        this.#replyOnCommit(this.#forms, interactionId, answer);
       });
-      this.#replyOnCommit(this.#forms, interactionId, answer);
-    });
   }
 
   async decide(requestId: string, request: PermissionRequest): Promise<void> {
@@ -155,7 +166,7 @@ export class Prompts {
     write: (kept: unknown) => void,
   ): Promise<Reply> {
     const { call, prompt, lane, signal } = asking;
-    const { changes } = this.context;
+    const { store, changes } = this.context;
     const id = idOfRequest(prompt);
     return new Promise((resolve, reject) => {
       if (signal.aborted) return resolve(ifAborted);
@@ -165,9 +176,11 @@ export class Prompts {
       };
       const unwatch = onAbort(signal, () => reply(ifAborted));
       table.set(id, { ...asking, reply });
-      void lane
-        .recordWith(bulk, (kept) => (call.unstorable ? reject(call.unstorable) : write(kept)), reject)
-        .then(() => changes.stale('inbox'));
+      const raise = (kept: unknown) => (call.unstorable ? reject(call.unstorable) : write(kept));
+      void lane.recordWith(bulk, raise, reject).then(() => {
+        if (store.writer.closed || !store.prompts.has(id)) reject(new Error('it could not be stored'));
+        else changes.stale('inbox');
+      });
     });
   }
 

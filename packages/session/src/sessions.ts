@@ -126,6 +126,8 @@ export class Sessions {
           changes.stale('sessions');
         },
         (error) => {
+          // The app may have made a call in its name meanwhile.
+          void held.session.calls.close('deleted');
           this.#release(id);
           throw error;
         },

@@ -30,7 +30,7 @@ export class SessionTurns {
     session: SessionInfo,
     { turnId = randomId(8), content: given }: PromptRequest,
   ): Promise<string> {
-    const { turns } = this.context.store;
+    const { room, turns } = this.context.store;
     const content = typeof given === 'string' ? [{ type: 'text' as const, text: given }] : given;
     if (content.length === 0) throw new Refusal('invalid_request', 'content must have at least one block.');
     if (this.#running?.turnId === turnId) return this.#running.stored.then(() => turnId);
@@ -42,9 +42,10 @@ export class SessionTurns {
       );
 
     const cancel = new AbortController();
-    const stored = this.lane.requestWith(['content', content], (kept) =>
-      turns.start(this.sessionId, { turnId, model: session.config.model }, kept),
-    );
+    const stored = this.lane.requestWith(['content', content], (kept) => {
+      room.check();
+      return turns.start(this.sessionId, { turnId, model: session.config.model }, kept);
+    });
     const done = this.#run({ session, turnId, content, signal: cancel.signal }, stored);
     this.#running = { turnId, cancel, stored, done };
     await stored;

@@ -1,7 +1,7 @@
 import { type AuditEntry, contain, type Grant, messageOf, randomId } from '#protocol';
+import type { RecordedCall } from '../record/recorded-call.js';
 import type { CallReader } from '../record/stream.js';
 import type { Runtime } from '../runtime.js';
-import type { Call } from '../types.js';
 import type { Decision } from './decision.js';
 import { digestOf } from './digest.js';
 import { Grants } from './grants.js';
@@ -23,7 +23,7 @@ export class Permissions {
   }
 
   readonly read: CallReader = (call, change) => {
-    if (change.type === 'decided') this.#onDecided(call.view, change.decision);
+    if (change.type === 'decided') this.#onDecided(call.subject, change.decision);
   };
 
   attach(ledger: Ledger): () => void {
@@ -54,7 +54,7 @@ export class Permissions {
   }
 
   /** The decision of a grant that covers this call, if one does. */
-  granted({ definition, sessionId }: Call): Decision<'allow'> | undefined {
+  granted({ definition, sessionId }: RecordedCall['subject']): Decision<'allow'> | undefined {
     const digest = digestOf(definition);
     const grant = this.#grants.find(digest, sessionId) ?? this.#grants.find(digest, undefined);
     return (
@@ -83,7 +83,7 @@ export class Permissions {
   }
 
   #onDecided(
-    call: Call,
+    call: RecordedCall['subject'],
     { ending, why: _why, cause: _cause, ...decision }: Decision<'allow' | 'deny'>,
   ): void {
     const { invocationId, sessionId, provider, tool } = call;

@@ -1,5 +1,5 @@
 import type { CallContext, CallPhase, Outcome } from 'capbroker/broker';
-import type { Progress } from '#protocol';
+import { copyOf, type Progress } from '#protocol';
 import type { Decision } from '../permissions/decision.js';
 import type { Call, ToolInfo } from '../types.js';
 import type { CallChange } from './changes.js';
@@ -48,7 +48,7 @@ export class RecordedCall {
   /** Of the form that is open. */
   interactionId: string | undefined;
   outcome: Outcome | undefined;
-  #view: Call | undefined;
+  #view: (Omit<Call, 'args'> & { args: unknown }) | undefined;
 
   constructor(invocationId: string, request: Request, target: Target | undefined) {
     this.invocationId = invocationId;
@@ -60,21 +60,27 @@ export class RecordedCall {
     this.target = target;
   }
 
+  /** Who asked for which tool. */
+  get subject(): Omit<Call, 'args'> {
+    const { invocationId, target } = this;
+    if (!target) throw new TypeError('A call that was never routed has no subject.');
+    const { info: definition, service } = target;
+    const { name: tool, provider } = definition;
+    return { invocationId, tool, provider, definition, ...this.context, ...(service && { service }) };
+  }
+
   /** The call as the app sees it. Made on first use, since a host with no policy or listener never looks. */
   get view(): Call {
-    const { invocationId, args, target } = this;
-    if (!target) throw new TypeError('A call that was never routed is not shown to the app.');
-    const { info: definition, service } = target;
-    this.#view ??= {
-      invocationId,
-      tool: definition.name,
-      provider: definition.provider,
-      args,
-      definition,
-      ...this.context,
-      ...(service && { service }),
-    };
+    this.#view ??= { ...this.subject, args: this.#argsForApp() };
     return this.#view;
+  }
+
+  /**
+   * Frozen while the call is judged, so that a policy which edits them fails, and does not allow what it meant to
+   * change. Once they have been sent, the app has a copy to do with as it likes.
+   */
+  #argsForApp(): unknown {
+    return this.isFrozen && this.phase !== 'judging' ? copyOf(this.args) : this.args;
   }
 
   apply(change: CallChange): void {
@@ -82,6 +88,7 @@ export class RecordedCall {
       case 'phase':
         this.phase = change.phase;
         this.timer = change.timer;
+        if (this.#view && change.phase === 'dispatched') this.#view.args = this.#argsForApp();
         break;
       case 'permission_asked':
         this.phase = 'awaiting_permission';

@@ -21,8 +21,8 @@ const gap = (after: number, next: number) => notice({ type: 'sequence_gap', afte
 
 /** Feeds one reader from a session's log, no faster than it reads. It holds a cursor, and never a backlog. */
 export class EventStream implements Reader {
+  cursor: number;
   readonly #unsubscribe: () => void;
-  #cursor: number;
   #pumping = false;
   #lagBytes = 0;
   #cancelDrop: CancelTimer | undefined;
@@ -36,11 +36,11 @@ export class EventStream implements Reader {
     const { base, last } = context.store.log.head(sessionId);
     // 0 asks for all there is. Any other cursor below the base is an earlier session's, and one past the end is nobody's.
     const cursor = asked === 0 ? base : (asked ?? last);
-    this.#cursor = Math.max(base, Math.min(cursor, last));
+    this.cursor = Math.max(base, Math.min(cursor, last));
     this.#unsubscribe = context.store.log.subscribe(sessionId, this);
     out.onClose(() => this.#leave());
     out.onDrain(() => this.#forgiveLag());
-    void this.#pump(cursor === this.#cursor ? '' : gap(cursor, this.#cursor + 1));
+    void this.#pump(cursor === this.cursor ? '' : gap(cursor, this.cursor + 1));
   }
 
   wake(bytes: number): void {
@@ -56,9 +56,7 @@ export class EventStream implements Reader {
   }
 
   finish(last?: StoredEvent): void {
-    this.#end(
-      last ? [...this.#textOf([last], this.#cursor)].join('') : notice({ type: 'connection_closed' }),
-    );
+    this.#end(last ? [...this.#textOf([last], this.cursor)].join('') : notice({ type: 'connection_closed' }));
   }
 
   async #pump(first = ''): Promise<void> {
@@ -68,12 +66,12 @@ export class EventStream implements Reader {
     try {
       if (first) await out.pour([first], []);
       while (out.takesMore) {
-        const after = this.#cursor;
+        const after = this.cursor;
         const events = store.log.page(sessionId, after);
-        this.#cursor = events.at(-1)?.id ?? Math.max(after, store.log.lastId(sessionId));
-        if (this.#cursor === after) break;
+        this.cursor = events.at(-1)?.id ?? Math.max(after, store.log.lastId(sessionId));
+        if (this.cursor === after) break;
         // With no events, even the newest have been dropped.
-        const texts = events.length > 0 ? this.#textOf(events, after) : [gap(after, this.#cursor + 1)];
+        const texts = events.length > 0 ? this.#textOf(events, after) : [gap(after, this.cursor + 1)];
         await out.pour(
           gathered(texts),
           events.flatMap(({ payload }) => payload ?? []),

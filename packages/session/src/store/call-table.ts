@@ -1,14 +1,16 @@
 import * as z from 'zod';
 import { type CallSummary, callSummarySchema } from '#contract';
-import { digestOfJson } from '#host';
-import { resultSchema, type ToolResult, toJson } from '#protocol';
-import { type Database, encode, json } from './database.js';
+import { resultSchema, type ToolResult } from '#protocol';
+import { type Database, decode, encode, json } from './database.js';
 import type { EventLog } from './event-log.js';
-import { type Kept, loaded } from './values/deferred.js';
+import { digestOfArgs, type KnownArgs } from './same-args.js';
+import type { Kept } from './values/deferred.js';
 import type { Payloads } from './values/payloads.js';
 
 /** A call as the store has it. */
 export type StoredCall = CallSummary & { readonly args: unknown; readonly result?: Kept<ToolResult> };
+
+export type Identity = { readonly summary: CallSummary } & KnownArgs;
 
 /** What is known of a call when it is first stored. */
 export interface Opening {
@@ -46,9 +48,6 @@ const sizeOf = (column: string) =>
 /** What a row of `calls` counts toward `retain.bytes`. */
 export const RETAINED_BYTES = `${sizeOf('args')} + ${sizeOf('result')}`;
 
-/** The same for equal arguments, whatever the order of their keys. */
-export const digestOfArgs = (args: unknown): string => digestOfJson(toJson(args) ?? null);
-
 /** Every call of every session. Its row stays until the session is deleted, so that its id can never start another. */
 export class CallTable {
   constructor(
@@ -67,11 +66,15 @@ export class CallTable {
   }
 
   /** What a repeat of this id must match. */
-  identityOf(sessionId: string, callId: string): { summary: CallSummary; digest: string } | undefined {
+  identityOf(sessionId: string, callId: string): Identity | undefined {
     const row = this.db.get(callRow, `${WHOLE} ${ONE}`, sessionId, callId);
-    return (
-      row && { summary: row.record, digest: row.args_digest ?? digestOfArgs(loaded(this.#callOf(row).args)) }
-    );
+    if (!row) return undefined;
+    const { record: summary, args_digest: digest } = row;
+    if (digest !== null) return { summary, digest };
+    return {
+      summary,
+      args: row.args_payload === null ? decode(row.args ?? 'null') : this.payloads.get(row.args_payload),
+    };
   }
 
   ofTurn(sessionId: string, turnId: string): StoredCall[] {
@@ -128,13 +131,14 @@ export class CallTable {
 
   /** Forgets the arguments and result of a call that has ended. */
   drop(sessionId: string, callId: string): void {
-    const { summary, digest } = this.identityOf(sessionId, callId) ?? {};
+    const call = this.identityOf(sessionId, callId);
+    if (!call || 'digest' in call) return;
     const gone = 'args = NULL, args_payload = NULL, result = NULL, result_payload = NULL';
-    const record = encode({ ...summary, dropped: true });
+    const record = encode({ ...call.summary, dropped: true });
     this.db.run(
       `UPDATE calls SET record = ?, args_digest = ?, ${gone} ${ONE}`,
       record,
-      digest ?? null,
+      digestOfArgs(call.args),
       sessionId,
       callId,
     );

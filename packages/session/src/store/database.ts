@@ -39,6 +39,11 @@ export class Database {
     this.#connection.exec(sql);
   }
 
+  /** Folds the log into the file, after which the log starts over. Throws if the file cannot take it. */
+  checkpoint(): void {
+    this.exec('PRAGMA wal_checkpoint(PASSIVE)');
+  }
+
   run(sql: string, ...parameters: Parameter[]): { changes: number; rowId: number } {
     for (const parameter of parameters)
       if (parameter && typeof parameter !== 'number') this.written += parameter.length;

@@ -36,6 +36,8 @@ export interface StoredEvent extends Packed {
 
 /** One open stream of a session's log. */
 export interface Reader {
+  /** The last event that it has taken. */
+  readonly cursor: number;
   /** An event of this size has been committed. */
   wake(bytes: number): void;
   /** There will be no more. `last` is not in the store, which has just forgotten the session. */
@@ -151,6 +153,11 @@ export class EventLog {
     return () => {
       if (readers.delete(reader) && readers.size === 0) this.#readers.delete(sessionId);
     };
+  }
+
+  /** Whether an open stream has yet to take this event. */
+  isAwaited(sessionId: string, id: number): boolean {
+    return [...(this.#readers.get(sessionId) ?? [])].some(({ cursor }) => cursor < id);
   }
 
   finishReaders(): void {

@@ -94,13 +94,16 @@ function setAside(wal: string, log: Log): void {
   log('warn', `${wal} belongs to an earlier store of that name, and has been renamed ${aside}`);
 }
 
-/** Throws unless the file is missing, new, or a whole store of ours that this release can read. */
-export function inspect(path: string, connect: Connect, log: Log): void {
+/**
+ * Throws unless the file is missing, new, or a whole store of ours that this release can read. Returns whether its
+ * last changes may be missing.
+ */
+export function inspect(path: string, connect: Connect, log: Log): boolean {
   const wal = `${path}-wal`;
   if (!sizeOf(path)) {
     if (sizeOf(wal) && existsSync(path)) throw new Error(EMPTIED);
     if (sizeOf(wal)) setAside(wal, log);
-    return;
+    return false;
   }
   if (!statSync(path).isFile()) throw new Error('it is not a file');
   checkNotInUse(path, connect);
@@ -112,4 +115,5 @@ export function inspect(path: string, connect: Connect, log: Log): void {
   const pages = (sizeOf(path) ?? 0) / pageBytes;
   if (!Number.isInteger(pages) && !logged?.pages.has(Math.ceil(pages))) throw new Error(DAMAGED);
   look(path, connect, checkContent);
+  return logged?.isTorn ?? !wasClosed;
 }

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync, realpathSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { type Log, messageOf } from '#protocol';
+import { contain, type Log, messageOf } from '#protocol';
 import { Database } from './database.js';
 import { cannotUse } from './faults.js';
 import { type Connect, inspect } from './inspect.js';
@@ -20,37 +20,42 @@ function createPrivately(path: string): void {
   }
 }
 
-/** One transaction, outside WAL mode, so that a crash or a full disk leaves the file as it was. */
+/** One transaction, so that a crash or a full disk leaves the store as it was. */
 async function bringUpToDate(db: Database, version: number): Promise<void> {
-  db.exec(
-    'PRAGMA journal_mode = DELETE; PRAGMA foreign_keys = OFF; PRAGMA auto_vacuum = INCREMENTAL; BEGIN EXCLUSIVE',
-  );
+  db.exec('PRAGMA foreign_keys = OFF; BEGIN EXCLUSIVE');
   if (version === 0) db.exec(SCHEMA);
   else await migrateFromVersion1(db);
   db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${SCHEMA_VERSION}; COMMIT`);
 }
 
 /** Lets the file give pages back to the disk. A migrated one must be rewritten for that, which can wait for room. */
-function makeShrinkable(db: Database, log: Log): void {
+export function makeShrinkable(db: Database, log: Log): void {
+  if (db.number('PRAGMA auto_vacuum') === INCREMENTAL) return;
   try {
-    db.exec('PRAGMA journal_mode = DELETE; PRAGMA auto_vacuum = INCREMENTAL; VACUUM');
+    db.exec('PRAGMA temp_store = FILE; PRAGMA auto_vacuum = INCREMENTAL; VACUUM');
   } catch (error) {
     log('warn', `the store could not be compacted, and will be at a later start: ${messageOf(error)}`);
   }
+  contain(() => db.exec('PRAGMA temp_store = MEMORY; PRAGMA wal_checkpoint(TRUNCATE)'));
 }
 
-async function prepare(db: Database, log: Log): Promise<void> {
+/** Returns the schema version that the file had. */
+async function prepare(db: Database): Promise<number> {
   // The lock is held until the process closes the file or dies.
   db.exec('PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = FULL');
   const version = db.number('PRAGMA user_version');
+  if (version === 0) db.exec('PRAGMA auto_vacuum = INCREMENTAL');
+  db.exec('PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 4194304');
   if (version < SCHEMA_VERSION) await bringUpToDate(db, version);
-  if (db.number('PRAGMA auto_vacuum') !== INCREMENTAL) makeShrinkable(db, log);
-  db.exec('PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY');
-  db.exec('PRAGMA journal_size_limit = 4194304; BEGIN EXCLUSIVE; COMMIT');
+  db.exec('PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY; BEGIN EXCLUSIVE; COMMIT');
+  return version;
 }
 
 /** Opens a store's file, or with none a database in memory. */
-export async function openDatabase(file: string | undefined, log: Log): Promise<Database> {
+export async function openDatabase(
+  file: string | undefined,
+  log: Log,
+): Promise<{ db: Database; mayLackChanges: boolean }> {
   const { DatabaseSync } = await import('@photostructure/sqlite');
   const connect: Connect = (path, options) => new DatabaseSync(path, options);
   let db: Database | undefined;
@@ -58,13 +63,12 @@ export async function openDatabase(file: string | undefined, log: Log): Promise<
     const given = file === undefined || file === ':memory:' ? undefined : resolve(file);
     // SQLite keeps its log beside the file itself, and not beside a link to it.
     const path = given && existsSync(given) ? realpathSync(given) : given;
-    if (path) {
-      inspect(path, connect, log);
-      createPrivately(path);
-    }
+    const mayLackChanges = path !== undefined && inspect(path, connect, log);
+    if (path) createPrivately(path);
     db = new Database(connect(path ?? ':memory:', { readOnly: false }), path);
-    await prepare(db, log);
-    return db;
+    // In an older file, a write that is not whole is what an interrupted migration leaves.
+    const wasCurrent = (await prepare(db)) === SCHEMA_VERSION;
+    return { db, mayLackChanges: mayLackChanges && wasCurrent };
   } catch (cause) {
     db?.close();
     throw cannotUse(file, cause);

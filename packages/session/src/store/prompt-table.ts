@@ -37,6 +37,10 @@ export class PromptTable {
     private readonly log: EventLog,
   ) {}
 
+  has(id: string): boolean {
+    return this.db.number('SELECT 1 FROM prompts WHERE id = ?', id) === 1;
+  }
+
   get(id: string): { record: StoredPrompt; resolution?: z.output<typeof resolutionSchema> } | undefined {
     const sql = 'SELECT record AS data, payload, resolution, resolution_payload FROM prompts WHERE id = ?';
     const row = this.db.get(promptRow, sql, id);

@@ -11,6 +11,8 @@ const DAY_MS = 86_400_000;
 /** A timer stops while the machine sleeps, so a long wait is made of short ones. */
 const LONGEST_WAIT_MS = 3_600_000;
 const CALLS_PER_STEP = 100;
+/** A call that an open stream has yet to deliver may stay this long, while the store is no further than this over. */
+const GRACE = { ms: 10_000, bytes: 64 * 1024 * 1024, reviewMs: 250 };
 
 const oldestRow = z.object({
   place: z.number(),
@@ -27,15 +29,6 @@ const OLDEST = `SELECT place, ended_at AS endedAt, event_id AS eventId, bytes, s
   FROM retained CROSS JOIN calls USING (position) ORDER BY place LIMIT 1`;
 
 type Oldest = z.output<typeof oldestRow>;
-
-/** How long until the oldest call must go. Size alone never takes the newest, which its caller has yet to read. */
-function msLeft(
-  { place, endedAt, total, newest }: Oldest,
-  { days = Infinity, bytes = Infinity }: Retain,
-  now: number,
-): number {
-  return total > bytes && place !== newest ? 0 : endedAt + days * DAY_MS - now;
-}
 
 interface Tables {
   readonly db: Database;
@@ -63,10 +56,19 @@ export class Retention {
     this.#timer?.cancel();
   }
 
+  /** How long until the oldest call must go, or must be looked at again. Size alone never takes the newest. */
+  #msLeft({ place, endedAt, eventId, sessionId, total, newest }: Oldest): number {
+    const { days = Infinity, bytes = Infinity } = this.retain;
+    const age = this.clock.now() - endedAt;
+    const left = total > bytes && place !== newest ? 0 : days * DAY_MS - age;
+    if (left > 0 || age >= GRACE.ms || total > bytes + GRACE.bytes) return left;
+    return this.store.log.isAwaited(sessionId, eventId) ? GRACE.reviewMs : 0;
+  }
+
   #review(): void {
     const { db, writer } = this.store;
     const oldest = this.#dropping || writer.closed ? undefined : db.get(oldestRow, OLDEST);
-    const ms = oldest ? msLeft(oldest, this.retain, this.clock.now()) : Infinity;
+    const ms = oldest ? this.#msLeft(oldest) : Infinity;
     if (ms <= 0) this.#dropSoon();
     else if (ms !== Infinity) this.#reviewIn(Math.min(ms, LONGEST_WAIT_MS));
   }
@@ -99,9 +101,9 @@ export class Retention {
 
   #dropSome(): void {
     const { db, log, calls, prompts } = this.store;
-    for (let [count, bytes] = [0, 0]; count < CALLS_PER_STEP && bytes < 16 * STEP_BYTES; count++) {
+    for (let [count, bytes] = [0, 0]; count < CALLS_PER_STEP && bytes < 2 * STEP_BYTES; count++) {
       const oldest = db.get(oldestRow, OLDEST);
-      if (!oldest || msLeft(oldest, this.retain, this.clock.now()) > 0) return;
+      if (!oldest || this.#msLeft(oldest) > 0) return;
       const { sessionId, callId } = oldest;
       calls.drop(sessionId, callId);
       prompts.dropOfCall(sessionId, callId);

@@ -123,8 +123,7 @@ CREATE INDEX started_turns ON turns (session_id, position) WHERE started;
 CREATE INDEX running_turns ON turns (session_id) WHERE NOT ended;
 ${countUses('turns', 'payload')}
 
--- What a turn has said. It is kept apart from the log, which may be trimmed. If it is short, it moves into the
--- turn's record at its end.
+-- What a turn has said. It is kept apart from the log, which may be trimmed.
 CREATE TABLE chunks (
   position INTEGER PRIMARY KEY,
   session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,

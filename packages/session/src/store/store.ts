@@ -7,9 +7,10 @@ import type { Database } from './database.js';
 import { EventLog } from './event-log.js';
 import { cannotUse } from './faults.js';
 import { Lane } from './lane.js';
-import { openDatabase } from './open.js';
+import { makeShrinkable, openDatabase } from './open.js';
 import { PromptTable, unanswered } from './prompt-table.js';
 import { Retention } from './retention.js';
+import { Room } from './room.js';
 import { SessionTable } from './session-table.js';
 import { TurnTable } from './turn-table.js';
 import { Payloads } from './values/payloads.js';
@@ -27,6 +28,7 @@ export interface StoreSettings {
 /** A table's methods that write also append the event that tells of it, and must be called through `writer` or a lane. */
 export class Store {
   readonly writer: Writer;
+  readonly room: Room;
   readonly payloads: Payloads;
   readonly sweeper: Sweeper;
   readonly log: EventLog;
@@ -42,6 +44,8 @@ export class Store {
     { clock, log, limits, retain }: StoreSettings,
   ) {
     this.writer = new Writer(db, clock, log);
+    this.room = new Room(db);
+    this.writer.onCommit(() => this.room.keepLogShort());
     this.payloads = new Payloads(db);
     this.sweeper = new Sweeper(db, this.writer);
     this.log = new EventLog(db, this.writer, this.payloads, clock, limits);
@@ -49,7 +53,7 @@ export class Store {
     this.calls = new CallTable(db, this.payloads, this.log);
     this.turns = new TurnTable(db, this.payloads, this.log);
     this.prompts = new PromptTable(db, this.payloads, this.log);
-    this.#stager = new Stager(db, this.writer, this.payloads, this.sweeper);
+    this.#stager = new Stager(db, this.writer, this.payloads, this.sweeper, this.room);
     this.#retention = retain && new Retention(this, retain, clock);
   }
 
@@ -64,14 +68,14 @@ export class Store {
   }
 }
 
-/** Ends whatever the last process left open, in the order that it would have ended. */
-function recover({ prompts, calls, sessions, turns }: Store, now: number): void {
+/** Ends whatever the last process left open, in the order that it would have ended. A change that is missing could be an admission. */
+function recover({ prompts, calls, sessions, turns }: Store, now: number, mayLackChanges: boolean): void {
   const { interactions, permissions } = prompts.inbox();
   for (const prompt of [...interactions, ...permissions])
     prompts.resolve(prompt.sessionId, unanswered(prompt, 'withdrawn'));
   for (const { id } of sessions.all()) {
     for (const { call, admitted } of calls.running(id)) {
-      const error = recordOf(cutShort(call.tool, admitted));
+      const error = recordOf(cutShort(call.tool, admitted || mayLackChanges));
       calls.end({ ...call, state: 'failed', endedAt: now, error });
     }
     turns.end(id, { stopReason: 'error', error: TURN_CUT_SHORT });
@@ -79,9 +83,11 @@ function recover({ prompts, calls, sessions, turns }: Store, now: number): void 
 }
 
 export async function openStore(file: string | undefined, settings: StoreSettings): Promise<Store> {
-  const store = new Store(await openDatabase(file, settings.log), settings);
+  const { db, mayLackChanges } = await openDatabase(file, settings.log);
+  const store = new Store(db, settings);
   try {
-    await store.writer.request(() => recover(store, settings.clock.now()));
+    await store.writer.request(() => recover(store, settings.clock.now(), mayLackChanges));
+    makeShrinkable(db, settings.log);
     return store;
   } catch (cause) {
     store.stopWriting();

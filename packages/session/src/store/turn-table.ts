@@ -1,24 +1,22 @@
 import * as z from 'zod';
 import { type TurnRecord, turnSchema } from '#contract';
-import { weigh } from '#protocol';
 import type { Database } from './database.js';
 import type { EventLog } from './event-log.js';
 import { joinTexts, type Kept, kept } from './values/deferred.js';
 import type { Payloads } from './values/payloads.js';
 
 export type Ending = Required<Pick<TurnRecord, 'stopReason'>> & Pick<TurnRecord, 'error'>;
-export type ChunkType = 'message_chunk' | 'thought_chunk';
+const CHUNK_TYPES = ['message_chunk', 'thought_chunk'] as const;
+export type ChunkType = (typeof CHUNK_TYPES)[number];
 
 const recordSchema = turnSchema.extend({ content: kept(turnSchema.shape.content) });
-const chunkSchema = z.object({ type: z.string(), text: kept(z.string()) });
+const chunkSchema = z.object({ type: z.enum(CHUNK_TYPES), text: kept(z.string()) });
 const packedRow = z.object({ data: z.string(), payload: z.number().nullable() });
 
 /** A turn, whose prompt and words may still be in the store. */
 export type StoredTurn = Omit<z.output<typeof recordSchema>, 'text' | 'thought'> &
   Record<'text' | 'thought', Kept<string>>;
 
-/** What a turn said moves into its record if it is no longer than this. */
-const SHORT = 64 * 1024;
 const RUNNING = 'INDEXED BY running_turns WHERE session_id = ? AND NOT ended';
 
 export class TurnTable {
@@ -69,26 +67,26 @@ export class TurnTable {
 
   /** `text` is small, or a payload. */
   addChunk(sessionId: string, turnId: string, type: ChunkType, text: unknown): void {
-    const { data, payload } = this.payloads.pack({ type, text }, 'text');
     this.log.append(sessionId, { type, turnId, text });
-    this.db.run('INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?)', sessionId, turnId, data, payload);
+    this.#insertChunk(sessionId, turnId, type, text);
   }
 
+  /** A model writes a chunk for each word, so they are joined here, once, and not at every read. */
   end(sessionId: string, ending: Ending): void {
-    const turn = this.running(sessionId);
+    const [turn] = this.#records(RUNNING, sessionId);
     if (!turn) return;
-    const { turnId, text, thought } = turn;
-    const isShort =
-      typeof text === 'string' && typeof thought === 'string' && weigh([text, thought], SHORT) <= SHORT;
-    const said = isShort ? { text, thought } : { text: '', thought: '' };
-    const { data } = this.payloads.pack({ ...turn, state: 'ended', ...said, ...ending }, 'content');
+    const { turnId } = turn;
+    const runs = this.#runsOf(sessionId, turnId);
+    const { data } = this.payloads.pack({ ...turn, state: 'ended', ...ending }, 'content');
     this.db.run(
       'UPDATE turns SET ended = 1, record = ? WHERE session_id = ? AND turn_id = ?',
       data,
       sessionId,
       turnId,
     );
-    if (isShort) this.db.run('DELETE FROM chunks WHERE session_id = ? AND turn_id = ?', sessionId, turnId);
+    this.db.run('DELETE FROM chunks WHERE session_id = ? AND turn_id = ?', sessionId, turnId);
+    for (const type of CHUNK_TYPES)
+      for (const text of runs[type]) this.#insertChunk(sessionId, turnId, type, text);
     this.log.append(sessionId, { type: 'turn_ended', turnId, ...ending });
   }
 
@@ -102,26 +100,38 @@ export class TurnTable {
     return this.db.run(sql, sessionId, turn.turnId, started, 1 - started, data, payload).changes > 0;
   }
 
+  #insertChunk(sessionId: string, turnId: string, type: ChunkType, text: unknown): void {
+    const { data, payload } = this.payloads.pack({ type, text }, 'text');
+    this.db.run('INSERT INTO chunks VALUES (NULL, ?, ?, ?, ?)', sessionId, turnId, data, payload);
+  }
+
+  #records(clause: string, ...parameters: (string | number)[]) {
+    const rows = this.db.all(packedRow, `SELECT record AS data, payload FROM turns ${clause}`, ...parameters);
+    return rows.map((row) => recordSchema.parse(this.payloads.unpack(row)));
+  }
+
+  /** What a turn has said and thought, with small chunks that follow one another joined. */
+  #runsOf(sessionId: string, turnId: string): Record<ChunkType, Kept<string>[]> {
+    const runs: Record<ChunkType, Kept<string>[]> = { message_chunk: [], thought_chunk: [] };
+    const sql =
+      'SELECT record AS data, payload FROM chunks WHERE session_id = ? AND turn_id = ? ORDER BY position';
+    for (const row of this.db.all(packedRow, sql, sessionId, turnId)) {
+      const { type, text } = chunkSchema.parse(this.payloads.unpack(row));
+      const last = runs[type].at(-1);
+      if (typeof last === 'string' && typeof text === 'string') runs[type].splice(-1, 1, last + text);
+      else runs[type].push(text);
+    }
+    return runs;
+  }
+
+  /** A turn from a version 1 store has its words in its record. */
   #read(clause: string, sessionId: string, ...parameters: (string | number)[]): StoredTurn[] {
-    const rows = this.db.all(
-      packedRow,
-      `SELECT record AS data, payload FROM turns ${clause}`,
-      sessionId,
-      ...parameters,
-    );
-    return rows.map((row) => {
-      const turn = recordSchema.parse(this.payloads.unpack(row));
-      const sql =
-        'SELECT record AS data, payload FROM chunks WHERE session_id = ? AND turn_id = ? ORDER BY position';
-      const chunks = this.db
-        .all(packedRow, sql, sessionId, turn.turnId)
-        .map((chunk) => chunkSchema.parse(this.payloads.unpack(chunk)));
-      const said = (first: string, wanted: ChunkType) =>
-        joinTexts([first, ...chunks.filter(({ type }) => type === wanted).map(({ text }) => text)]);
+    return this.#records(clause, sessionId, ...parameters).map((turn) => {
+      const { message_chunk: said, thought_chunk: thought } = this.#runsOf(sessionId, turn.turnId);
       return {
         ...turn,
-        text: said(turn.text, 'message_chunk'),
-        thought: said(turn.thought, 'thought_chunk'),
+        text: joinTexts([turn.text, ...said]),
+        thought: joinTexts([turn.thought, ...thought]),
       };
     });
   }

@@ -1,6 +1,6 @@
 // SQLite reads its write-ahead log up to the first frame that is wrong, and drops the rest without a word. That is
 // right after a crash, but after damage it would forget calls that were admitted. https://sqlite.org/fileformat.html
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 
 const HEADER_BYTES = 32;
 const FRAME_HEAD_BYTES = 24;
@@ -11,6 +11,8 @@ type Checksum = readonly [number, number];
 
 export interface Wal {
   readonly isDamaged: boolean;
+  /** Whether it ends in a write that is not whole. A crash leaves that, but so does damage to the last commit. */
+  readonly isTorn: boolean;
   /** The pages that it holds. */
   readonly pages: ReadonlySet<number>;
 }
@@ -27,18 +29,21 @@ function checksumOf(bytes: Buffer, littleEndian: boolean, [first, second]: Check
 const matches = (bytes: Buffer, at: number, [first, second]: Checksum) =>
   bytes.readUInt32BE(at) === first && bytes.readUInt32BE(at + 4) === second;
 
-function scan(fill: (buffer: Buffer) => boolean): Wal {
+function scan(fill: (buffer: Buffer) => boolean, size: number): Wal {
   const pages = new Set<number>();
   const header = Buffer.alloc(HEADER_BYTES);
-  if (!fill(header)) return { isDamaged: false, pages };
+  if (!fill(header)) return { isDamaged: false, isTorn: true, pages };
   const magic = header.readUInt32BE(0);
   const littleEndian = magic === MAGIC;
   let checksum = checksumOf(header.subarray(0, 24), littleEndian, [0, 0]);
-  if ((magic & ~1) !== MAGIC || !matches(header, 24, checksum)) return { isDamaged: true, pages };
+  if ((magic & ~1) !== MAGIC || !matches(header, 24, checksum))
+    return { isDamaged: true, isTorn: true, pages };
 
   const frame = Buffer.alloc(FRAME_HEAD_BYTES + header.readUInt32BE(8));
   let isBroken = false;
   let commitsLost = 0;
+  let isTorn = false;
+  let isAtEnd = true;
   while (fill(frame)) {
     // Frames with another salt are left from before the log last started over.
     const isCurrent = frame.subarray(8, 16).equals(header.subarray(16, 24));
@@ -48,17 +53,21 @@ function scan(fill: (buffer: Buffer) => boolean): Wal {
       checksumOf(frame.subarray(0, 8), littleEndian, checksum),
     );
     isBroken ||= !isCurrent || !matches(frame, 16, checksum);
+    const isCommit = frame.readUInt32BE(4) > 0;
+    if (isCurrent) isTorn = isBroken || !isCommit;
+    isAtEnd &&= isCurrent;
     if (!isBroken) pages.add(frame.readUInt32BE(0));
-    else if (isCurrent && frame.readUInt32BE(4) > 0) commitsLost++;
+    else if (isCurrent && isCommit) commitsLost++;
   }
-  // A crash can tear the last commit alone, and nobody was told of that one.
-  return { isDamaged: commitsLost > 1, pages };
+  const isCutShort = isAtEnd && (size - HEADER_BYTES) % frame.length > 0;
+  // A crash can tear the last commit alone.
+  return { isDamaged: commitsLost > 1, isTorn: isTorn || isCutShort, pages };
 }
 
 export function readWal(path: string): Wal {
   const file = openSync(path, 'r');
   try {
-    return scan((buffer) => readSync(file, buffer) === buffer.length);
+    return scan((buffer) => readSync(file, buffer) === buffer.length, fstatSync(file).size);
   } finally {
     closeSync(file);
   }

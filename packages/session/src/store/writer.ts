@@ -8,6 +8,7 @@ interface Change {
   write(): () => void;
   fail(error: unknown): void;
   readonly outlastsOutage: boolean;
+  readonly needsEmptyLog?: boolean;
 }
 
 const RETRY_MS = 1_000;
@@ -42,6 +43,7 @@ export class Writer {
   readonly #watchers: (() => void)[] = [];
   readonly #queue = new Queue<Change>();
   #committed: (() => void)[] = [];
+  #isRetry = false;
   #soon: NodeJS.Immediate | undefined;
   #cancelRetry: CancelTimer | undefined;
 
@@ -51,7 +53,7 @@ export class Writer {
     this.#log = log;
   }
 
-  /** A change that can be refused. If it rejects, nothing of it was kept. */
+  /** A small change that can be refused. If it rejects, nothing of it was kept. */
   request<Result>(write: () => Result): Promise<Result> {
     return new Promise((resolve, fail) => this.#add(this.#queue, refusable(write, resolve, fail)));
   }
@@ -74,6 +76,18 @@ export class Writer {
   /** A request with a transaction to itself, in no order with other changes. Its failure is no outage. */
   alone<Result>(write: () => Result): Promise<Result> {
     return new Promise((resolve, fail) => this.#add(this.#solitary, refusable(write, resolve, fail)));
+  }
+
+  /**
+   * The same, for a change that takes much room. A commit reaches only the log, and if the file cannot take that in,
+   * the log fills and then stops every write. So this rejects if the log cannot be folded in, before or after.
+   */
+  async grow<Result>(write: () => Result): Promise<Result> {
+    const result = await new Promise<Result>((resolve, fail) =>
+      this.#add(this.#solitary, { ...refusable(write, resolve, fail), needsEmptyLog: true }),
+    );
+    this.#db.checkpoint();
+    return result;
   }
 
   /** For use within a write. The callback is dropped if that write is. */
@@ -119,35 +133,35 @@ export class Writer {
     this.#cancelRetry?.();
     const batch: Change[] = [];
     const from = this.#db.written;
-    let lastFrom = from;
     const failure = this.#transact(() => {
       while (batch.length < STEP_CHANGES && this.#db.written - from < STEP_BYTES) {
         const change = this.#queue.shift();
         if (!change) break;
-        lastFrom = this.#db.written;
         batch.push(change);
         this.#apply(change);
       }
     });
     if (failure) {
-      this.#onFailure(batch, failure, this.#db.written - lastFrom > STEP_BYTES);
+      this.#onFailure(batch, failure);
       return;
     }
     this.outage = undefined;
+    this.#isRetry = false;
     this.#tell([...this.#committed.splice(0), ...this.#watchers]);
   }
 
   #writeSolitary(): void {
     const change = this.#solitary.shift();
     if (!change) return;
-    const failure = this.#transact(() => this.#apply(change));
+    const failure = this.#transact(() => this.#apply(change), change.needsEmptyLog);
     if (failure) change.fail(failure);
     else this.#tell(this.#committed.splice(0));
   }
 
-  #transact(work: () => void): Refusal | undefined {
+  #transact(work: () => void, needsEmptyLog = false): Refusal | undefined {
     this.#committed = [];
     try {
+      if (needsEmptyLog) this.#db.checkpoint();
       this.#db.run('BEGIN IMMEDIATE');
       work();
       this.#db.run('COMMIT');
@@ -177,19 +191,17 @@ export class Writer {
       contain(callback, (error) => this.#log('error', `after a write: ${messageOf(error)}`));
   }
 
-  /** A large request takes the blame alone. If nothing was large, it is the store that has no room. */
-  #onFailure(batch: Change[], failure: Refusal, lastWasLarge: boolean): void {
-    const culprit = lastWasLarge && !batch.at(-1)?.outlastsOutage ? batch.pop() : undefined;
+  /** It may be only the log that has no room. Once that is folded into the file it starts over, so the batch gets one more try. */
+  #onFailure(batch: Change[], failure: Refusal): void {
+    const mayRetry = !this.outage && !this.#isRetry;
+    this.#isRetry = mayRetry;
+    contain(() => this.#db.checkpoint());
     for (let change = this.#queue.shift(); change; change = this.#queue.shift()) batch.push(change);
     for (const change of batch) {
-      if (culprit || change.outlastsOutage) this.#queue.push(change);
+      if (mayRetry || change.outlastsOutage) this.#queue.push(change);
       else change.fail(failure);
     }
-    if (culprit) {
-      culprit.fail(failure);
-      this.#flushSoon();
-      return;
-    }
+    if (mayRetry) return;
     if (!this.outage) this.#log('error', failure.message);
     this.outage = failure;
     if (this.#queue.length > 0)

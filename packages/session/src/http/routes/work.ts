@@ -14,6 +14,13 @@ export function workRoutes(sessions: Sessions, { store, clock, limits }: Context
     const gone = new Promise((resolve) => outgoing.once('close', resolve));
     await waitAtMost(clock, Promise.race([work, gone]), ms, 'request');
   };
+  /** A later session of the same id knows nothing of the call that the client means. */
+  const sessionOf = (id: string, { sessionCreatedAt }: { sessionCreatedAt?: number }, toRead = false) => {
+    const session = sessions.get(id, toRead);
+    return sessionCreatedAt === undefined || sessionCreatedAt === session.info.createdAt
+      ? session
+      : notFound('session', id);
+  };
   return [
     endpoint(routes.startTurn, async ({ param, body }) => {
       const { turns, info } = sessions.get(param('id'));
@@ -37,17 +44,17 @@ export function workRoutes(sessions: Sessions, { store, clock, limits }: Context
     endpoint(routes.listCallsOfTurn, ({ param }) => ({
       calls: store.calls.ofTurn(sessions.get(param('id'), true).id, param('turnId')),
     })),
-    endpoint(routes.startCall, async ({ param, body }) => {
-      const { calls, info } = sessions.get(param('id'));
+    endpoint(routes.startCall, async ({ param, body, query }) => {
+      const { calls, info } = sessionOf(param('id'), query());
       return { callId: await calls.start(info, body()) };
     }),
     endpoint(routes.getCall, async ({ http, param, query }) => {
-      const { calls } = sessions.get(param('id'), true);
+      const { calls } = sessionOf(param('id'), query(), true);
       await within(http, 1000 * query().wait, calls.ended(param('callId')));
       return calls.get(param('callId'));
     }),
-    endpoint(routes.cancelCall, async ({ http, param }) => {
-      const { calls } = sessions.get(param('id'));
+    endpoint(routes.cancelCall, async ({ http, param, query }) => {
+      const { calls } = sessionOf(param('id'), query());
       calls.cancel(param('callId'));
       await within(http, stopMs, calls.ended(param('callId')));
       return calls.get(param('callId'));

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { contain } from '#protocol';
 import type { Database } from '../database.js';
 import type { Writer } from '../writer.js';
 
@@ -56,6 +57,8 @@ export class Sweeper {
       .alone(() => this.#step())
       .then(() => {
         done();
+        // The file shrinks only then.
+        contain(() => this.db.checkpoint());
         this.#wake();
       }, done)
       .catch(() => {});
