@@ -34,7 +34,7 @@ import type {
   ToolInfo,
   ToolSnapshot,
 } from './types.js';
-import { waitForTool } from './wait-for-tool.js';
+import { ToolWaiters } from './wait-for-tool.js';
 
 const NO_OPTIONS = Object.freeze({});
 const CLOSED = 'the host closed';
@@ -47,6 +47,7 @@ export class Host implements AsyncDisposable {
   readonly #connections: Connections;
   readonly #calls: Calls;
   readonly #core: Core;
+  readonly #waiters: ToolWaiters;
   readonly #resources = new Resources();
   readonly #closing = new AbortController();
   #idle = Promise.resolve();
@@ -70,6 +71,7 @@ export class Host implements AsyncDisposable {
     });
     this.#connections = new Connections(this.#runtime, this.#broker, this.#directory);
     this.#calls = new Calls(this.#runtime, defaults, this.#broker);
+    this.#waiters = new ToolWaiters(this.#directory, this.#runtime.events, this.#closing.signal);
     this.#core = {
       start: (...call) => this.#calls.start(this.#directory, ...call),
       pinTools: (sessionId) => pinTools(this.#directory, this.#calls, sessionId, this.#snapshots++),
@@ -136,11 +138,7 @@ export class Host implements AsyncDisposable {
 
   /** Resolves once some provider has published the tool. */
   waitForTool(name: string, options: Scope & { readonly signal?: AbortSignal } = {}): Promise<ToolInfo> {
-    return waitForTool(name, options, {
-      directory: this.#directory,
-      events: this.#runtime.events,
-      closing: this.#closing.signal,
-    });
+    return this.#waiters.wait(name, options);
   }
 
   /** Freezes the tools for a turn. Release it afterwards, or providers must keep their replaced tools. */
