@@ -9,6 +9,8 @@ export interface Core {
   /** `host.call`, which also gives the call's record. */
   start(name: string, args: unknown, options: CallOptions, origin?: Origin): StartedCall;
   pinTools(sessionId: string | undefined): PinnedTools;
+  /** The `provider/name` of the tool that has this `modelSafeName`. */
+  findByModelName(name: string, sessionId: string | undefined): string | undefined;
   /** Throws if the session already has one. Returns the function that takes it away. */
   attachSeat(sessionId: string, seat: Seat): () => void;
   revokeGrantsOf(sessionId: string): void;

@@ -1,4 +1,7 @@
 import type { Failure } from '#protocol';
+import type { Instance } from './instance.js';
+import { Lookup } from './lookup.js';
+import { modelSafeName } from './model-names.js';
 import type { Registration, ToolRoute } from './registration.js';
 import type { ToolInfo } from './types.js';
 
@@ -6,27 +9,34 @@ import type { ToolInfo } from './types.js';
 export interface Instances<Route> {
   readonly routes: Route[];
   turn: number;
+  /** The same routes by their instance's name. Made when an affinity first needs it. */
+  byInstance?: Map<string, Route>;
 }
 
 /** From a name, to the providers that publish it, to their instances. */
-class Index<Route> {
+class Index<Route extends { readonly connection: Instance }> {
   readonly byName = new Map<string, Map<string, Instances<Route>>>();
+  /** Each name counts once for each provider that has it. */
+  size = 0;
 
   constructor(readonly firstTurn: number) {}
 
   add(name: string, provider: string, route: Route): void {
     const providers = this.byName.get(name) ?? new Map<string, Instances<Route>>();
-    const instances = providers.get(provider) ?? { routes: [], turn: this.firstTurn };
-    instances.routes.push(route);
+    const instances: Instances<Route> = providers.get(provider) ?? { routes: [], turn: this.firstTurn };
+    if (instances.routes.push(route) === 1) this.size++;
+    instances.byInstance?.set(route.connection.instance, route);
     this.byName.set(name, providers.set(provider, instances));
   }
 
   remove(name: string, provider: string, route: Route): void {
     const providers = this.byName.get(name);
-    const routes = providers?.get(provider)?.routes;
+    const { routes, byInstance } = providers?.get(provider) ?? {};
     if (!providers || !routes) return;
+    const { instance } = route.connection;
     routes.splice(routes.indexOf(route), 1);
-    if (routes.length === 0) providers.delete(provider);
+    if (byInstance?.get(instance) === route) byInstance.delete(instance);
+    if (routes.length === 0 && providers.delete(provider)) this.size--;
     if (providers.size === 0) this.byName.delete(name);
   }
 }
@@ -35,13 +45,45 @@ interface Shelf {
   readonly registrations: Set<Registration>;
   readonly tools: Index<ToolRoute>;
   readonly services: Index<Registration>;
+  readonly refusals: Lookup<string>;
+  readonly modelNames: Lookup<string>;
 }
 
 const SUGGESTIONS = 10;
 
-const listSome = (names: readonly string[]) =>
-  names.slice(0, SUGGESTIONS).join(', ') +
-  (names.length > SUGGESTIONS ? `, and ${names.length - SUGGESTIONS} more` : '');
+const qualified = ({ provider, name }: ToolInfo) => `${provider}/${name}`;
+
+const refusalsOf = ({ refused, connection }: Registration) =>
+  refused.flatMap(({ name, reason }) => {
+    const detail = `this tool of ${connection.name} was refused: ${reason}`;
+    return [name, `${connection.name}/${name}`].map((key) => [key, detail] as const);
+  });
+
+const modelNamesOf = ({ tools }: Registration) =>
+  [...tools.values()].map(({ info }) => [modelSafeName(info), qualified(info)] as const);
+
+function newShelf(firstTurn: number): Shelf {
+  const registrations = new Set<Registration>();
+  return {
+    registrations,
+    tools: new Index(firstTurn),
+    services: new Index(firstTurn),
+    refusals: new Lookup(registrations, refusalsOf),
+    modelNames: new Lookup(registrations, modelNamesOf),
+  };
+}
+
+function* toolsOn(shelves: readonly Shelf[]): Generator<Instances<ToolRoute>> {
+  for (const { tools } of shelves) for (const providers of tools.byName.values()) yield* providers.values();
+}
+
+/** Names the first few of `count` tools, and reads no further. */
+function listSome(tools: Iterable<Instances<ToolRoute>>, count: number): string {
+  const names: string[] = [];
+  for (const { routes } of tools)
+    if (routes[0] && names.push(qualified(routes[0].info)) === SUGGESTIONS) break;
+  return names.join(', ') + (count > SUGGESTIONS ? `, and ${count - SUGGESTIONS} more` : '');
+}
 
 /** Which registrations answer to which names. One shelf is for everyone; each session may have its own. */
 export class Directory {
@@ -54,13 +96,11 @@ export class Directory {
 
   add(registration: Registration): void {
     const { name: provider, sessionId } = registration.connection;
-    const shelf: Shelf = this.#shelves.get(sessionId) ?? {
-      registrations: new Set(),
-      tools: new Index(this.#firstTurn),
-      services: new Index(this.#firstTurn),
-    };
+    const shelf = this.#shelves.get(sessionId) ?? newShelf(this.#firstTurn);
     this.#shelves.set(sessionId, shelf);
     shelf.registrations.add(registration);
+    shelf.refusals.add(registration);
+    shelf.modelNames.add(registration);
     for (const [name, route] of registration.tools) shelf.tools.add(name, provider, route);
     for (const key of registration.services) shelf.services.add(key, provider, registration);
   }
@@ -69,6 +109,8 @@ export class Directory {
     const { name: provider, sessionId } = registration.connection;
     const shelf = this.#shelves.get(sessionId);
     if (!shelf?.registrations.delete(registration)) return;
+    shelf.refusals.remove(registration);
+    shelf.modelNames.remove(registration);
     for (const [name, route] of registration.tools) shelf.tools.remove(name, provider, route);
     for (const key of registration.services) shelf.services.remove(key, provider, registration);
     if (shelf.registrations.size === 0) this.#shelves.delete(sessionId);
@@ -86,8 +128,8 @@ export class Directory {
   }
 
   /**
-   * Every provider's instances for a tool's name. A name with a slash is always read as `provider/name`,
-   * so that no tool can be named to catch calls meant for a provider that is away.
+   * The instances of the first few providers that have a tool. A name with a slash is always read as
+   * `provider/name`, so that no tool can be named to catch calls meant for a provider that is away.
    */
   findTool(name: string, sessionId: string | undefined): Instances<ToolRoute>[] {
     const slash = name.indexOf('/');
@@ -95,13 +137,19 @@ export class Directory {
     for (const { tools } of this.#visible(sessionId)) {
       const providers = tools.byName.get(slash < 0 ? name : name.slice(slash + 1));
       if (slash < 0) {
-        if (providers) for (const instances of providers.values()) found.push(instances);
+        for (const instances of providers?.values() ?? [])
+          if (found.push(instances) >= SUGGESTIONS) return found;
       } else {
         const instances = providers?.get(name.slice(0, slash));
         if (instances) found.push(instances);
       }
     }
     return found;
+  }
+
+  /** The `provider/name` of the tool that has this `modelSafeName`. */
+  findByModelName(name: string, sessionId: string | undefined): string | undefined {
+    return this.#visible(sessionId).flatMap(({ modelNames }) => modelNames.find(name) ?? [])[0];
   }
 
   findService(key: string, sessionId: string | undefined): Instances<Registration>[] {
@@ -112,30 +160,21 @@ export class Directory {
 
   /** Why a name found no tool, or more than one. */
   explainMiss(name: string, sessionId: string | undefined): Failure {
-    const qualified = ({ provider, name }: ToolInfo) => `${provider}/${name}`;
-    const rivals = this.findTool(name, sessionId).flatMap(({ routes }) =>
-      routes.slice(0, 1).map(({ info }) => qualified(info)),
-    );
+    const shelves = this.#visible(sessionId);
+    const rivals = this.findTool(name, sessionId);
     if (rivals.length > 0) {
+      const count = shelves.reduce((sum, { tools }) => sum + (tools.byName.get(name)?.size ?? 0), 0);
       return {
         code: 'capability_ambiguous',
-        detail: `more than one provider has this tool; call one of ${listSome(rivals)}`,
+        detail: `more than one provider has this tool; call one of ${listSome(rivals, count)}`,
       };
     }
-    for (const { refused, connection } of this.registrations(sessionId)) {
-      const refusal = refused.find(
-        (tool) => name === tool.name || name === `${connection.name}/${tool.name}`,
-      );
-      if (refusal)
-        return {
-          code: 'unknown_tool',
-          detail: `this tool of ${connection.name} was refused: ${refusal.reason}`,
-        };
-    }
-    const known = this.tools(sessionId).map(qualified);
+    const [refusal] = shelves.flatMap(({ refusals }) => refusals.find(name) ?? []);
+    if (refusal) return { code: 'unknown_tool', detail: refusal };
+    const known = shelves.reduce((sum, { tools }) => sum + tools.size, 0);
     const hint =
-      known.length > 0
-        ? `the tools are ${listSome(known)}`
+      known > 0
+        ? `the tools are ${listSome(toolsOn(shelves), known)}`
         : 'no provider has published any; see host.waitForTool';
     return { code: 'unknown_tool', detail: `there is no such tool; ${hint}` };
   }

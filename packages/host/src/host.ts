@@ -75,6 +75,7 @@ export class Host implements AsyncDisposable {
     this.#core = {
       start: (...call) => this.#calls.start(this.#directory, ...call),
       pinTools: (sessionId) => pinTools(this.#directory, this.#calls, sessionId, this.#snapshots++),
+      findByModelName: (name, sessionId) => this.#directory.findByModelName(name, sessionId),
       attachSeat: (sessionId, seat) => this.#calls.seats.attach(sessionId, seat),
       revokeGrantsOf: (sessionId) => this.#calls.permissions.revokeOfSession(sessionId),
     };

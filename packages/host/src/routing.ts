@@ -31,6 +31,13 @@ function nextInstance<Route extends { readonly connection: Instance }>(
   return waiting;
 }
 
+/** A snapshot still lists an instance that has gone. */
+function routeOf(instances: Instances<ToolRoute>, instance: string): ToolRoute | undefined {
+  instances.byInstance ??= new Map(instances.routes.map((route) => [route.connection.instance, route]));
+  const route = instances.byInstance.get(instance);
+  return route?.connection.ended ? undefined : route;
+}
+
 function affinityKey(
   { affinity, connection, offerId }: ToolRoute,
   { sessionId, turnId }: CallContext,
@@ -103,11 +110,7 @@ export class Router {
     if (key === undefined) return nextInstance(instances) ?? PROVIDER_GONE;
 
     const paired = this.#pairings.take(key);
-    const route = paired
-      ? instances.routes.findLast(
-          ({ connection }) => connection.instance === paired.instance && !connection.ended,
-        )
-      : nextInstance(instances);
+    const route = paired ? routeOf(instances, paired.instance) : nextInstance(instances);
     if (route) {
       const { connection } = route;
       this.#pairings.set(key, { instance: connection.instance, connection: new WeakRef(connection) });

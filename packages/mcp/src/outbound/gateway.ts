@@ -103,12 +103,11 @@ export class Gateway {
       const info = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
       const clientName = String(isRecord(info) ? info.name : 'unnamed');
       const run: Run = ({ signal, elicit, onProgress }) => {
-        const tool = host.tools({ sessionId }).find((one) => modelSafeName(one) === params.name);
         const asking = modes.form && {
           onInteraction: formsVia(elicit, modes.url),
           onPermission: consentVia(elicit, clientName, this.#consentTimeoutMs, this.owner.clock),
         };
-        const name = tool ? `${tool.provider}/${tool.name}` : params.name;
+        const name = this.#core.findByModelName(params.name, sessionId) ?? params.name;
         const { record, outcome } = this.#core.start(name, params.arguments ?? {}, {
           sessionId,
           signal,
