@@ -25,8 +25,10 @@ INSERT INTO sessions SELECT id, record, 0, last_event_id, trimmed_to, log_bytes 
 INSERT INTO grants SELECT * FROM old_grants ORDER BY rowid;
 INSERT INTO audit SELECT * FROM old_audit;
 INSERT INTO sqlite_sequence SELECT 'calls', seq FROM sqlite_sequence WHERE name = 'old_calls';
+-- Without it, each chunk would be held against every turn of its session.
+CREATE INDEX old_running_turns ON old_turns (session_id) WHERE NOT ended;
 INSERT INTO chunks SELECT old_chunks.position, session_id, turn_id, old_chunks.record, NULL
-  FROM old_chunks JOIN old_turns USING (session_id) WHERE NOT ended;`;
+  FROM old_chunks CROSS JOIN old_turns INDEXED BY old_running_turns USING (session_id) WHERE NOT ended;`;
 
 const [text, count] = [z.string(), z.number()];
 const callRow = z.object({ args: text, result: text.nullable() });
