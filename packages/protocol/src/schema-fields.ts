@@ -6,6 +6,24 @@ import { isRecord } from './values.js';
 
 type Schema = Record<string, unknown>;
 
+/** All that is read of a definition. It is copied for each reference, so the copy must not grow with it. */
+const KEYWORDS = [
+  ...[
+    'type',
+    'title',
+    'description',
+    'default',
+    'format',
+    'const',
+    'enum',
+    'enumNames',
+    'oneOf',
+    'anyOf',
+    'items',
+  ],
+  ...['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'],
+  ...['minLength', 'maxLength', 'minItems', 'maxItems'],
+];
 const FORMATS = new Set<unknown>(['email', 'uri', 'date', 'date-time']);
 
 /** Follows one `$ref` into the root's definitions, where zod and pydantic put named enums. */
@@ -14,7 +32,9 @@ function resolved(schema: unknown, root: Schema): Schema {
   const [, section = '', name = ''] = /^#\/(\$defs|definitions)\/(.+)$/.exec(String(schema.$ref)) ?? [];
   const definitions = root[section];
   const target = isRecord(definitions) ? definitions[name] : undefined;
-  return isRecord(target) ? { ...target, ...schema } : schema;
+  if (!isRecord(target)) return schema;
+  const known = KEYWORDS.filter((keyword) => keyword in target).map((keyword) => [keyword, target[keyword]]);
+  return { ...Object.fromEntries(known), ...schema };
 }
 
 function branchesOf(schema: Schema, root: Schema): Schema[] {
@@ -58,7 +78,13 @@ function choicesOf(schema: Schema): unknown[] | undefined {
 function optionsOf(schema: Schema, root: Schema): unknown[] | undefined {
   const own = choicesOf(schema);
   if (own) return own;
-  const choices = branchesOf(schema, root).map(choicesOf);
+  const uses = new Map<unknown, number>();
+  const choices = branchesOf(schema, root).map((branch) => {
+    const count = Array.isArray(branch.enum) ? (uses.get(branch.enum) ?? 0) + 1 : 0;
+    uses.set(branch.enum, count);
+    // A second use of one enum already has the field refused for its repeats. More would only multiply them.
+    return count > 2 ? [] : choicesOf(branch);
+  });
   return choices.length > 0 && choices.every(Boolean) ? choices.flat() : undefined;
 }
 
