@@ -1,4 +1,4 @@
-import { findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type * as z from 'zod';
 import { describeIssues } from '#protocol';
 import { UsageError } from '../usage-error.js';
@@ -59,6 +59,9 @@ export class ConfigDocument {
   /** Undefined if the file holds nothing but comments. */
   readonly root: Node | undefined;
   readonly #text: string;
+  /** The offset at which each line starts. */
+  readonly #lineStarts: number[];
+  readonly #children = new Map<Node, Map<string | number, Node>>();
 
   /** Throws a `UsageError` at the first fault of syntax. */
   constructor(
@@ -66,6 +69,7 @@ export class ConfigDocument {
     text: string,
   ) {
     this.#text = withPlainIndents(text);
+    this.#lineStarts = [0, ...Array.from(this.#text.matchAll(/\n/g), ({ index }) => index + 1)];
     const errors: ParseError[] = [];
     this.root = parseTree(this.#text, errors, { allowTrailingComma: true, allowEmptyContent: true });
     const [first] = errors;
@@ -79,9 +83,10 @@ export class ConfigDocument {
 
   /** `file:line` of the value at `path`, or of the nearest thing around it that is written down. */
   locate(node: Node, path: Path = []): string {
-    const found = findNodeAtLocation(node, [...path]);
-    if (!found) return this.locate(node, path.slice(0, -1));
-    return this.#lineAt(found.parent?.type === 'property' ? found.parent.offset : found.offset);
+    const [step, ...rest] = path;
+    const child = step === undefined ? undefined : this.#childrenOf(node).get(step);
+    if (child) return this.locate(child, rest);
+    return this.#lineAt(node.parent?.type === 'property' ? node.parent.offset : node.offset);
   }
 
   /** Tells a flaw in the value of `node`, whose key is `label`. Anything else that was thrown is thrown on. */
@@ -105,7 +110,23 @@ export class ConfigDocument {
     return node.value;
   }
 
+  /** By index or by key. Of a repeated key, the first. */
+  #childrenOf(node: Node): Map<string | number, Node> {
+    const known = this.#children.get(node);
+    if (known) return known;
+    const children = new Map<string | number, Node>(node.type === 'array' ? node.children?.entries() : []);
+    for (const { key, value } of membersOf(node)) if (!children.has(key)) children.set(key, value);
+    this.#children.set(node, children);
+    return children;
+  }
+
   #lineAt(offset: number): string {
-    return `${this.file}:${this.#text.slice(0, offset).split('\n').length}`;
+    let [line, last] = [1, this.#lineStarts.length];
+    while (line < last) {
+      const middle = (line + last) >> 1;
+      if ((this.#lineStarts[middle] ?? Infinity) <= offset) line = middle + 1;
+      else last = middle;
+    }
+    return `${this.file}:${line}`;
   }
 }
