@@ -68,17 +68,29 @@ export class Store {
   }
 }
 
-/** Ends whatever the last process left open, in the order that it would have ended. A change that is missing could be an admission. */
-function recover({ prompts, calls, sessions, turns }: Store, now: number, mayLackChanges: boolean): void {
+/**
+ * The writes that end whatever the last process left open, in the order that it would have ended. They are kept
+ * apart, since SQLite makes each statement of one write pay for all those before it. A change that is missing
+ * could be an admission.
+ */
+function* recovery(
+  { prompts, calls, sessions, turns }: Store,
+  now: number,
+  mayLackChanges: boolean,
+): Generator<() => void> {
   const { interactions, permissions } = prompts.inbox();
   for (const prompt of [...interactions, ...permissions])
-    prompts.resolve(prompt.sessionId, unanswered(prompt, 'withdrawn'));
+    yield () => prompts.resolve(prompt.sessionId, unanswered(prompt, 'withdrawn'));
   for (const { id } of sessions.all()) {
-    for (const { call, admitted } of calls.running(id)) {
-      const error = recordOf(cutShort(call.tool, admitted || mayLackChanges));
-      calls.end({ ...call, state: 'failed', endedAt: now, error });
-    }
-    turns.end(id, { stopReason: 'error', error: TURN_CUT_SHORT });
+    for (const { call, admitted } of calls.running(id))
+      yield () =>
+        calls.end({
+          ...call,
+          state: 'failed',
+          endedAt: now,
+          error: recordOf(cutShort(call.tool, admitted || mayLackChanges)),
+        });
+    if (turns.running(id)) yield () => turns.end(id, { stopReason: 'error', error: TURN_CUT_SHORT });
   }
 }
 
@@ -86,7 +98,9 @@ export async function openStore(file: string | undefined, settings: StoreSetting
   const { db, mayLackChanges } = await openDatabase(file, settings.log);
   const store = new Store(db, settings);
   try {
-    await store.writer.request(() => recover(store, settings.clock.now(), mayLackChanges));
+    // With nothing to end there is still one commit, which starts the sweeper and retention.
+    const writes = [...recovery(store, settings.clock.now(), mayLackChanges), () => {}];
+    await Promise.all(writes.map((write) => store.writer.request(write)));
     makeShrinkable(db, settings.log);
     return store;
   } catch (cause) {
