@@ -1,4 +1,4 @@
-import { type CallRecord, idOfRequest, routes, type SessionEvent, type Snapshot } from '#contract';
+import { type CallRecord, routes, type SessionEvent, type Snapshot } from '#contract';
 import { contain, type Progress, Refused } from '#protocol';
 import { ServerError } from './errors.js';
 import type { Feed } from './feed.js';
@@ -31,18 +31,12 @@ const CLEAR_REFUSALS = ['store_failed', 'shutting_down'];
 
 const fateOf = (call: CallRecord): Fate | undefined => (call.state === 'running' ? undefined : call);
 
-const eventOf = (request: PendingRequest): SessionEvent =>
-  'form' in request
-    ? { type: 'interaction_request', id: 0, ...request }
-    : { type: 'permission_request', id: 0, ...request };
-
 /** One call, as a pursuit needs it. */
 export class CallWork implements Work<Fate> {
   /** Whether the server has said that the id belongs to this call, and not to another. */
   isConfirmed = false;
   readonly #requests: OpenRequests;
   readonly #params: { readonly id: string; readonly callId: string };
-  readonly #resolved = new Set<string>();
   /** A cancel does not abort a start, whose reply says whether there is a call to cancel. */
   readonly #closed = new AbortController();
   #posting: Promise<unknown> | undefined;
@@ -56,9 +50,9 @@ export class CallWork implements Work<Fate> {
   ) {
     const { callId } = call;
     this.#params = { id: feed.sessionId, callId };
-    this.#requests = new OpenRequests((request, signal) => {
-      if (request.callId === callId) contain(() => options.onRequest?.(request, signal));
-    });
+    this.#requests = new OpenRequests((request, signal) =>
+      contain(() => options.onRequest?.(request, signal)),
+    );
   }
 
   get wasPosted(): boolean {
@@ -109,19 +103,13 @@ export class CallWork implements Work<Fate> {
 
   take(event: SessionEvent): Fate | undefined {
     this.#requests.take(event);
-    if (event.type === 'interaction_resolved' || event.type === 'permission_resolved')
-      this.#resolved.add(idOfRequest(event));
     if (event.type === 'call_progress') contain(() => this.options.onProgress?.(event.progress));
     return event.type === 'call_ended' ? event : undefined;
   }
 
   /** A call that was found running may have asked before this run began. */
-  async showEarlierRequests(signal: AbortSignal): Promise<void> {
-    const { interactions, permissions } = await this.feed.http.request(routes.getSnapshot, this.#params, {
-      signal,
-    });
-    for (const request of [...permissions, ...interactions])
-      if (!signal.aborted && !this.#resolved.has(idOfRequest(request))) this.#requests.take(eventOf(request));
+  showEarlierRequests(): void {
+    this.#requests.reset(this.feed.requestsOf(this.call.callId));
   }
 
   close(): void {

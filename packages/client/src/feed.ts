@@ -1,8 +1,9 @@
-import { routes } from '#contract';
+import { type Inbox, routes, type SessionEvent, type Snapshot } from '#contract';
 import { pause } from '#protocol';
-import { type Cursor, follow } from './follow.js';
+import { type Cursor, follow, type SequenceGap } from './follow.js';
 import { type Http, pathOf } from './http.js';
 import type { Pursuit } from './pursuit.js';
+import { WaitingRequests } from './waiting-requests.js';
 
 export type Member = Pick<Pursuit<unknown>, 'take' | 'check' | 'onSessionDeleted' | 'onStreamLost'>;
 
@@ -13,6 +14,7 @@ export class Feed {
   readonly cursor: Cursor = { lastEventId: 0 };
   readonly #members = new Map<string, Set<Member>>();
   readonly #stop = new AbortController();
+  #waiting = new WaitingRequests();
   #ready: Promise<void> | undefined;
 
   constructor(
@@ -40,15 +42,21 @@ export class Feed {
     };
   }
 
+  /** The requests of one call that wait, as far as the stream has been read. */
+  requestsOf(callId: string): Inbox {
+    return this.#waiting.of(callId);
+  }
+
   async #open(): Promise<void> {
     const { http, sessionId: id } = this;
     try {
-      const { lastEventId, createdAt } = await http.request(
+      const { lastEventId, createdAt, ...inbox } = await http.request(
         routes.getSnapshot,
         { id },
         { signal: this.#stop.signal },
       );
       Object.assign(this.cursor, { lastEventId, createdAt });
+      this.#waiting = new WaitingRequests(inbox);
     } catch (error) {
       this.#stop.abort();
       throw error;
@@ -64,9 +72,11 @@ export class Feed {
     const { http, sessionId: id, cursor } = this;
     const followed = { http, id, path: pathOf(routes.streamEvents, { id }), cursor, fresh: false };
     for await (const event of follow(followed, {}, this.#stop.signal)) {
-      const members =
-        event.type === 'sequence_gap' ? this.#all() : 'callId' in event && this.#members.get(event.callId);
-      for (const member of members || []) void member.take(event);
+      if (event.type === 'sequence_gap') this.#onGap(event.snapshot);
+      else if ('callId' in event) {
+        this.#waiting.take(event);
+        this.#tell(event.callId, event);
+      }
     }
   }
 
@@ -80,6 +90,20 @@ export class Feed {
       for (const { callId, state } of snapshot?.calls ?? [])
         if (state !== 'running') for (const member of this.#members.get(callId) ?? []) void member.check();
     }
+  }
+
+  /** Each call is given only its own part of the snapshot, or every run would read through all the others. */
+  #onGap(snapshot: Snapshot): void {
+    const running = new Map(snapshot.calls.map((call) => [call.callId, [call]]));
+    this.#waiting = new WaitingRequests(snapshot);
+    for (const callId of [...this.#members.keys()]) {
+      const own = { ...snapshot, ...this.requestsOf(callId), calls: running.get(callId) ?? [] };
+      this.#tell(callId, { type: 'sequence_gap', snapshot: own });
+    }
+  }
+
+  #tell(callId: string, event: SessionEvent | SequenceGap): void {
+    for (const member of [...(this.#members.get(callId) ?? [])]) void member.take(event);
   }
 
   #all(): Member[] {

@@ -18,7 +18,6 @@ import { type Call, CallWork, type Fate, type RunOptions } from './call-work.js'
 import { ServerError } from './errors.js';
 import type { Feed, Member } from './feed.js';
 import { pathOf } from './http.js';
-import { persist } from './persist.js';
 import { type Ending, Pursuit } from './pursuit.js';
 import { flawOf, isConflict, lostTrack, neverStarted } from './run-failures.js';
 import { RECONNECT_MS } from './stream.js';
@@ -97,16 +96,11 @@ function heardAfter(begun: Promise<void>, work: CallWork, member: Member): Membe
 }
 
 /** A call that was found, and not started, may have ended or asked before this run began. */
-async function catchUp(
-  { http }: Feed,
-  work: CallWork,
-  pursuit: Pursuit<Fate>,
-  { onRequest }: RunOptions,
-): Promise<void> {
+async function catchUp(work: CallWork, pursuit: Pursuit<Fate>, { onRequest }: RunOptions): Promise<void> {
   const { over } = pursuit;
   if (!pursuit.started || over.aborted) return;
   await pursuit.check();
-  if (onRequest) await persist(() => work.showEarlierRequests(over), over, http.clock);
+  if (onRequest && !over.aborted) work.showEarlierRequests();
 }
 
 /** See `SessionClient.run`. */
@@ -125,7 +119,7 @@ export async function runCall(
   const begun = begin(feed, pursuit, options).catch(giveUp);
   const isNew = options.callId === undefined;
   const leave = feed.join(callId, isNew ? pursuit : heardAfter(begun, work, pursuit));
-  if (!isNew) begun.then(() => catchUp(feed, work, pursuit, options)).catch(giveUp);
+  if (!isNew) begun.then(() => catchUp(work, pursuit, options)).catch(giveUp);
   const ending = await pursuit.ending;
   leave();
   work.close();
