@@ -175,6 +175,14 @@ test('run reports progress, its signal cancels the call, and it does not disturb
   assert.deepEqual(runs, ['hang']);
 });
 
+test('a run whose onRequest fails ends as a call whose handler fails does', async (t) => {
+  const { client, overview } = await sessionRig(t, { host: { rules: [{ tool: 'echo', decision: 'ask' }] } });
+  const onRequest = () => Promise.reject(new Error('no window'));
+  assert.equal(await accountOf(client.run('ask', {}, { onRequest })), 'interaction_failed/yes');
+  assert.equal(await accountOf(client.run('echo', {}, { onRequest })), 'denied/no');
+  assert.deepEqual(await overview.inbox(), { interactions: [], permissions: [] });
+});
+
 test('run finds the call with its id, running or ended, with the request that it had already made', async (t) => {
   const { client, attach, runs } = await sessionRig(t);
   const { callId } = await raise(client);

@@ -14,7 +14,7 @@ export interface RunOptions {
   /** Cancels the call. */
   readonly signal?: AbortSignal;
   onProgress?(progress: Progress): void;
-  /** Told of each of the call's forms and permission requests. `signal` aborts when that no longer waits. */
+  /** Told of each of the call's forms and permission requests. `signal` aborts when that no longer waits. A throw ends the call. */
   onRequest?(request: PendingRequest, signal: AbortSignal): void;
 }
 
@@ -47,11 +47,20 @@ export class CallWork implements Work<Fate> {
     private readonly feed: Feed,
     private readonly call: Call,
     private readonly options: RunOptions,
+    onUnshown: (request: PendingRequest, cause: unknown) => void,
   ) {
     const { callId } = call;
     this.#params = { id: feed.sessionId, callId };
     this.#requests = new OpenRequests((request, signal) =>
-      contain(() => options.onRequest?.(request, signal)),
+      contain(
+        () => options.onRequest?.(request, signal),
+        (cause) => {
+          // Somebody else may have answered first.
+          const isMoot =
+            signal.aborted || (cause instanceof ServerError && cause.code === 'already_resolved');
+          if (!isMoot) onUnshown(request, cause);
+        },
+      ),
     );
   }
 

@@ -43,6 +43,8 @@ export class Pursuit<Fate> {
   /** Whether the server has been heard to have the work. */
   started = false;
   readonly #over = new AbortController();
+  /** Aborts once no further start may be sent. */
+  readonly #noMore = new AbortController();
   #resolve = (_ending: Ending<Fate>) => {};
 
   constructor(
@@ -62,18 +64,11 @@ export class Pursuit<Fate> {
   /** Starts the work, and cancels it when `cancelled` aborts. Resolves once it has started, or will not. */
   async begin(cancelled: AbortSignal | undefined): Promise<void> {
     const { clock, replyMs } = this.patience;
-    const noMore = new AbortController();
-    const stop = () => {
-      noMore.abort();
-      void this.#guard(this.#stop(), this.patience.cancelMs);
-    };
-    const unwatch = cancelled && onAbort(cancelled, stop);
-    void this.ending.then(() => {
-      unwatch?.();
-      noMore.abort();
-    });
-    if (this.over.aborted) return;
-    if (cancelled?.aborted) return stop();
+    const noMore = this.#noMore;
+    const unwatch = cancelled && onAbort(cancelled, () => this.cancel());
+    void this.ending.then(unwatch);
+    if (cancelled?.aborted) this.cancel();
+    if (noMore.signal.aborted) return;
 
     let tries = 0;
     const send = async () => {
@@ -87,6 +82,12 @@ export class Pursuit<Fate> {
       this.#end({ how: tries === 1 ? 'refused' : 'lost', cause });
     });
     await this.#guard(starting, replyMs, () => this.started);
+  }
+
+  cancel(): void {
+    if (this.#noMore.signal.aborted) return;
+    this.#noMore.abort();
+    void this.#guard(this.#stop(), this.patience.cancelMs);
   }
 
   /** Takes one of the work's own events, or a gap. */
@@ -123,6 +124,7 @@ export class Pursuit<Fate> {
   #end(ending: Ending<Fate>): void {
     this.#resolve(ending);
     this.#over.abort();
+    this.#noMore.abort();
   }
 
   #settle(fate: Fate | undefined): void {

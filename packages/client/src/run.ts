@@ -113,8 +113,17 @@ export async function runCall(
   const { callId = randomId(8) } = options;
   const call = requestOf(feed.sessionId, callId, tool, args, options);
   if ('code' in call) throw errorFor(String(tool), call);
-  const work = new CallWork(feed, call, options);
-  const pursuit = new Pursuit(work, { clock: feed.http.clock, replyMs: RECONNECT_MS, cancelMs: CANCEL_MS });
+  let unshown: Failure | undefined;
+  const work = new CallWork(feed, call, options, (request, cause) => {
+    const detail = `onRequest threw: ${messageOf(cause)}`;
+    unshown ??= { code: 'form' in request ? 'interaction_failed' : 'denied', detail, cause };
+    pursuit.cancel();
+  });
+  const pursuit: Pursuit<Fate> = new Pursuit(work, {
+    clock: feed.http.clock,
+    replyMs: RECONNECT_MS,
+    cancelMs: CANCEL_MS,
+  });
   const giveUp = (cause: unknown) => pursuit.giveUp(cause);
   const begun = begin(feed, pursuit, options).catch(giveUp);
   const isNew = options.callId === undefined;
@@ -126,5 +135,7 @@ export async function runCall(
   if (ending.how !== 'ended') throw errorFor(tool, failureOf(ending, work.wasPosted, options));
   const { result, error } = ending.fate;
   if (result) return result;
+  // Unless a permission was given elsewhere before our cancel came, and the tool may have run after all.
+  if (unshown && error && (error.ran === 'no') === (unshown.code === 'denied')) throw errorFor(tool, unshown);
   throw error ? errorOf(error) : errorFor(tool, DROPPED);
 }

@@ -3,11 +3,14 @@ import { contain } from '#protocol';
 import type { Database } from '../database.js';
 import type { Writer } from '../writer.js';
 
-/** About 4 MiB. Deleting a piece reads all its pages, so this bounds how long one step holds the event loop. */
-const PIECES_PER_STEP = 40;
-const PAGES_PER_STEP = 1_200;
+/**
+ * About 1 MiB. SQLite touches each page that it gives back, and a step that outgrew its cache would spill them into
+ * the log, and so need the very room that it is to make.
+ */
+const PIECES_PER_STEP = 12;
+const PAGES_PER_STEP = 320;
 /** Fewer free pages than this are left for the next writes to use. */
-const SPARE_PAGES = 1_024;
+const SPARE_PAGES = 256;
 
 const idRow = z.object({ id: z.number() }).transform(({ id }) => id);
 
