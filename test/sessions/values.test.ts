@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { statSync } from 'node:fs';
+import fs, { statSync } from 'node:fs';
 import { get, ServerResponse } from 'node:http';
+import { syncBuiltinESMExports } from 'node:module';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { SessionClient } from 'capbroker/client';
@@ -151,6 +152,20 @@ test('a result that does not fit on the disk costs that call alone', async (t) =
     });
   for (const one of [other, client]) assert.equal(textOf(await one.run('repeat', { times: 1 })), 'x');
   assert.equal(textOf(await client.run('repeat', { times: MiB })).length, MiB);
+});
+
+test('on a disk that is nearly full new work is refused, and what is there can still end and be deleted', async (t) => {
+  const { host, client } = await sessionRig(t, { store: newStore() });
+  const waiting = await raise(client);
+  const disk = t.mock.method(fs, 'statfsSync', () => ({ blocks: 1_000, bavail: 50, bsize: 4_096 }));
+  syncBuiltinESMExports();
+  t.after(() => disk.mock.restore() ?? syncBuiltinESMExports());
+  for (const call of [client.run('echo'), host.call('echo', {}, { sessionId: 's' })].map(failureOf))
+    assert.deepEqual([(await call).code, (await call).ran], ['store_failed', 'no']);
+  await assert.rejects(client.prompt('/echo'), { status: 503 });
+  await client.answer(waiting.interactionId, accept('x'));
+  assert.equal((await outcomeOf(client, waiting)).state, 'completed');
+  await client.delete();
 });
 
 test('when even small writes fail, work is refused, and a run still learns its outcome', async (t) => {
