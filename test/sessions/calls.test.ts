@@ -253,19 +253,24 @@ test('a repeated start does not run again in a later session of the same id', as
   assert.deepEqual(rig.runs, ['echo']);
 });
 
-test('run does not take the outcome of a call with its id in a later session', async (t) => {
-  const rig = await sessionRig(t);
-  const { client, proxy } = await behindProxy(t, rig);
-  const [running, back] = [deferred(), deferred()];
-  const run = accountOf(client.run('hang', {}, { callId: 'same', onProgress: running.resolve }));
-  await running.promise;
-  proxy.fault = () => back.promise;
-  proxy.dropStreams();
-  await rig.client.delete();
-  await (await rig.attach()).run('echo', {}, { callId: 'same' });
-  back.resolve();
-  assert.equal(await run, 'outcome_unknown/maybe');
-});
+for (const [state, begin] of Object.entries({
+  ended: (client) => client.run('echo', {}, { callId: 'same' }),
+  running: (client) => client.call('hang', {}, { callId: 'same' }),
+})) {
+  test(`run does not follow a call with its id that is ${state} in a later session`, async (t) => {
+    const rig = await sessionRig(t);
+    const { client, proxy } = await behindProxy(t, rig);
+    const [running, back] = [deferred(), deferred()];
+    const run = accountOf(client.run('hang', {}, { callId: 'same', onProgress: running.resolve }));
+    await running.promise;
+    proxy.fault = () => back.promise;
+    proxy.dropStreams();
+    await rig.client.delete();
+    await begin(await rig.attach());
+    back.resolve();
+    assert.equal(await run, 'outcome_unknown/maybe');
+  });
+}
 
 test('run says "no" only where that is sure', async (t) => {
   const { client, url, token, server, overview } = await sessionRig(t, { limits: { maxBodyBytes: 1_000 } });

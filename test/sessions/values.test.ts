@@ -103,7 +103,11 @@ test('what follows a large result in its session comes after it, and a later tur
 });
 
 test('another session does not wait for a large result, and closing does', async (t) => {
-  const { host, client, attach, server, serve } = await sessionRig(t, { store: newStore(), tools: [sized] });
+  const { host, client, attach, server, serve } = await sessionRig(t, {
+    store: newStore(),
+    tools: [sized],
+    limits: { turnStopMs: 1 },
+  });
   const other = await attach({ id: 'other' });
   const ended = nextEvent(host, 'call_ended');
   const { callId } = await client.call('sized', { bytes: 40 * MiB });

@@ -8,7 +8,7 @@ import type { Packed, Payloads } from './values/payloads.js';
 import type { Writer } from './writer.js';
 
 /** The member of each event that may be large. */
-export const BULK_OF_EVENT = {
+const BULK_OF_EVENT = {
   call_started: 'args',
   call_progress: 'progress',
   call_ended: 'result',
