@@ -10,11 +10,12 @@ await connectProvider({
   name: 'maker',
   tools: [
     defineTool({ name: 'blob', input, run: ({ bytes }) => randomBytes(bytes) }),
+    // Each is about 128 bytes of JSON.
     defineTool({
       name: 'rows',
       input,
       run: ({ bytes }) =>
-        Array.from({ length: bytes / 128 }, (_, id) => ({ id, name: ''.padEnd(110, LINE), ok: true })),
+        Array.from({ length: bytes / 128 }, (_, id) => ({ id, name: ''.padEnd(93, 'A name. '), ok: true })),
     }),
     defineTool({ name: 'text', input, run: ({ bytes }) => ''.padEnd(bytes, LINE) }),
   ],
