@@ -1,11 +1,12 @@
 // The indexes that keep lookups cheap must say what a scan would have, as providers and requests come and go.
 import assert from 'node:assert/strict';
+import { once } from 'node:events';
 import { test } from 'node:test';
 import { modelSafeName } from 'capbroker/host';
 import { coreOf } from '#host';
 import { fieldsFromJsonSchema } from '#protocol';
 import { deferred, failureOf, nextEvent, rig } from './rig.js';
-import { accept, raise, sessionRig } from './sessions/rig.js';
+import { accept, raise, sessionRig, TARGET_FORM } from './sessions/rig.js';
 
 const tool = (name) => ({ name, run: () => 'ok' });
 
@@ -64,7 +65,10 @@ test('references to one enum from many branches are refused as repeats', () => {
 });
 
 test('each run is shown its own earlier form, which a gap closes only if it was answered', async (t) => {
-  const { client, attach } = await sessionRig(t);
+  // It outlives its form, so that only the gap can close that.
+  const finish = deferred();
+  const linger = { name: 'linger', run: (_args, ctx) => ctx.ask(TARGET_FORM).then(() => finish.promise) };
+  const { client, attach } = await sessionRig(t, { tools: [linger] });
   const streaming = deferred();
   // The first stream is one that says nothing until the test gives it a gap.
   let streams = 0;
@@ -74,7 +78,7 @@ test('each run is shown its own earlier form, which a gap closes only if it was 
     return new Response(new ReadableStream({ start: streaming.resolve }), { headers: response.headers });
   };
   const runner = await attach({ fetch: gappy });
-  const forms = [await raise(client), await raise(client)];
+  const forms = [await raise(client, 'linger'), await raise(client, 'linger')];
   const shown = [];
   const [first, second] = forms.map(({ callId }) => {
     const asked = deferred();
@@ -82,19 +86,17 @@ test('each run is shown its own earlier form, which a gap closes only if it was 
       shown.push([callId, interactionId]);
       asked.resolve(signal);
     };
-    return { asked: asked.promise, result: runner.run('ask', {}, { callId, onRequest }) };
+    return { asked: asked.promise, result: runner.run('linger', {}, { callId, onRequest }) };
   });
   const signals = [await first.asked, await second.asked];
 
   await client.answer(forms[0].interactionId, accept('one'));
-  await client.getCall(forms[0].callId, { wait: true });
+  const closed = once(signals[0], 'abort', { signal: AbortSignal.timeout(20_000) });
   (await streaming.promise).enqueue(Buffer.from('data: {"type":"sequence_gap","after":1,"next":3}\n\n'));
-  await first.result;
-  assert.deepEqual(
-    signals.map(({ aborted }) => aborted),
-    [true, false],
-  );
+  await closed;
+  assert.equal(signals[1].aborted, false);
   await client.answer(forms[1].interactionId, accept('two'));
-  await second.result;
+  finish.resolve('done');
+  await Promise.all([first.result, second.result]);
   assert.deepEqual(shown.sort(), forms.map(({ callId, interactionId }) => [callId, interactionId]).sort());
 });
