@@ -1,5 +1,5 @@
 import { type Inbox, routes, type SessionEvent, type Snapshot } from '#contract';
-import { pause } from '#protocol';
+import { joinGroup, pause } from '#protocol';
 import { type Cursor, follow, type SequenceGap } from './follow.js';
 import { type Http, pathOf } from './http.js';
 import type { Pursuit } from './pursuit.js';
@@ -34,10 +34,9 @@ export class Feed {
 
   /** Gives `member` the events of one call, and every gap, until the returned function is called. */
   join(callId: string, member: Member): () => void {
-    const members = this.#members.get(callId) ?? new Set();
-    this.#members.set(callId, members.add(member));
+    const leave = joinGroup(this.#members, callId, member);
     return () => {
-      if (members.delete(member) && members.size === 0) this.#members.delete(callId);
+      leave();
       if (this.#members.size === 0) this.#stop.abort();
     };
   }

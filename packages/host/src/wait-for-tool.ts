@@ -1,4 +1,4 @@
-import { errorFor, onAbort } from '#protocol';
+import { errorFor, joinGroup, onAbort } from '#protocol';
 import { HOST_CLOSED } from './calls.js';
 import type { Directory } from './directory.js';
 import type { Emitter } from './events.js';
@@ -39,19 +39,11 @@ export class ToolWaiters {
       const stops = [
         signal && onAbort(signal, check),
         onAbort(this.closing, check),
-        this.#watch(keyOf(name, undefined), check),
-        sessionId === undefined ? undefined : this.#watch(keyOf(name, sessionId), check),
+        joinGroup(this.#checks, keyOf(name, undefined), check),
+        sessionId === undefined ? undefined : joinGroup(this.#checks, keyOf(name, sessionId), check),
       ];
       check();
     });
-  }
-
-  #watch(key: string, check: () => void): () => void {
-    const checks = this.#checks.get(key) ?? new Set();
-    this.#checks.set(key, checks.add(check));
-    return () => {
-      if (checks.delete(check) && checks.size === 0) this.#checks.delete(key);
-    };
   }
 
   #wake({ name: provider, sessionId, tools }: ProviderInfo): void {

@@ -38,6 +38,7 @@ export {
   type RegisterFrame,
   registerFrameSchema,
 } from './frames.js';
+export { joinGroup } from './groups.js';
 export { createIdSource, randomId } from './ids.js';
 export * from './index.js';
 export { describeIssues } from './issues.js';

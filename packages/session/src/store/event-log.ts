@@ -1,10 +1,10 @@
 import * as z from 'zod';
 import type { SessionEvent } from '#contract';
-import type { Clock } from '#protocol';
+import { type Clock, joinGroup } from '#protocol';
 import type { SessionLimits } from '../limits.js';
 import { notFound } from '../refusal.js';
 import { type Database, encode } from './database.js';
-import type { Packed, Payloads } from './values/payloads.js';
+import { type Packed, type Payloads, packedRow } from './values/payloads.js';
 import type { Writer } from './writer.js';
 
 /** The member of each event that may be large. */
@@ -46,7 +46,7 @@ export interface Reader {
 
 const headRow = z.object({ base: z.number(), last: z.number(), trimmed: z.number(), bytes: z.number() });
 const sizeRow = z.object({ id: z.number(), bytes: z.number() });
-const eventRow = z.object({ id: z.number(), data: z.string(), payload: z.number().nullable() });
+const eventRow = packedRow.extend({ id: z.number() });
 
 type Head = z.output<typeof headRow>;
 
@@ -148,11 +148,7 @@ export class EventLog {
   }
 
   subscribe(sessionId: string, reader: Reader): () => void {
-    const readers = this.#readers.get(sessionId) ?? new Set();
-    this.#readers.set(sessionId, readers.add(reader));
-    return () => {
-      if (readers.delete(reader) && readers.size === 0) this.#readers.delete(sessionId);
-    };
+    return joinGroup(this.#readers, sessionId, reader);
   }
 
   /** Whether an open stream has yet to take this event. */

@@ -4,7 +4,7 @@ import { answerSchema, isRecord } from '#protocol';
 import type { Database } from './database.js';
 import type { EventLog, NewEvent } from './event-log.js';
 import { kept } from './values/deferred.js';
-import type { Payloads } from './values/payloads.js';
+import { type Packed, type Payloads, packedRow } from './values/payloads.js';
 
 export type Raising = Extract<NewEvent, { type: 'interaction_request' | 'permission_request' }>;
 export type Resolution = Extract<NewEvent, { type: 'interaction_resolved' | 'permission_resolved' }>;
@@ -18,9 +18,10 @@ export type StoredPrompt = z.output<typeof storedFormSchema | typeof permissionS
 export type PromptRef = Pick<StoredPrompt, 'sessionId' | 'callId' | 'turnId'> &
   Parameters<typeof idOfRequest>[0];
 
-const payloadId = z.number().nullable();
-const pendingRow = z.object({ data: z.string(), payload: payloadId });
-const promptRow = pendingRow.extend({ resolution: z.string().nullable(), resolution_payload: payloadId });
+const promptRow = packedRow.extend({
+  resolution: z.string().nullable(),
+  resolution_payload: z.number().nullable(),
+});
 
 /** The event that closes a prompt which nobody answered. */
 export function unanswered(prompt: PromptRef, ending: 'withdrawn' | 'timed_out'): Resolution {
@@ -57,8 +58,8 @@ export class PromptTable {
       'SELECT record AS data, payload FROM prompts INDEXED BY pending_prompts WHERE resolution IS NULL';
     const rows =
       sessionId === undefined
-        ? this.db.all(pendingRow, `${pending} ORDER BY rowid`)
-        : this.db.all(pendingRow, `${pending} AND session_id = ? ORDER BY event_id`, sessionId);
+        ? this.db.all(packedRow, `${pending} ORDER BY rowid`)
+        : this.db.all(packedRow, `${pending} AND session_id = ? ORDER BY event_id`, sessionId);
     const prompts = rows.map((row) => this.#promptOf(row));
     return {
       interactions: prompts.filter((prompt) => 'form' in prompt),
@@ -87,7 +88,7 @@ export class PromptTable {
     this.db.run('DELETE FROM prompts WHERE session_id = ? AND call_id = ?', sessionId, callId);
   }
 
-  #promptOf(row: z.output<typeof pendingRow>): StoredPrompt {
+  #promptOf(row: Packed): StoredPrompt {
     const record = this.payloads.unpack(row);
     return isRecord(record) && 'form' in record
       ? storedFormSchema.parse(record)

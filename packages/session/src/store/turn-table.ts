@@ -3,7 +3,7 @@ import { type TurnRecord, turnSchema } from '#contract';
 import type { Database } from './database.js';
 import type { EventLog } from './event-log.js';
 import { joinTexts, type Kept, kept } from './values/deferred.js';
-import type { Payloads } from './values/payloads.js';
+import { type Payloads, packedRow } from './values/payloads.js';
 
 export type Ending = Required<Pick<TurnRecord, 'stopReason'>> & Pick<TurnRecord, 'error'>;
 const CHUNK_TYPES = ['message_chunk', 'thought_chunk'] as const;
@@ -11,7 +11,6 @@ export type ChunkType = (typeof CHUNK_TYPES)[number];
 
 const recordSchema = turnSchema.extend({ content: kept(turnSchema.shape.content) });
 const chunkSchema = z.object({ type: z.enum(CHUNK_TYPES), text: kept(z.string()) });
-const packedRow = z.object({ data: z.string(), payload: z.number().nullable() });
 
 /** A turn, whose prompt and words may still be in the store. */
 export type StoredTurn = Omit<z.output<typeof recordSchema>, 'text' | 'thought'> &

@@ -54,10 +54,8 @@ export class Payload extends Deferred {
 }
 
 /** A record as a row has it: its JSON, less the one member that is a payload. */
-export interface Packed {
-  readonly data: string;
-  readonly payload: number | null;
-}
+export const packedRow = z.object({ data: z.string(), payload: z.number().nullable() });
+export type Packed = Readonly<z.output<typeof packedRow>>;
 
 /** The large values of a store. The methods that write must be called through the writer. */
 export class Payloads {
