@@ -100,7 +100,7 @@ export class Prompts {
         const { record: prompt, resolution } = prompts.get(interactionId) ?? {};
         if (prompt?.sessionId !== sessionId || !('form' in prompt))
           return notFound('interaction', interactionId);
-        const checked = checkAnswer(loaded(prompt.form).fields, request);
+        const checked = early ?? checkAnswer(loaded(prompt.form).fields, request);
         if (resolution?.answer) {
           // As JSON, which is how the first was kept.
           const again = 'answer' in checked && JSON.parse(JSON.stringify(checked.answer));
