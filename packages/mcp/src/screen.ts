@@ -18,6 +18,14 @@ export interface Screening {
   answer(reply: ErrorReply): void;
 }
 
+/** For a side whose refusals go back by a transport's `send`. One that cannot be sent has nobody left to hear it. */
+export function screeningOf(
+  { limits, log }: Pick<Screening, 'limits' | 'log'>,
+  send: (reply: ErrorReply) => Promise<void>,
+): Screening {
+  return { limits, log, answer: (reply) => void send(reply).catch(() => {}) };
+}
+
 export const tooManyValues = (what: string, limits: Limits): string =>
   `${what} holds more than ${describeLimit(limits, 'maxValues')}`;
 

@@ -5,7 +5,7 @@ export { parentChannel } from './byte-stream/parent.js';
 export { type Child, ChildEnded, childChannel, startChild } from './child/child.js';
 export { type Life, supervise } from './child/supervisor.js';
 export { cannotListen, type HttpOptions, httpAccess, urlOf } from './http/access.js';
-export { readBody } from './http/body.js';
+export { type IncomingRequest, readBody } from './http/body.js';
 export { bearsToken, isLoopback, type RequestRules, refusalOfRequest } from './http/guard.js';
 export { type HttpServer, serveHttp } from './http/server.js';
 export * from './index.js';

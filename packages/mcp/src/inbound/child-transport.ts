@@ -7,7 +7,7 @@ import {
 } from '@modelcontextprotocol/client';
 import { clip, type Limits, type Log, messageOf } from '#protocol';
 import type { Child } from '#transport';
-import { type Screening, screen } from '../screen.js';
+import { screen, screeningOf } from '../screen.js';
 import { Splitter } from '../splitter.js';
 import { roomFor } from './room.js';
 
@@ -43,7 +43,7 @@ export class ChildTransport implements Transport {
   async #read(): Promise<void> {
     const { limits, log } = this;
     const lines = new Splitter(roomFor('a line', limits), '\n');
-    const screening: Screening = { limits, log, answer: (reply) => void this.send(reply).catch(() => {}) };
+    const screening = screeningOf({ limits, log }, (reply) => this.send(reply));
     for await (const chunk of this.child.stdout) {
       for (const line of lines.push(chunk)) {
         const message = this.#parse(screen(line, screening)?.toString().trim() ?? '');

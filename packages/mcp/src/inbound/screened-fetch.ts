@@ -1,6 +1,6 @@
 import type { FetchLike, Transport } from '@modelcontextprotocol/client';
-import { hasTooManyValues, type Limits, type Log } from '#protocol';
-import { refuse, type Screening, screen, tooManyValues } from '../screen.js';
+import { hasTooManyValues } from '#protocol';
+import { refuse, type Screening, screen, screeningOf, tooManyValues } from '../screen.js';
 import { Splitter } from '../splitter.js';
 import { roomFor } from './room.js';
 
@@ -64,11 +64,8 @@ function bodyFilter(screening: Screening): Filter {
 }
 
 /** The `fetch` of an HTTP transport, which counts the values in every message before the SDK reads it. */
-export function screenedFetch(
-  { limits, log }: { readonly limits: Limits; readonly log: Log },
-  send: Transport['send'],
-): FetchLike {
-  const screening: Screening = { limits, log, answer: (reply) => void send(reply).catch(() => {}) };
+export function screenedFetch(owner: Pick<Screening, 'limits' | 'log'>, send: Transport['send']): FetchLike {
+  const screening = screeningOf(owner, send);
   return async (address, init) => {
     const response = await fetch(address, init);
     const { body, ok, status, statusText, headers, url, redirected } = response;

@@ -1,12 +1,11 @@
-import type { IncomingMessage } from 'node:http';
 import type { OwnerContext } from 'capbroker/host';
 import { describeLimit } from '#protocol';
-import { readBody } from '#transport';
+import { type IncomingRequest, readBody } from '#transport';
 import { screen, tooManyValues } from '../screen.js';
 import { refusal } from './http-sessions.js';
 
 /** What a client has posted, or the `Response` that refuses it. What is not JSON is null, for the SDK to refuse. */
-export async function messageIn(incoming: IncomingMessage, { limits, log }: OwnerContext): Promise<unknown> {
+export async function messageIn(incoming: IncomingRequest, { limits, log }: OwnerContext): Promise<unknown> {
   const body = await readBody(incoming, limits.maxMessageBytes);
   if (!body) return refusal(413, `the request is over ${describeLimit(limits, 'maxMessageBytes')}`);
   let refused: Response | undefined;

@@ -1,9 +1,15 @@
-import type { IncomingMessage } from 'node:http';
 import { getRequestListener } from '@hono/node-server';
 import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
 import type { OwnerContext } from 'capbroker/host';
 import { messageOf } from '#protocol';
-import { bearsToken, type HttpOptions, httpAccess, refusalOfRequest, serveHttp } from '#transport';
+import {
+  bearsToken,
+  type HttpOptions,
+  httpAccess,
+  type IncomingRequest,
+  refusalOfRequest,
+  serveHttp,
+} from '#transport';
 import { Gateway, type McpOptions } from './gateway.js';
 import { messageIn } from './http-body.js';
 import { HttpSessions, refusal } from './http-sessions.js';
@@ -34,7 +40,7 @@ async function listen(options: ServeMcpOptions, owner: OwnerContext) {
   });
   const legacy = new HttpSessions(gateway);
 
-  const respond = async (request: Request, incoming: IncomingMessage) => {
+  const respond = async (request: Request, { incoming }: { readonly incoming: IncomingRequest }) => {
     const header = (name: string) => request.headers.get(name) ?? undefined;
     const forbidden = refusalOfRequest({ origin: header('origin'), host: header('host') }, rules);
     if (forbidden) return refusal(403, forbidden);
@@ -55,12 +61,7 @@ async function listen(options: ServeMcpOptions, owner: OwnerContext) {
   };
   // Hono would cut off a client that is still sending a refused body, before it has read the refusal.
   const adapting = { overrideGlobalObjects: false, autoCleanupIncoming: false, errorHandler: onerror };
-  const server = await serveHttp(
-    { port, hostname },
-    (incoming, outgoing) =>
-      getRequestListener((request) => respond(request, incoming), adapting)(incoming, outgoing),
-    owner.log,
-  );
+  const server = await serveHttp({ port, hostname }, getRequestListener(respond, adapting), owner.log);
   const unwatch = gateway.onToolsChanged(() => {
     modern.notify.toolsChanged();
     legacy.toolsChanged();

@@ -2,7 +2,7 @@ import { type Readable, Transform, type Writable } from 'node:stream';
 import type { Server } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { describeLimit, messageOf } from '#protocol';
-import { type Screening, screen } from '../screen.js';
+import { type Screening, screen, screeningOf } from '../screen.js';
 import { type Room, Splitter } from '../splitter.js';
 import { Gateway, type McpOptions } from './gateway.js';
 
@@ -44,11 +44,8 @@ export function serveMcpStdio(
       bytes: 4 * limits.maxMessageBytes,
       complaint: `a line is far over ${describeLimit(limits, 'maxMessageBytes')}`,
     };
-    const lines = lineFilter(room, {
-      limits,
-      log,
-      answer: (reply) => void transport.send(reply).catch(() => {}),
-    });
+    const screening = screeningOf(owner, (reply) => transport.send(reply));
+    const lines = lineFilter(room, screening);
     const transport: StdioServerTransport = new StdioServerTransport(lines, output, {
       maxBufferSize: room.bytes,
     });

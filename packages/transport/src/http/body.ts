@@ -1,8 +1,10 @@
 import type { IncomingMessage } from 'node:http';
-import { finished } from 'node:stream';
+import { finished, type Readable } from 'node:stream';
+
+export type IncomingRequest = Readable & Pick<IncomingMessage, 'headers'>;
 
 /** A request's body, or undefined as soon as it is known to be over `maxBytes`. Rejects if the client leaves first. */
-export function readBody(request: IncomingMessage, maxBytes: number): Promise<Buffer | undefined> {
+export function readBody(request: IncomingRequest, maxBytes: number): Promise<Buffer | undefined> {
   if (Number(request.headers['content-length']) > maxBytes) return Promise.resolve(undefined);
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = [];
