@@ -8,21 +8,25 @@ type Schema = Record<string, unknown>;
 
 /** All that is read of a definition. It is copied for each reference, so the copy must not grow with it. */
 const KEYWORDS = [
-  ...[
-    'type',
-    'title',
-    'description',
-    'default',
-    'format',
-    'const',
-    'enum',
-    'enumNames',
-    'oneOf',
-    'anyOf',
-    'items',
-  ],
-  ...['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'],
-  ...['minLength', 'maxLength', 'minItems', 'maxItems'],
+  'type',
+  'title',
+  'description',
+  'default',
+  'format',
+  'const',
+  'enum',
+  'enumNames',
+  'oneOf',
+  'anyOf',
+  'items',
+  'minimum',
+  'maximum',
+  'exclusiveMinimum',
+  'exclusiveMaximum',
+  'minLength',
+  'maxLength',
+  'minItems',
+  'maxItems',
 ];
 const FORMATS = new Set<unknown>(['email', 'uri', 'date', 'date-time']);
 
