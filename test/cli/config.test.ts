@@ -74,6 +74,27 @@ test('a broken entry is named with its file and line, and the others load', asyn
   assert.doesNotMatch(config.problems[1], /secret/);
 });
 
+test('a server and a provider take stopMs and inheritEnv, and a bad one is named', async () => {
+  const config = await load({
+    mcpServers: {
+      a: { command: 'a', stopMs: 3000, inheritEnv: ['HOME'] },
+      early: { command: 'a', stopMs: -1 },
+      valued: { command: 'a', inheritEnv: ['KEY=secret'] },
+    },
+    providers: { b: { command: 'b', stopMs: 0, inheritEnv: false } },
+  });
+  assert.deepEqual(
+    config.entries.map(({ target }) => [target.stopMs, target.inheritEnv]),
+    [
+      [3000, ['HOME']],
+      [0, false],
+    ],
+  );
+  assert.match(config.problems[0], /early\.stopMs: must be a number of milliseconds/);
+  assert.match(config.problems[1], /valued\.inheritEnv.*a list of names/);
+  assert.deepEqual(config.warnings, []);
+});
+
 test('bad syntax, and rules that would be passed over, stop everything', async () => {
   const refusals = [
     [

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { spawn, spawnSync } from 'node:child_process';
 import { on, once } from 'node:events';
-import { realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, rmSync, symlinkSync, watch, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -108,6 +108,47 @@ describe('host.spawn', { concurrency: 4 }, () => {
       [cwd, env.ADDED, env.HOME, env.PATH],
       [realpathSync(scratch), 'yes', undefined, process.env.PATH],
     );
+  });
+
+  test('a bad stopMs or inheritEnv is refused', async (t) => {
+    const { host } = setUp(t);
+    for (const [options, name] of [
+      [{ stopMs: -1 }, 'RangeError'],
+      [{ stopMs: Number.NaN }, 'RangeError'],
+      [{ stopMs: Infinity }, 'RangeError'],
+      [{ stopMs: '500' }, 'TypeError'],
+      [{ inheritEnv: 'HOME' }, 'TypeError'],
+      [{ inheritEnv: ['KEY=value'] }, 'TypeError'],
+    ]) {
+      const message = new RegExp(`^${Object.keys(options)} must be`);
+      await assert.rejects(host.spawn({ ...child, ...options }), { name, message });
+    }
+  });
+
+  for (const closed of ['host', 'provider']) {
+    test(`a tool has stopMs to clean up when the ${closed} is closed`, { timeout: 30_000 }, async (t) => {
+      const { host } = setUp(t);
+      const provider = await host.spawn({ ...child, stopMs: 60_000 });
+      const [file, running] = [join(scratch, `tidy-${closed}`), deferred()];
+      const failure = failureOf(host.call('tidy', { ms: 800, file }, { onProgress: running.resolve }));
+      await running.promise;
+      await Promise.all([{ host, provider }[closed].close(), failure]);
+      assert.ok(existsSync(file));
+    });
+  }
+
+  test('a tool has stopMs to clean up when the host is killed', { timeout: 15_000 }, async (t) => {
+    const file = join(scratch, 'tidy-killed');
+    const args = [
+      { ...child, stopMs: 60_000 },
+      { tool: 'tidy', args: { ms: 800, file } },
+    ];
+    const host = spawn(process.execPath, [hostFile, ...args.map((one) => JSON.stringify(one))]);
+    t.after(() => host.kill('SIGKILL'));
+    for await (const line of createInterface(host.stdout)) if (line === 'running') break;
+    const changes = on(watch(scratch, { signal: t.signal }), 'change', { signal: t.signal });
+    host.kill('SIGKILL');
+    for await (const _ of changes) if (existsSync(file)) break;
   });
 
   for (const encoding of ['cbor', 'json']) {
@@ -260,5 +301,22 @@ describe('host.spawn', { concurrency: 4 }, () => {
       while (pids.some(isRunning) && !t.signal.aborted) await new Promise(setImmediate);
       assert.deepEqual(pids.map(isRunning), [false, false]);
     });
+  }
+});
+
+// By itself, since it changes this process's PATH.
+test("a child that inherits little or nothing is still found on the host's PATH", async (t) => {
+  const { host } = setUp(t);
+  const { PATH, HOME } = process.env;
+  symlinkSync(process.execPath, join(scratch, 'only-here'));
+  process.env.PATH = `${PATH}:${scratch}`;
+  t.after(() => Object.assign(process.env, { PATH }));
+  for (const [name, inheritEnv, more] of [
+    ['none', false, {}],
+    ['some', ['HOME', 'NOT_SET'], { HOME }],
+  ]) {
+    await host.spawn({ ...child, name, command: 'only-here', inheritEnv, env: { ADDED: 'yes' } });
+    const { env } = (await host.call(`${name}/about`)).structuredContent;
+    assert.deepEqual(env, { PATH: process.env.PATH, ADDED: 'yes', ...more });
   }
 });

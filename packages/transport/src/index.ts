@@ -1,6 +1,6 @@
 /// <reference types="node" preserve="true" />
 export type { Channel, ChannelListener } from '#protocol';
-export type { Command } from './child/child.js';
+export type { Command } from './child/command.js';
 export { dial } from './dial.js';
 export type { DialOptions, TlsOptions } from './dial-options.js';
 export { channelPair } from './pair.js';

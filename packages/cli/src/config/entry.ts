@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { parseEnv } from 'node:util';
 import * as z from 'zod';
 import { isRecord, messageOf } from '#protocol';
+import { isStopMs, LONGEST_STOP_MS } from '#transport';
 import { check, Flaw } from './document.js';
 import { headersSchema, httpUrlSchema } from './settings.js';
 import { readText } from './text.js';
@@ -11,6 +12,10 @@ import { expand, type Variables } from './variables.js';
 const text = z.string('must be text');
 const scalar = z.union([z.string(), z.boolean().transform(String)], 'must be text');
 const flag = z.union([z.boolean(), z.stringbool()], 'must be true or false');
+const STOP_MS = `must be a number of milliseconds from 0 to ${LONGEST_STOP_MS}`;
+const stopMsSchema = z.string(STOP_MS).regex(/\d/, STOP_MS).transform(Number).refine(isStopMs, STOP_MS);
+const INHERIT_ENV = 'must be true, false or a list of names, such as ["HOME"]';
+const inheritEnvSchema = z.union([flag, z.array(text.regex(/^[^=]+$/, INHERIT_ENV))], INHERIT_ENV);
 const LOCAL_TYPES = /^(stdio|local)$/i;
 const REMOTE_TYPES = /^((streamable[-_]?)?http|sse|remote)$/i;
 
@@ -21,7 +26,9 @@ const entrySchema = z.object({
   args: z.array(scalar, 'must be a list, such as ["-y", "some-server"]').nullish(),
   env: z.record(z.string(), scalar.nullable(), 'must be an object of names and values').nullish(),
   envFile: text.nullish(),
+  inheritEnv: inheritEnvSchema.nullish(),
   cwd: text.nullish(),
+  stopMs: stopMsSchema.nullish(),
   url: httpUrlSchema.or(z.literal('')).nullish(),
   serverUrl: httpUrlSchema.nullish(),
   headers: headersSchema.nullish(),
@@ -62,7 +69,9 @@ async function programOf(line: string, written: Written, { home, workspace }: Va
     command: fromHome(command),
     args: [...leading, ...(written.args ?? [])],
     env: { ...(written.envFile && (await readEnvFile(pathOf(written.envFile)))), ...Object.fromEntries(own) },
+    inheritEnv: written.inheritEnv ?? undefined,
     cwd: pathOf(written.cwd ?? '.'),
+    stopMs: written.stopMs ?? undefined,
   };
 }
 

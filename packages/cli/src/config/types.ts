@@ -5,7 +5,9 @@ export interface Program {
   readonly command: string;
   readonly args: string[];
   readonly env: Record<string, string | undefined>;
+  readonly inheritEnv?: boolean | string[];
   readonly cwd: string;
+  readonly stopMs?: number;
 }
 
 /** A server to reach over HTTP. */

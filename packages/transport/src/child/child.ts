@@ -13,18 +13,11 @@ import {
 } from '#protocol';
 import { ByteStreamChannel } from '../byte-stream/channel.js';
 import { LINGER_MS } from '../inbox.js';
+import { type Command, checkCommand } from './command.js';
+import { environmentOf } from './environment.js';
 import { createProcessGroup, type ProcessGroup } from './process-group.js';
 import { drainStderr } from './stderr-tail.js';
-
-/** A program to start. */
-export interface Command {
-  /** A program's path, or its name on `PATH`. No shell reads it or the arguments. */
-  readonly command: string;
-  readonly args?: readonly string[];
-  /** Laid over the host's own environment. An undefined value removes a variable. */
-  readonly env?: Readonly<Record<string, string | undefined>>;
-  readonly cwd?: string;
-}
+import { DEFAULT_STOP_MS } from './stop-times.js';
 
 /** A running program, and everything that it starts. */
 export interface Child {
@@ -32,12 +25,9 @@ export interface Child {
   readonly stdout: Readable;
   /** Resolves when nothing of it is left, with how it ended and its last lines of stderr. */
   readonly ended: Promise<string>;
-  /** Closes its input, and ends it by signal if that is not enough. */
+  /** Closes its input, and ends it by signal if it is still there after its `stopMs`. */
   stop(): Promise<string>;
 }
-
-/** How long a child has to leave by itself once its input is closed. */
-const LEAVE_MS = 500;
 
 const within = (ms: number, work: Promise<unknown>) => waitAtMost(systemClock, work, ms, 'shutdown');
 
@@ -52,7 +42,7 @@ async function explainSpawnFailure({ command, cwd }: Command, cause: unknown): P
   return new ConnectionError('start_failed', `"${command}" cannot be started: ${why}`, { cause });
 }
 
-function watch(command: string, child: ChildProcess, group: ProcessGroup, log: Log): Child {
+function watch(command: string, stopMs: number, child: ChildProcess, group: ProcessGroup, log: Log): Child {
   const { stdin, stdout, stderr } = child;
   if (!stdin || !stdout || !stderr) throw new Error('it has no pipes');
   const lastLines = drainStderr(stderr, (line) => log('info', `stderr: ${line}`));
@@ -82,7 +72,7 @@ function watch(command: string, child: ChildProcess, group: ProcessGroup, log: L
     ended,
     stop() {
       if (stdin.writable) stdin.end();
-      void within(LEAVE_MS, exited).then(giveUp);
+      void within(stopMs, exited).then(giveUp);
       return ended;
     },
   };
@@ -90,20 +80,21 @@ function watch(command: string, child: ChildProcess, group: ProcessGroup, log: L
 
 /** Starts a program that cannot outlive this process. Rejects with a `ConnectionError` that names the cause. */
 export async function startChild(options: Command, log: Log): Promise<Child> {
-  const { command, args = [], env, cwd } = options;
+  checkCommand(options);
+  const { command, args = [], cwd, stopMs = DEFAULT_STOP_MS } = options;
   // It finds and quotes for the .cmd shims by which Windows runs npx and its like.
   const { default: spawn } = await import('cross-spawn');
-  const group = createProcessGroup((message) => log('warn', message));
+  const group = createProcessGroup(stopMs, (message) => log('warn', message));
   try {
     const child = spawn(command, args, {
       cwd,
-      env: { ...process.env, ...env },
+      env: environmentOf(options, process.env, process.platform),
       detached: group.detached,
       windowsHide: true,
     });
     group.adopt(child);
     await once(child, 'spawn');
-    return watch(command, child, group, log);
+    return watch(command, stopMs, child, group, log);
   } catch (cause) {
     await group.end();
     throw await explainSpawnFailure(options, cause);

@@ -1,17 +1,20 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { TERMINATE_MS } from './stop-times.js';
 
 // These waits are on the operating system, so they use its clock: an injected one that stood still would leave processes behind.
-/** How long a process has between SIGTERM and SIGKILL. */
-const TERMINATE_MS = 1_000;
 const POLL_MS = 10;
+const WATCHDOG_POLL_MS = 100;
 
 /**
- * Reads a process group's id, waits for its pipe to close, and ends the group. The pipe closes however the
- * host dies, SIGKILL included, and the child need know nothing of it. `command -p` finds `sleep` whatever
- * the host's PATH is.
+ * Reads a process group's id and waits for its pipe to close, which it does however the host dies, SIGKILL
+ * included. The child need know nothing of it. The child's input has closed at the same moment, so it gets its
+ * `stopMs`, counted in polls by `$1`, and then the group is ended. `command -p` finds `sleep` whatever the
+ * host's PATH is.
  */
-const WATCHDOG = `read group || exit; read _; kill -s TERM -- "-$group" || exit; command -p sleep ${TERMINATE_MS / 1000}; kill -s KILL -- "-$group"`;
+const WATCHDOG = `read group || exit; read _; polls=$1
+while [ "$polls" -gt 0 ] && kill -s 0 "$group"; do command -p sleep ${WATCHDOG_POLL_MS / 1000}; polls=$((polls - 1)); done
+kill -s TERM -- "-$group" || exit; command -p sleep ${TERMINATE_MS / 1000}; kill -s KILL -- "-$group"`;
 
 /** A child and all that it starts, held so that none can outlive the host. */
 export interface ProcessGroup {
@@ -33,9 +36,9 @@ function signalGroup(id: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-function posixGroup(onTrouble: (message: string) => void): ProcessGroup {
+function posixGroup(stopMs: number, onTrouble: (message: string) => void): ProcessGroup {
   // Started first, so that there is no moment at which the child exists and the watchdog does not.
-  const watchdog = spawn('/bin/sh', ['-c', WATCHDOG], {
+  const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'sh', String(Math.ceil(stopMs / WATCHDOG_POLL_MS))], {
     detached: true,
     cwd: '/',
     stdio: ['pipe', 'ignore', 'ignore'],
@@ -82,6 +85,6 @@ function windowsGroup(): ProcessGroup {
   };
 }
 
-export function createProcessGroup(onTrouble: (message: string) => void): ProcessGroup {
-  return process.platform === 'win32' ? windowsGroup() : posixGroup(onTrouble);
+export function createProcessGroup(stopMs: number, onTrouble: (message: string) => void): ProcessGroup {
+  return process.platform === 'win32' ? windowsGroup() : posixGroup(stopMs, onTrouble);
 }
