@@ -212,3 +212,73 @@ test('a migration that is killed midway loses nothing', async (t) => {
   await server.close();
   assert.deepEqual(readdirSync(dirname(store)), ['sessions.db']);
 });
+
+test("a runtime's own SQLite is passed over if it lacks something, and used if it does not", async (t) => {
+  const opened = [];
+  const standIn = (hide) =>
+    class {
+      constructor(path, options) {
+        opened.push(path);
+        const db = new DatabaseSync(path, options);
+        const bound = ['exec', 'prepare', 'function', 'close'].map((name) => [name, db[name].bind(db)]);
+        Object.assign(this, Object.fromEntries(bound));
+        Object.defineProperty(this, 'isTransaction', { get: () => db.isTransaction, configurable: true });
+        hide(this, db);
+      }
+    };
+  const withoutCodes = (own, db) => {
+    own.exec = (sql) => {
+      try {
+        db.exec(sql);
+      } catch ({ message }) {
+        throw new Error(message);
+      }
+    };
+  };
+  const { serve, server } = await sessionRig(t);
+  await server.close();
+  for (const [hide, isUsed] of [
+    [(own) => delete own.isTransaction, false],
+    [(own) => delete own.function, false],
+    [withoutCodes, false],
+    [() => {}, true],
+  ]) {
+    const { mock } = t.mock.method(process, 'getBuiltinModule', () => ({ DatabaseSync: standIn(hide) }));
+    const store = newStore();
+    await (await serve({ store })).server.close();
+    mock.restore();
+    assert.equal(opened.includes(store), isUsed, String(hide));
+  }
+});
+
+test("each driver sees the other's lock, and reads what it wrote before a crash or a close", {
+  skip: !process.getBuiltinModule('node:sqlite') && 'this Node has no node:sqlite',
+}, async (t) => {
+  const store = newStore();
+  const onNative = (then) =>
+    spawnSync(
+      process.execPath,
+      [
+        '--no-experimental-sqlite',
+        '-e',
+        `const { SessionClient } = require('capbroker/client');
+        require('capbroker/session')
+          .serveSessions({ host: require('capbroker').createHost(), store: process.argv[1] })
+          .then((server) => SessionClient.createOrAttach({ ...server, id: 's' }))
+          .then(async (client) => { ${then}; process.kill(process.pid, 'SIGKILL'); })
+          .catch((error) => { console.log(error.message); process.exit(); });`,
+        store,
+      ],
+      { encoding: 'utf8' },
+    ).stdout;
+  const { client, server, serve } = await sessionRig(t, { store });
+  await client.run('echo', { text: 'a\0é'.repeat(2_000), empty: new Uint8Array(0) }, { callId: 'first' });
+  assert.match(onNative(''), /another server is using it/);
+  await server.close();
+
+  const copy = `const { args } = await client.getCall('first');
+    await client.run('none', args, { callId: 'second' }).catch(() => {})`;
+  assert.equal(onNative(copy), '');
+  const { client: again } = await serve();
+  assert.deepEqual((await again.getCall('second')).args, (await again.getCall('first')).args);
+});

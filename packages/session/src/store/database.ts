@@ -1,8 +1,6 @@
-import type { DatabaseSyncInstance, StatementSyncInstance } from '@photostructure/sqlite';
 import * as z from 'zod';
 import { ANY_DEPTH, fromJson, toJson } from '#protocol';
-
-type Parameter = string | number | Uint8Array | null;
+import type { Connection, Parameter, Statement } from './driver.js';
 
 export const encode = (value: unknown): string => JSON.stringify(toJson(value) ?? null);
 
@@ -22,10 +20,10 @@ export class Database {
   readonly path: string | undefined;
   /** Roughly how many bytes its statements have been given to write, ever. */
   written = 0;
-  readonly #connection: DatabaseSyncInstance;
-  readonly #statements = new Map<string, StatementSyncInstance>();
+  readonly #connection: Connection;
+  readonly #statements = new Map<string, Statement>();
 
-  constructor(connection: DatabaseSyncInstance, path: string | undefined) {
+  constructor(connection: Connection, path: string | undefined) {
     this.#connection = connection;
     this.path = path;
   }
@@ -48,7 +46,7 @@ export class Database {
     for (const parameter of parameters)
       if (parameter && typeof parameter !== 'number') this.written += parameter.length;
     const { changes, lastInsertRowid } = this.#prepare(sql).run(...parameters);
-    return { changes, rowId: Number(lastInsertRowid) };
+    return { changes: Number(changes), rowId: Number(lastInsertRowid) };
   }
 
   all<Row>(row: z.ZodType<Row>, sql: string, ...parameters: Parameter[]): Row[] {
@@ -67,7 +65,7 @@ export class Database {
   }
 
   /**
-   * Out of WAL mode the store is one file again. The driver cannot finalize a statement, so closing alone
+   * Out of WAL mode the store is one file again. The native driver cannot finalize a statement, so closing alone
    * would hold the lock until they had all been garbage collected.
    */
   close(): void {
@@ -80,7 +78,7 @@ export class Database {
     this.#connection.close();
   }
 
-  #prepare(sql: string): StatementSyncInstance {
+  #prepare(sql: string): Statement {
     const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;

@@ -1,13 +1,12 @@
 // Decides whether a store's files may be opened. Nothing here changes a file that is refused.
 import { closeSync, existsSync, openSync, readSync, renameSync, rmSync, statSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
-import type { DatabaseSyncInstance } from '@photostructure/sqlite';
 import { type Log, randomId } from '#protocol';
+import type { Connect } from './driver.js';
 import { BUSY, DAMAGED, DAMAGED_WAL, EMPTIED, sqliteCodeOf } from './faults.js';
 import { APPLICATION_ID, JSON_COLUMNS, SCHEMA_VERSION } from './schema.js';
 import { readWal } from './wal.js';
 
-export type Connect = (path: string, options: { readOnly: boolean }) => DatabaseSyncInstance;
 /** Gives the one value of a query. */
 type Ask = (query: string) => unknown;
 

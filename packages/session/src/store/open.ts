@@ -2,8 +2,9 @@ import { closeSync, existsSync, mkdirSync, openSync, realpathSync } from 'node:f
 import { dirname, resolve } from 'node:path';
 import { contain, type Log, messageOf } from '#protocol';
 import { Database } from './database.js';
+import { loadDriver } from './driver.js';
 import { cannotUse } from './faults.js';
-import { type Connect, inspect } from './inspect.js';
+import { inspect } from './inspect.js';
 import { migrateFromVersion1 } from './migrate.js';
 import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from './schema.js';
 
@@ -56,10 +57,9 @@ export async function openDatabase(
   file: string | undefined,
   log: Log,
 ): Promise<{ db: Database; mayLackChanges: boolean }> {
-  const { DatabaseSync } = await import('@photostructure/sqlite');
-  const connect: Connect = (path, options) => new DatabaseSync(path, options);
   let db: Database | undefined;
   try {
+    const connect = await loadDriver();
     const given = file === undefined || file === ':memory:' ? undefined : resolve(file);
     // SQLite keeps its log beside the file itself, and not beside a link to it.
     const path = given && existsSync(given) ? realpathSync(given) : given;
