@@ -1,24 +1,27 @@
 // Builds dist/. The code is bundled, since Node spends longer finding and linking 200 small modules than
 // running them. Packages stay apart: each imports the others by name.
-import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
+import { carriedEntries, carrying, installed, licencesOf } from './build-carried.js';
+import { trims } from './build-trims.js';
+import { writeDeclarations } from './build-types.js';
 
 const published = JSON.stringify([manifest.exports, manifest.imports, manifest.bin]).matchAll(
-  /dist\/([\w/-]+)\.js"/g,
+  /dist\/(?!carried\/)([\w/-]+)\.js"/g,
 );
 /** The demo finds its child beside itself. */
 const forked = ['cli/src/demo/demo', 'cli/src/demo/archiver'];
 const WEB = 'ui/src/web/index';
 const names = [...[...published].map(([, name]) => name), ...forked].filter((name) => name !== WEB);
-const entryPoints = names.map((name) => `packages/${name}.ts`);
+const ownEntries = names.map((name) => ({ in: `packages/${name}.ts`, out: String(name) }));
 
 rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints,
-  outbase: 'packages',
+const code = await build({
+  ...carrying,
+  plugins: [...carrying.plugins, ...trims],
+  entryPoints: [...ownEntries, ...carriedEntries],
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
   bundle: true,
@@ -26,13 +29,17 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  packages: 'external',
-  external: ['capbroker', 'capbroker/*', '#*'],
+  external: ['capbroker', '#*', ...installed],
+  metafile: true,
 });
+// Chunks and zod are declared to have no side effects, so a bundler drops an import that takes nothing from one,
+// and may warn of it.
+for (const path of Object.keys(code.metafile.outputs))
+  writeFileSync(path, readFileSync(path, 'utf8').replace(/^import "(\.\S*\/chunk-\w+\.js|zod\S*)";\n/gm, ''));
 // These two carry what they need, so that a page loads them with no bundler and under a strict policy.
-const forBrowsers = { bundle: true, format: 'esm', target: 'es2022', minify: true } as const;
-await build({ ...forBrowsers, entryPoints: [`packages/${WEB}.ts`], outfile: `dist/${WEB}.js` });
-await build({
+const forBrowsers = { bundle: true, format: 'esm', target: 'es2022', minify: true, metafile: true } as const;
+const web = await build({ ...forBrowsers, entryPoints: [`packages/${WEB}.ts`], outfile: `dist/${WEB}.js` });
+const inspector = await build({
   ...forBrowsers,
   entryPoints: ['main.ts', 'style.css', 'index.html', 'icon.svg'].map(
     (file) => `packages/ui/src/inspector/${file}`,
@@ -40,28 +47,8 @@ await build({
   loader: { '.html': 'copy', '.svg': 'copy' },
   outdir: 'dist/inspector',
 });
-const licenceOf = (name: string) => `${name}\n\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}`;
-writeFileSync('dist/BUNDLED-LICENSES', ['zod', 'lit-html', 'eventsource-parser'].map(licenceOf).join('\n\n'));
-execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--emitDeclarationOnly'], {
-  stdio: 'inherit',
-});
-
-// Declarations find each other by path, since the resolution that CommonJS projects default to knows no `imports`.
-const modules = new Map(
-  Object.entries({ ...manifest.exports, ...manifest.imports }).flatMap(([name, target]) =>
-    typeof target === 'string' ? [] : [[name.replace(/^\./, 'capbroker'), target.default]],
-  ),
-);
-for (const file of readdirSync('dist', { recursive: true, encoding: 'utf8' }).filter((name) =>
-  name.endsWith('.d.ts'),
-)) {
-  const path = posix.join('dist', file.replaceAll('\\', '/'));
-  const byPath = (whole: string, lead: string, name: string) => {
-    const target = modules.get(name);
-    return target ? `${lead}'./${posix.relative(posix.dirname(path), target)}'` : whole;
-  };
-  writeFileSync(path, readFileSync(path, 'utf8').replace(/(from |import\()['"]([^'"]+)['"]/g, byPath));
-}
+writeFileSync('dist/BUNDLED-LICENSES', licencesOf([code, web, inspector].map(({ metafile }) => metafile)));
+writeDeclarations();
 
 // Node can `require` an ES module, so there is one copy of the code. TypeScript allows it only in its newest modes.
 for (const target of Object.values(manifest.exports)) {

@@ -1,15 +1,16 @@
 // These look at dist/, which `npm test` builds first.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { build } from 'esbuild';
 import { VERSION } from '#protocol';
 
+const KB = 1024;
 const read = (path) => readFileSync(path, 'utf8');
-const bundled = (entry, options) =>
+const bundled = (entry, options, names = '*') =>
   build({
-    stdin: { contents: `export * from '${entry}';`, resolveDir: '.' },
+    stdin: { contents: `export ${names} from '${entry}';`, resolveDir: '.' },
     tsconfigRaw: {},
     bundle: true,
     format: 'esm',
@@ -18,6 +19,11 @@ const bundled = (entry, options) =>
     logLevel: 'silent',
     ...options,
   });
+
+const packageOf = (specifier) => /^(@[^/]+\/)?[^/]+/.exec(specifier)[0];
+/** The build heads each module in a file with its path. */
+const carriedIn = (file) =>
+  [...read(file).matchAll(/^\/\/ .*node_modules\/(\S+)$/gm)].map(([, path]) => packageOf(path));
 
 for (const [entry, allowed] of Object.entries({
   capbroker: ['cbor-x', 'ws', 'zod'],
@@ -31,10 +37,11 @@ for (const [entry, allowed] of Object.entries({
       for (const { path, kind, original, external } of inputs[file].imports) {
         if (external || kind === 'dynamic-import') continue;
         if (path.startsWith('dist/')) files.add(path);
-        else packages.add(original.replace(/^([^@/]+)\/.*/, '$1'));
+        else packages.add(packageOf(original));
       }
+      if (file !== '<stdin>') for (const name of carriedIn(file)) packages.add(name);
     }
-    assert.ok(files.size > 1);
+    assert.ok(packages.has('cbor-x'));
     assert.deepEqual(
       [...packages].filter((name) => !allowed.includes(name)),
       [],
@@ -42,11 +49,42 @@ for (const [entry, allowed] of Object.entries({
   });
 }
 
-test('the browser-safe subpaths bundle with no module of Node', async () => {
+test('the browser-safe subpaths bundle with no module of Node, and no warning', async () => {
   for (const name of ['protocol', 'broker', 'transport', 'provider', 'client', 'ui/web']) {
-    const { outputs } = (await bundled(`capbroker/${name}`, { platform: 'browser' })).metafile;
-    assert.deepEqual(Object.values(outputs)[0].imports, []);
+    const { metafile, warnings } = await bundled(`capbroker/${name}`, { platform: 'browser' });
+    assert.deepEqual([Object.values(metafile.outputs)[0].imports, warnings], [[], []]);
   }
+});
+
+test('the host is under 350 KB minified, and so is what the whole core loads at start', async () => {
+  const options = { platform: 'node', minify: true };
+  const [host] = (await bundled('capbroker', options, '{ createHost }')).outputFiles;
+  const { outputs } = (await bundled('capbroker', { ...options, splitting: true, outdir: 'out' })).metafile;
+  const atStart = new Set(['out/stdin.js']);
+  for (const file of atStart)
+    for (const { path, kind, external } of outputs[file].imports)
+      if (!external && kind !== 'dynamic-import') atStart.add(path);
+  const sum = (files) => [...files].reduce((total, file) => total + outputs[file].bytes, 0);
+  const sizes = { host: host.contents.length, atStart: sum(atStart), whole: sum(Object.keys(outputs)) };
+  assert.ok(
+    sizes.host < 350 * KB && sizes.atStart < 350 * KB && sizes.whole < 410 * KB,
+    JSON.stringify(sizes),
+  );
+});
+
+test('every library that dist/ carries has its licence there', () => {
+  const files = readdirSync('dist', { recursive: true }).filter((file) => file.endsWith('.js'));
+  const carried = new Set(files.flatMap((file) => carriedIn(`dist/${file}`)));
+  assert.deepEqual([carried.has('ws'), carried.has('zod')], [true, false]);
+  const licences = `\n${read('dist/BUNDLED-LICENSES')}`;
+  for (const name of [...carried, 'lit-html', 'ajv']) assert.ok(licences.includes(`\n${name} (`), name);
+});
+
+test('public types name only libraries that are installed with the package, or its peers', () => {
+  const { dependencies, peerDependencies } = JSON.parse(read('package.json'));
+  const named = [...read('api/capbroker.api.md').matchAll(/^import .* from '(?!node:)(.+)';$/gm)];
+  assert.ok(named.length > 0);
+  for (const [, name] of named) assert.ok(packageOf(name) in { ...dependencies, ...peerDependencies }, name);
 });
 
 test('require gives the very same module as import', () => {

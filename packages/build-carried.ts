@@ -1,0 +1,99 @@
+// dist/ carries its own copy of every library that package.json does not have installed beside it. That spares
+// users their source maps and second formats, and lets the CommonJS ones go into an ES module bundle.
+import { readdirSync, readFileSync } from 'node:fs';
+import { isBuiltin } from 'node:module';
+import type { BuildOptions, Metafile, Plugin } from 'esbuild';
+import manifest from '../package.json' with { type: 'json' };
+
+/** The libraries that the user's package manager provides. */
+export const installed = Object.keys({
+  ...manifest.dependencies,
+  ...manifest.optionalDependencies,
+  ...manifest.peerDependencies,
+});
+
+/** Bun has its own of these. They are imported as `#NAME`, so that package.json can choose. */
+const replaceable = Object.values(manifest.imports).flatMap((target) =>
+  'bun' in target ? [target.bun] : [],
+);
+
+export const carriedEntries = replaceable.map((name) => ({ in: `entry:${name}`, out: `carried/${name}` }));
+
+const asOwnEntries: Plugin = {
+  name: 'replaceable',
+  setup(build) {
+    build.onResolve({ filter: /^entry:/ }, ({ path }) => ({
+      path: path.replace('entry:', ''),
+      namespace: 'entry',
+    }));
+    build.onResolve(
+      { filter: new RegExp(`^(${replaceable.join('|')})$`), namespace: 'file' },
+      ({ path }) => ({
+        path: `#${path}`,
+        external: true,
+      }),
+    );
+    // `export *` would give none of a CommonJS module's names.
+    build.onLoad({ filter: /./, namespace: 'entry' }, async ({ path }) => {
+      const names = Object.keys(await import(path)).filter((name) => /^\w+$/.test(name));
+      return { contents: `export { ${names.join(', ')} } from '${path}';`, resolveDir: '.' };
+    });
+  },
+};
+
+/** An ES module has no `require`. This stands in for it, stays lazy, and means nothing to a later bundler. */
+const withoutRequire: Plugin = {
+  name: 'builtins',
+  setup(build) {
+    build.onResolve({ filter: /^[a-z]/ }, ({ path, kind }) =>
+      kind === 'require-call' && (path.startsWith('node:') || isBuiltin(path))
+        ? { path: path.replace(/^(node:)?/, 'node:'), namespace: 'builtin' }
+        : undefined,
+    );
+    // As `require` does, it throws if this runtime has no such module.
+    build.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule('${path}');
+        if (!module.exports)
+          throw Object.assign(new Error('No such built-in module: ${path}'), { code: 'ERR_UNKNOWN_BUILTIN_MODULE' });`,
+    }));
+  },
+};
+
+export const carrying = {
+  plugins: [asOwnEntries, withoutRequire],
+  mainFields: ['module', 'main'],
+  define: {
+    // With these, ws does not look for its optional native addons.
+    'process.env.WS_NO_BUFFER_UTIL': 'true',
+    'process.env.WS_NO_UTF_8_VALIDATE': 'true',
+    // undici tests for it, and webpack would say that an ES module has it.
+    __filename: 'undefined',
+  },
+} satisfies BuildOptions;
+
+function licenceOf(folder: string): string {
+  const { name, license } = JSON.parse(readFileSync(`${folder}/package.json`, 'utf8'));
+  const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
+  if (files.length === 0) throw new Error(`${name} has no licence file, so dist/ cannot carry it.`);
+  const texts = files.map((file) => readFileSync(`${folder}/${file}`, 'utf8').trim());
+  return [`${name} (${license})`, ...texts].join('\n\n');
+}
+
+/** The MCP SDK has other libraries built into it, without their licences. Each is a dev dependency for that alone. */
+function builtInto(path: string): string[] {
+  const marks = readFileSync(path, 'utf8').matchAll(/^\/\/#region .*(node_modules\/(?:@[^/]+\/)?[^/]+)/gm);
+  return [...marks].flatMap(([, folder]) => folder ?? []);
+}
+
+/** The licence of every library that has code in these builds. */
+export function licencesOf(builds: readonly Metafile[]): string {
+  const folders = builds
+    .flatMap(({ outputs }) => Object.values(outputs))
+    .flatMap(({ inputs }) => Object.keys(inputs))
+    .flatMap((path) => {
+      const [folder] = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? [];
+      return folder ? [folder, ...builtInto(path)] : [];
+    });
+  const licences = new Set([...new Set(folders)].map(licenceOf));
+  return `${[...licences].sort().join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
+}
