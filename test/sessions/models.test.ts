@@ -1,55 +1,111 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
 import { test } from 'node:test';
-import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
-import { stepCountIs, streamText } from 'ai';
-import { aiTools, modelTurns } from 'capbroker/session/ai';
+import { fileURLToPath } from 'node:url';
+import * as compatible3 from '@ai-sdk/openai-compatible';
+import * as ai7 from 'ai';
+import * as ai6 from 'ai-6';
+import { toolResult } from 'capbroker';
+import * as ours from 'capbroker/session/ai';
+import * as compatible2 from 'openai-compatible-2';
+import { scratchFile } from '../command.js';
+import { installedWith, urlIn } from '../installed.js';
 import { nextEvent } from '../rig.js';
 import { modelServer } from './model-server.js';
 import { accept, eventOf, eventsUntil, sessionRig, typesOf } from './rig.js';
 
-async function localModel(t, tool) {
-  const { baseURL, requests } = await modelServer(t, tool);
-  return { model: createOpenAICompatible({ name: 'local', baseURL })('m'), requests };
+const withSix = installedWith({ ai: 'ai-6', '@ai-sdk/openai-compatible': '@ai-sdk/openai-compatible' });
+const oursOnSix = await import(urlIn(withSix, 'session/src/ai/index.js'));
+const picture = {
+  name: 'picture',
+  run: () =>
+    toolResult({ content: [{ type: 'image', data: Uint8Array.of(1, 2, 3), mimeType: 'image/png' }] }),
+};
+
+for (const [
+  major,
+  { stepCountIs, streamText },
+  { createOpenAICompatible },
+  { aiTools, modelTurns },
+  image,
+] of [
+  [6, ai6, compatible2, oursOnSix, { type: 'image-data', data: 'AQID' }],
+  [7, ai7, compatible3, ours, { type: 'file', data: { type: 'data', data: 'AQID' } }],
+]) {
+  async function localModel(t, tool) {
+    const { baseURL, requests } = await modelServer(t, tool);
+    return { model: createOpenAICompatible({ name: 'local', baseURL })('m'), requests };
+  }
+
+  test(`ai ${major}: a model calls a tool, its form waits in the session, and the next turn remembers`, async (t) => {
+    const { model, requests } = await localModel(t, 'p__ask');
+    const { client } = await sessionRig(t, { runTurn: modelTurns({ model }) });
+    const { turnId } = await client.prompt('deploy');
+    await client.answer((await eventOf(client, 'interaction_request')).interactionId, accept('prod'));
+    assert.deepEqual(typesOf(await eventsUntil(client, 'turn_ended')).slice(0, 4), [
+      'turn_started',
+      'thought_chunk',
+      'message_chunk',
+      'call_started',
+    ]);
+    assert.equal((await client.getTurn(turnId)).text, `Looking. It said ${JSON.stringify(accept('prod'))}`);
+
+    const failed = await client.getTurn((await client.prompt('fail')).turnId, { wait: true });
+    assert.match(failed.error.message, /bad key/);
+    assert.deepEqual(
+      requests.at(-1).messages.map(({ role }) => role),
+      ['user', 'assistant', 'tool', 'assistant', 'user'],
+    );
+  });
+
+  test(`ai ${major}: aiTools carries forms, progress and cancel through`, async (t) => {
+    const { host } = await sessionRig(t);
+    const options = { prompt: 'go', stopWhen: stepCountIs(2) };
+    const tools = aiTools(host, { onInteraction: () => accept('there') });
+    assert.match(
+      await streamText({ ...options, model: (await localModel(t, 'p__ask')).model, tools }).text,
+      /"there"/,
+    );
+
+    const stop = new AbortController();
+    const ended = nextEvent(host, 'call_ended');
+    const { model } = await localModel(t, 'p__hang');
+    await streamText({
+      ...options,
+      model,
+      abortSignal: stop.signal,
+      tools: aiTools(host, { onProgress: () => stop.abort() }),
+    }).consumeStream();
+    assert.equal((await ended).error.reason, 'cancelled');
+  });
+
+  test(`ai ${major}: a model is given its system text, and a result's image then and later, with no warning`, async (t) => {
+    const warnings = [];
+    globalThis.AI_SDK_LOG_WARNINGS = (logged) => warnings.push(...logged.warnings);
+    t.after(() => delete globalThis.AI_SDK_LOG_WARNINGS);
+    const { model, requests } = await localModel(t, 'p__picture');
+    const { client } = await sessionRig(t, {
+      tools: [picture],
+      runTurn: modelTurns({ model, system: 'Be brief.' }),
+    });
+    for (const text of ['show', 'fail'])
+      await client.getTurn((await client.prompt(text)).turnId, { wait: true });
+    for (const { messages } of [requests[1], requests[2]]) {
+      assert.deepEqual(messages[0], { role: 'system', content: 'Be brief.' });
+      assert.deepEqual(JSON.parse(messages[3].content)[1], { ...image, mediaType: 'image/png' });
+    }
+    assert.deepEqual(warnings, []);
+  });
 }
 
-test('a model calls a tool, its form waits in the session, and the next turn remembers', async (t) => {
-  const { model, requests } = await localModel(t, 'p__ask');
-  const { client } = await sessionRig(t, { runTurn: modelTurns({ model }) });
-  const { turnId } = await client.prompt('deploy');
-  await client.answer((await eventOf(client, 'interaction_request')).interactionId, accept('prod'));
-  assert.deepEqual(typesOf(await eventsUntil(client, 'turn_ended')).slice(0, 4), [
-    'turn_started',
-    'thought_chunk',
-    'message_chunk',
-    'call_started',
-  ]);
-  assert.equal((await client.getTurn(turnId)).text, `Looking. It said ${JSON.stringify(accept('prod'))}`);
-
-  const failed = await client.getTurn((await client.prompt('fail')).turnId, { wait: true });
-  assert.match(failed.error.message, /bad key/);
-  assert.deepEqual(
-    requests.at(-1).messages.map(({ role }) => role),
-    ['user', 'assistant', 'tool', 'assistant', 'user'],
+test('the command refuses at once a provider package that is too new for ai, and names both', () => {
+  const config = scratchFile({ model: { baseURL: 'http://127.0.0.1:1/v1', models: ['m'] } });
+  const main = fileURLToPath(urlIn(withSix, 'cli/src/main.js'));
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    [main, 'serve', '--store', ':memory:', '--port', '0', '--config', config],
+    { encoding: 'utf8', timeout: 30_000 },
   );
-});
-
-test('aiTools carries forms, progress and cancel through', async (t) => {
-  const { host } = await sessionRig(t);
-  const options = { prompt: 'go', stopWhen: stepCountIs(2) };
-  const tools = aiTools(host, { onInteraction: () => accept('there') });
-  assert.match(
-    await streamText({ ...options, model: (await localModel(t, 'p__ask')).model, tools }).text,
-    /"there"/,
-  );
-
-  const stop = new AbortController();
-  const ended = nextEvent(host, 'call_ended');
-  const { model } = await localModel(t, 'p__hang');
-  await streamText({
-    ...options,
-    model,
-    abortSignal: stop.signal,
-    tools: aiTools(host, { onProgress: () => stop.abort() }),
-  }).consumeStream();
-  assert.equal((await ended).error.reason, 'cancelled');
+  assert.equal(status, 1);
+  assert.match(stderr, /openai-compatible 3\.\d+.* v4, and ai 6 needs v2 or v3.*npm install/);
 });

@@ -3,7 +3,7 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { App, LogLevel } from '@slack/bolt';
+import * as bolt from '@slack/bolt';
 import { connectSlack } from 'capbroker/ui/slack';
 import { httpProxy } from '../http-proxy.js';
 import { sessionRig } from '../sessions/rig.js';
@@ -40,7 +40,7 @@ function checkLimits(node) {
 }
 
 /** A real Bolt app and connector, between a real session server and a local stand-in for Slack. */
-export async function slackRig(t, options) {
+export async function slackRig(t, options, { App, LogLevel } = bolt) {
   const [calls, watchers] = [[], new Set()];
   let connector;
   t.after(() => connector.close());

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import * as bolt4 from 'bolt-4';
+import { connectSlack } from 'capbroker/ui/slack';
 import { deferred } from '../rig.js';
 import { FIELDS, FILLED } from './fields.js';
 import { slackRig } from './slack-rig.js';
@@ -133,4 +135,24 @@ test("a provider's text stays text, and within Block Kit's limits", async (t) =>
   await next('chat.postMessage', /"text":"&lt;!channel/);
   for (const { text = '', mrkdwn = 'false', unfurl_links = 'false' } of calls)
     assert.deepEqual([/[<>]/.test(text), mrkdwn, unfurl_links], [false, 'false', 'false']);
+});
+
+test('Bolt 4 carries a prompt, an approval and a form too', async (t) => {
+  const host = { rules: [{ tool: 'ask', decision: 'ask' }] };
+  const { say, next, click, submit } = await slackRig(t, { host }, bolt4);
+  await say('/ask', '1.0');
+  await click(await next('chat.postMessage', /needs permission/), 'Approve');
+  await click(await next('chat.postMessage', /p\/ask asks/), 'Answer');
+  assert.deepEqual(await submit(await next('views.open'), [{ value: 'prod' }]), {});
+  await next('chat.postMessage', /accept.*prod/);
+});
+
+test('what is not a Bolt app is refused, with what it lacks', async () => {
+  await assert.rejects(
+    connectSlack(
+      { client: {}, event() {}, action() {} },
+      { url: 'http://127.0.0.1:1', allowedUsers: ['U1'] },
+    ),
+    /App of @slack\/bolt 4 or 5.* no view/,
+  );
 });

@@ -1,9 +1,10 @@
 import { setImmediate } from 'node:timers/promises';
-import { type FinishReason, type LanguageModel, stepCountIs, streamText } from 'ai';
+import type { FinishReason, LanguageModel } from 'ai';
 import type { StopReason } from '#contract';
 import { commandOf, commandTurns } from '../command-turns.js';
 import type { RunTurn, Turn } from '../options.js';
 import { messagesOf } from './history.js';
+import { checkModel, installedSdk } from './sdk.js';
 import { toolSetOf } from './tools.js';
 
 /** The model that runs a session's turns. */
@@ -32,10 +33,12 @@ function isCommand(turn: Turn): boolean {
 
 /** A `runTurn` that lets an AI SDK model call the session's tools until it is done. Slash commands still work. */
 export function modelTurns({ model, system, maxSteps = 25 }: ModelTurnsOptions): RunTurn {
+  const { stepCountIs, streamText } = installedSdk();
+  if (typeof model !== 'function') checkModel(model);
   return async (turn) => {
     if (isCommand(turn)) return commandTurns(turn);
     const { fullStream } = streamText({
-      model: typeof model === 'function' ? model(turn.model) : model,
+      model: typeof model === 'function' ? checkModel(model(turn.model)) : model,
       system,
       messages: [...messagesOf(turn.history), { role: 'user', content: turn.prompt }],
       tools: toolSetOf(turn.tools, async ({ provider, name }, args) => {

@@ -1,6 +1,7 @@
-import { dynamicTool, jsonSchema, type ToolResultPart, type ToolSet } from 'ai';
+import type { ToolResultPart, ToolSet } from 'ai';
 import { type CallOptions, type Host, modelSafeName, type ToolInfo } from 'capbroker/host';
 import { type Progress, resultSchema, resultText, type ToolResult, toBase64 } from '#protocol';
+import { installedSdk, majorOfSdk } from './sdk.js';
 
 /** What every call that the model makes is given. */
 export interface AiToolsOptions extends Omit<CallOptions, 'signal' | 'toolCallId' | 'onProgress'> {
@@ -13,13 +14,17 @@ type Invoke = (
   call: { toolCallId: string; signal?: AbortSignal },
 ) => Promise<ToolResult>;
 
+/** Version 6 knows only the first form, and version 7 prints a warning for it. */
+const imagePart = (data: string, mediaType: string) =>
+  majorOfSdk() === 6
+    ? ({ type: 'image-data', data, mediaType } as const)
+    : ({ type: 'file', data: { type: 'data', data }, mediaType } as const);
+
 export function modelOutputOf(result: ToolResult): ToolResultPart['output'] {
   const value = resultText(result);
   if (result.isError) return { type: 'error-text', value };
   const images = result.content.flatMap((block) =>
-    block.type === 'image'
-      ? [{ type: 'image-data' as const, data: toBase64(block.data), mediaType: block.mimeType }]
-      : [],
+    block.type === 'image' ? [imagePart(toBase64(block.data), block.mimeType)] : [],
   );
   return images.length > 0
     ? { type: 'content', value: [{ type: 'text', text: value }, ...images] }
@@ -28,6 +33,7 @@ export function modelOutputOf(result: ToolResult): ToolResultPart['output'] {
 
 /** A call that fails throws its `CapabilityError`, whose message tells the model whether the tool may have run. */
 export function toolSetOf(tools: readonly ToolInfo[], invoke: Invoke): ToolSet {
+  const { dynamicTool, jsonSchema } = installedSdk();
   const entries = tools.map((tool) => [
     modelSafeName(tool),
     dynamicTool({

@@ -30,11 +30,21 @@ type Said = {
   readonly bot_id?: string;
 };
 
+/** Bolt is the app's own, of any version, and does not say which. */
+function checkApp(app: App | undefined): void {
+  const missing = (['client', 'event', 'action', 'view'] as const).filter((name) => !app?.[name]);
+  if (missing.length > 0)
+    throw new TypeError(
+      `connectSlack needs an App of @slack/bolt 4 or 5, and was given something with no ${missing.join(' or ')}.`,
+    );
+}
+
 /**
  * Makes each thread a session: a mention or a direct message starts one, and replies go on with it. `app` is a
  * Bolt app with a bot token, which the caller starts and stops. Rejects if the session server cannot be used.
  */
 export async function connectSlack(app: App, given: SlackOptions): Promise<SlackConnector> {
+  checkApp(app);
   const { allowedUsers, logger = app.logger } = given;
   if (!Array.isArray(allowedUsers) || allowedUsers.length === 0)
     throw new TypeError(
