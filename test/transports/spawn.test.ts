@@ -17,7 +17,7 @@ const script = (source) => ({ ...child, args: ['-e', source] });
 const silent = script('console.error("pid", process.pid); setInterval(() => {}, 1000)');
 
 /** A host on a manual clock. `logged` waits for the next line that matches, and resolves with the match. */
-function setUp(t) {
+function setUp(t, limits) {
   const clock = new ManualClock();
   const lines = [];
   const waiting = new Set();
@@ -28,7 +28,7 @@ function setUp(t) {
   };
   const logged = (pattern) => new Promise((resolve) => waiting.add({ pattern, resolve }));
   const logger = { info: write, warn: write, error: write };
-  const host = createHost({ now: clock.now, scheduleTimeout: clock.scheduleTimeout, logger });
+  const host = createHost({ now: clock.now, scheduleTimeout: clock.scheduleTimeout, logger, limits });
   t.after(async () => {
     await host.close();
     assert.deepEqual([host.stats(), clock.pending()], [IDLE, []]);
@@ -127,8 +127,8 @@ describe('host.spawn', { concurrency: 4 }, () => {
 
   for (const closed of ['host', 'provider']) {
     test(`a tool has stopMs to clean up when the ${closed} is closed`, { timeout: 30_000 }, async (t) => {
-      const { host } = setUp(t);
-      const provider = await host.spawn({ ...child, stopMs: 60_000 });
+      const { host } = setUp(t, { withdrawalMs: 10 });
+      const provider = await host.spawn({ ...child, stopMs: 60_000, env: { EXIT_WHEN_CLOSED: '1' } });
       const [file, running] = [join(scratch, `tidy-${closed}`), deferred()];
       const failure = failureOf(host.call('tidy', { ms: 800, file }, { onProgress: running.resolve }));
       await running.promise;
@@ -136,6 +136,14 @@ describe('host.spawn', { concurrency: 4 }, () => {
       assert.ok(existsSync(file));
     });
   }
+
+  test('a provider does not exit under its own SIGTERM handler', async (t) => {
+    const { host } = setUp(t);
+    const file = join(scratch, 'tidy-sigterm');
+    await host.spawn({ ...child, env: { TIDY_ON_SIGTERM: file } });
+    await host.close();
+    assert.ok(existsSync(file));
+  });
 
   test('a tool has stopMs to clean up when the host is killed', { timeout: 15_000 }, async (t) => {
     const file = join(scratch, 'tidy-killed');

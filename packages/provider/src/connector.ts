@@ -1,7 +1,6 @@
 import {
   backoffMs,
   type CancelTimer,
-  type Channel,
   type Clock,
   ConnectionError,
   defaultLimits,
@@ -15,7 +14,7 @@ import {
 } from '#protocol';
 import { readWelcome } from './greeting.js';
 import { HostConnection, type HostConnectionOptions } from './host-connection.js';
-import type { Route } from './route.js';
+import type { HostChannel, Route } from './route.js';
 
 export interface ConnectorOptions {
   readonly route: Route;
@@ -42,7 +41,7 @@ const FIRST_RETRY_MS = 20;
 const SLOWEST_RETRY_MS = 2_000;
 
 /** An app's own `dial` may ignore its signal, and waiting on it would put an end to reconnecting. */
-function openUnlessAborted(route: Route, signal: AbortSignal): Promise<Channel> {
+function openUnlessAborted(route: Route, signal: AbortSignal): Promise<HostChannel> {
   return new Promise((resolve, reject) => {
     signal.addEventListener('abort', () => reject(signal.reason));
     Promise.resolve(route.open(signal))
@@ -113,7 +112,7 @@ export class Connector {
     }
   }
 
-  #open(attempt: AbortController): Promise<Channel> {
+  #open(attempt: AbortController): Promise<HostChannel> {
     const { route, clock } = this.#options;
     const late = `the host did not answer within ${describeLimit(this.#limits, 'handshakeMs')}`;
     const expire = () => attempt.abort(new ConnectionError('handshake_timeout', late));
@@ -166,6 +165,7 @@ export class Connector {
           linkId,
           limits,
           resumable,
+          cleanUpMs: Math.max(limits.withdrawalMs, channel.stopMs ?? 0),
           compact: handshake.channel.encoding === 'cbor' && welcome.features.includes('compact'),
           encoding: handshake.channel.encoding,
         });
@@ -179,7 +179,10 @@ export class Connector {
   }
 
   #createConnection(
-    terms: Pick<HostConnectionOptions, 'linkId' | 'limits' | 'resumable' | 'compact' | 'encoding'>,
+    terms: Pick<
+      HostConnectionOptions,
+      'linkId' | 'limits' | 'resumable' | 'cleanUpMs' | 'compact' | 'encoding'
+    >,
   ): HostConnection {
     const { clock, log, onRegistered } = this.#options;
     const connection = new HostConnection({

@@ -28,6 +28,8 @@ export interface HostConnectionOptions {
   readonly limits: Limits;
   readonly resumable: boolean;
   readonly compact: boolean;
+  /** How long the tools that are running when the link ends have to return. */
+  readonly cleanUpMs: number;
   readonly clock: Clock;
   readonly log: Log;
   onRegistered(catalog: Catalog, refused: readonly RefusedTool[]): void;
@@ -82,7 +84,7 @@ export class HostConnection implements Uplink {
         },
         settleCalls: () =>
           this.#stragglers.size > 0 &&
-          waitAtMost(clock, Promise.all(this.#stragglers), limits.withdrawalMs, 'withdrawal'),
+          waitAtMost(clock, Promise.all(this.#stragglers), options.cleanUpMs, 'withdrawal'),
         dropRegistrations: () => this.#catalogs.clear(),
       },
       (error) => options.log('error', `releasing the link failed: ${messageOf(error)}`),
@@ -103,7 +105,7 @@ export class HostConnection implements Uplink {
     });
   }
 
-  /** Resolves once the link has ended and its tools have returned, or have had `withdrawalMs` to. */
+  /** Resolves once the link has ended and its tools have returned, or have had `cleanUpMs` to. */
   get released(): Promise<void> {
     return this.#release.released;
   }

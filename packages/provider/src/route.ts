@@ -2,9 +2,12 @@ import type { Channel } from '#protocol';
 import { channelPair, dial, parentChannel, portChannel } from '#transport';
 import type { HostAddress } from './options.js';
 
+/** The channel to a host that started this process says how long that host lets it clean up. */
+export type HostChannel = Channel & { readonly stopMs?: number };
+
 /** The way to a host. */
 export interface Route {
-  open(signal: AbortSignal): Channel | Promise<Channel>;
+  open(signal: AbortSignal): HostChannel | Promise<HostChannel>;
   /** Whether `open` can be called again after its channel is lost. */
   readonly reopens: boolean;
 }

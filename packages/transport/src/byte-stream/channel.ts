@@ -29,6 +29,7 @@ export class ByteStreamChannel implements Channel {
   readonly #stream: ByteStream;
   readonly #deframer: Deframer;
   readonly #inbox = new Inbox();
+  readonly #read = (chunk: Buffer) => this.#deframer.push(chunk);
 
   constructor(stream: ByteStream) {
     const { input, output, maxMessageBytes, encoding } = stream;
@@ -49,7 +50,7 @@ export class ByteStreamChannel implements Channel {
       if (stream.onNoise) this.#deframer.end();
       inbox.closed(await stream.explainEnd?.());
     };
-    input.on('data', (chunk: Buffer) => this.#deframer.push(chunk));
+    input.on('data', this.#read);
     input.once('end', ended).once('close', ended).on('error', ended);
     // What the peer said before it stopped reading may still be on its way, so only the input ends the channel.
     output.on('error', () => stream.close());
@@ -83,5 +84,11 @@ export class ByteStreamChannel implements Channel {
 
   destroy(): void {
     this.#stream.destroy();
+  }
+
+  /** Ends the channel though its input stays open. What still comes is dropped. */
+  abandon(): void {
+    this.#stream.input.off('data', this.#read);
+    this.#inbox.closed();
   }
 }
