@@ -2,22 +2,16 @@ import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
 import type { Readable, Writable } from 'node:stream';
-import {
-  type Channel,
-  ConnectionError,
-  inert,
-  type Log,
-  messageOf,
-  systemClock,
-  waitAtMost,
-} from '#protocol';
+import { type Channel, ConnectionError, inert, type Log, messageOf } from '#protocol';
 import { ByteStreamChannel } from '../byte-stream/channel.js';
 import { LINGER_MS } from '../inbox.js';
 import { type Command, checkCommand } from './command.js';
 import { environmentOf } from './environment.js';
-import { createProcessGroup, type ProcessGroup } from './process-group.js';
+import { posixGroup } from './posix-group.js';
+import { isRunning, type ProcessGroup, within } from './process-group.js';
 import { drainStderr } from './stderr-tail.js';
 import { DEFAULT_STOP_MS } from './stop-times.js';
+import { windowsGroup } from './windows-group.js';
 
 /** A running program, and everything that it starts. */
 export interface Child {
@@ -28,8 +22,6 @@ export interface Child {
   /** Closes its input, and ends it by signal if it is still there after its `stopMs`. */
   stop(): Promise<string>;
 }
-
-const within = (ms: number, work: Promise<unknown>) => waitAtMost(systemClock, work, ms, 'shutdown');
 
 async function explainSpawnFailure({ command, cwd }: Command, cause: unknown): Promise<ConnectionError> {
   const code = cause instanceof Error && 'code' in cause ? cause.code : undefined;
@@ -42,6 +34,13 @@ async function explainSpawnFailure({ command, cwd }: Command, cause: unknown): P
   return new ConnectionError('start_failed', `"${command}" cannot be started: ${why}`, { cause });
 }
 
+function describeEnd({ pid, exitCode, signalCode }: ChildProcess): string {
+  if (exitCode !== null) return `exited with code ${exitCode}`;
+  return signalCode
+    ? `was ended by ${signalCode}`
+    : `could not be ended, and is still running as process ${pid}`;
+}
+
 function watch(command: string, stopMs: number, child: ChildProcess, group: ProcessGroup, log: Log): Child {
   const { stdin, stdout, stderr } = child;
   if (!stdin || !stdout || !stderr) throw new Error('it has no pipes');
@@ -49,7 +48,8 @@ function watch(command: string, stopMs: number, child: ChildProcess, group: Proc
   stdin.on('error', () => {});
   child.on('error', ({ message }) => log('warn', message));
   const closed = new Promise((resolve) => child.once('close', resolve));
-  const exited = new Promise((resolve) => child.once('exit', resolve));
+  // On Windows, `cross-spawn` withholds `exit` when the command was not found.
+  const exited = new Promise((resolve) => child.once('exit', resolve).once('close', resolve));
   let giveUp = () => {};
   const givenUp = new Promise<void>((resolve) => {
     giveUp = resolve;
@@ -60,10 +60,11 @@ function watch(command: string, stopMs: number, child: ChildProcess, group: Proc
     // Its last output may still be in the pipes, which a process that left the group could hold open for ever.
     await within(LINGER_MS, closed);
     for (const pipe of [stdin, stdout, stderr]) pipe.destroy();
-    const how =
-      child.exitCode === null
-        ? `was ended by ${child.signalCode ?? 'force'}`
-        : `exited with code ${child.exitCode}`;
+    const how = describeEnd(child);
+    if (isRunning(child)) {
+      log('warn', `"${command}" ${how}`);
+      child.unref();
+    }
     return `"${command}" ${how}${lastLines.length > 0 ? `. Its last lines of stderr:\n${lastLines.map(inert).join('\n')}` : ''}`;
   });
   return {
@@ -84,7 +85,8 @@ export async function startChild(options: Command, log: Log): Promise<Child> {
   const { command, args = [], cwd, stopMs = DEFAULT_STOP_MS } = options;
   // It finds and quotes for the .cmd shims by which Windows runs npx and its like.
   const { default: spawn } = await import('cross-spawn');
-  const group = createProcessGroup(stopMs, (message) => log('warn', message));
+  const warn = (message: string) => log('warn', message);
+  const group = process.platform === 'win32' ? await windowsGroup(warn) : posixGroup(stopMs, warn);
   try {
     const child = spawn(command, args, {
       cwd,
