@@ -35,7 +35,8 @@ export async function dialWebSocket(
     generateMask: (mask) => (isLocal ? mask.fill(0) : randomFillSync(mask)),
   });
   socket.once('upgrade', (response) => {
-    isLocal = isLoopback(response.socket.remoteAddress ?? '');
+    // Bun has a `ws` of its own, whose response has no socket.
+    isLocal = isLoopback(response.socket?.remoteAddress ?? '');
   });
   const channel = new WebSocketChannel(socket, encoding, LARGEST_MESSAGE);
   const giveUp = () => socket.terminate();
