@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, before, describe, test } from 'node:test';
+import { SessionClient } from 'capbroker/client';
 import { inApp, setUpWine, skip, tearDownWine, windowsHost } from './wine.js';
 
 const direct = { name: 'p', command: 'node', args: [inApp('provider.mjs')] };
@@ -63,6 +64,29 @@ describe('Windows Node, under Wine', { skip }, () => {
     await ask('begin', 'tidy');
     await ask('close');
     assert.equal((await (await seen('provider')).lines.next()).value, 'tidied');
+  });
+
+  test('a store is refused to a second host, and outlives a killed one', { timeout }, async (t) => {
+    const [first, second] = await Promise.all([windowsHost(t), windowsHost(t)]);
+    const store = inApp('data\\sessions.db');
+    await first.ask('spawn', direct);
+    // The client runs on Linux, since Node's fetch cannot connect under Wine 8.
+    const open = async ({ ask }) =>
+      SessionClient.createOrAttach({ ...(await ask('openStore', store)), id: 'main' });
+    const session = await open(first);
+    const result = await session.run('about', {}, { callId: 'finished' });
+    await new Promise((onProgress) => {
+      session.run('tidy', {}, { callId: 'running', onProgress, signal: t.signal }).catch(() => {});
+    });
+    await assert.rejects(open(second), /another/);
+    await first.ask('die');
+    await first.exited;
+    for (const _ of ['after the kill', 'after a close']) {
+      const again = await open(second);
+      assert.deepEqual(await again.run('about', {}, { callId: 'finished' }), result);
+      await assert.rejects(again.run('tidy', {}, { callId: 'running' }), { code: 'outcome_unknown' });
+      await second.ask('closeStore');
+    }
   });
 
   const children = {
