@@ -53,7 +53,8 @@ function advisedIn({ failed, stderr }, name) {
 }
 
 for (const name of Object.keys(bundlers)) {
-  // Between them, the two builds of a format have it minified and not.
+  // Between them, the two builds of a format have it minified and not. webpack takes half a minute to minify, so
+  // it does that for one format only.
   for (const [format, minify] of [
     ['cjs', true],
     ['esm', false],
@@ -64,7 +65,7 @@ for (const name of Object.keys(bundlers)) {
       if (hasOwnSqlite) assert.deepEqual(await plain.run('sessions'), works('sessions'));
 
       const more = advisedIn(await plain.run('sessions', WITHOUT_SQLITE), name);
-      const advised = await built(name, { format, minify: !minify, more });
+      const advised = await built(name, { format, minify: !minify && name !== 'webpack', more });
       assert.deepEqual(await advised.run('tools'), works('tools'));
       link(advised.out, NATIVE);
       assert.deepEqual(await advised.run('sessions', WITHOUT_SQLITE), works('sessions'));

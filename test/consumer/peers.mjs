@@ -7,4 +7,4 @@ const found = new RegExp(`needs version 6 or 7 of the ai package, and found vers
 const host = createHost();
 assert.throws(() => aiTools(host), found);
 assert.throws(() => modelTurns({ model: 'some/model' }), found);
-await host.close();
+void host.close();
