@@ -59,7 +59,7 @@ export function stateMachinePage({ rules }: Exploration): string {
 This page records what the broker's pure \`step\` did in every state that the [explorer](fuzzing.md#exploring)
 reached. \`npm run docs\` writes it, and a test fails when it is stale. Edit \`docs/generate.ts\`, not this file.
 
-Before this, a call may be \`judging\`: it waits for a journal or a policy, and its provider has not heard of it. If they
+Before this, a call may be \`judging\`: it waits for a restart, a journal or a policy, and its provider has not heard of it. If they
 allow it, it is dispatched. A refusal, a cancel, its deadline or the loss of its provider ends it with \`ran: 'no'\`.
 
 A read-only call that needs no permission prompt is admitted as it is sent, so in \`dispatched\` it takes

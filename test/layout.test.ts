@@ -11,7 +11,7 @@ const mayImport = {
   host: ['protocol', 'broker', 'transport'],
   contract: ['protocol'],
   display: ['protocol'],
-  session: ['protocol', 'transport', 'host', 'contract'],
+  session: ['protocol', 'transport', 'host', 'contract', 'client'],
   client: ['protocol', 'contract'],
   mcp: ['protocol', 'transport', 'provider', 'host', 'display'],
   acp: ['protocol', 'contract', 'client', 'display'],

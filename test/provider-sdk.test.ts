@@ -2,8 +2,12 @@ import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { describe, test } from 'node:test';
+import { toStandardJsonSchema } from '@valibot/to-json-schema';
 import { toolResult } from 'capbroker';
+import * as v from 'valibot';
 import { z } from 'zod';
+import * as mini from 'zod/mini';
+import * as zod3 from 'zod/v3';
 import { aborted, deferred, failureOf, rig, textOf } from './rig.js';
 
 const MiB = 1024 * 1024;
@@ -19,6 +23,22 @@ const cycle = () => {
 test('the types of arguments and answers are inferred from their schemas', () => {
   const { status, stdout } = spawnSync('npx tsc -p test/types', { shell: true, encoding: 'utf8' });
   assert.equal(status, 0, stdout);
+});
+
+test('a schema that cannot give JSON Schema is told its own remedy, and that remedy works', async (t) => {
+  const [small, bare] = [mini.object({ n: mini.number() }), v.object({ n: v.number() })];
+  const inputs = { small, bare, old: zod3.object({}) };
+  const mended = { small2: mini.toJSONSchema(small), bare2: toStandardJsonSchema(bare) };
+  const tools = Object.entries({ ...inputs, ...mended }).map(([name, input]) => ({ ...echo, name, input }));
+  const { host, provider } = await rig(t, { tools });
+  const reasons = Object.fromEntries(provider.refused.map(({ name, reason }) => [name, reason]));
+  assert.match(reasons.small, /zod\/mini.*z\.toJSONSchema\(schema\)$/);
+  assert.match(reasons.bare, /toStandardJsonSchema\(\) from '@valibot\/to-json-schema'$/);
+  assert.match(reasons.old, /upgrade to zod 4\.2/);
+  for (const name of Object.keys(mended)) {
+    assert.deepEqual((await host.call(name, { n: 1 })).structuredContent, { n: 1 });
+    assert.equal((await failureOf(host.call(name, { n: 'one' }))).code, 'invalid_arguments');
+  }
 });
 
 for (const encoding of ['cbor', 'json']) {

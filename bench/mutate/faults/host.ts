@@ -7,7 +7,7 @@ export const hostFaults = [
       'if (previous) this.releaseIfUnused',
       'if (false) this.releaseIfUnused',
     ],
-    'lost-tools-stay-listed': ['directory.remove(this.#current);', ';'],
+    'lost-tools-stay-listed': ['if (this.#current) directory.remove(this.#current);', ';'],
   }),
   ...faultsIn('host/src/connections.ts', {
     'stale-hello-honoured': ['resume.attempt <= connection.lastAttempt', 'false'],

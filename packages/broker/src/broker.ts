@@ -12,6 +12,7 @@ import {
   type ProviderFrame,
   parseProviderFrame,
   type RawFrame,
+  Refused,
   resolveLimits,
   systemClock,
   type ToolResult,
@@ -103,6 +104,11 @@ export class InvocationBroker {
     this.#calls.get(invocationId)?.handle({ type: 'cancel', detail: why });
   }
 
+  /** Closes every open form, and tells its tool that it was `unattended`. The calls go on. */
+  dismissForms(): void {
+    for (const call of this.#calls.all()) call.handle({ type: 'form_dismissed' });
+  }
+
   /** Ends the calls of a connection that is gone. Resolves once their forms and prompts have closed. */
   releaseConnection(connectionId: string, why = 'the connection to the provider was lost'): Promise<void> {
     const connection = this.#connections.get(connectionId);
@@ -142,9 +148,6 @@ export class InvocationBroker {
   }
 
   #refusal(invocationId: string, options: InvocationOptions): Failure | undefined {
-    const { limits, budget } = this.#around;
-    const { connectionId } = options.registration;
-    const connection = this.#connections.get(connectionId);
     const misuse = this.#calls.has(invocationId)
       ? `invocationId ${invocationId} is in use`
       : (checkTimeouts(options) ?? checkSignal(options.signal));
@@ -154,10 +157,15 @@ export class InvocationBroker {
     // A call that is being judged was under way before it came here, so closing cancels it as it does the others.
     if (this.#closing)
       return { code: options.judge ? 'cancelled' : 'capability_lost', detail: 'the broker is closed' };
+    return options.locate ? undefined : this.#checkRoom(options.registration);
+  }
+
+  #checkRoom({ connectionId }: RegistrationRef): Failure | undefined {
+    const { limits, budget } = this.#around;
     if (!this.#senderFor(connectionId)) {
       return { code: 'capability_lost', detail: 'its provider is no longer connected' };
     }
-    if ((connection?.calls.size ?? 0) >= limits.maxCallsPerConnection) {
+    if ((this.#connections.get(connectionId)?.calls.size ?? 0) >= limits.maxCallsPerConnection) {
       const detail = `its provider is at ${describeLimit(limits, 'maxCallsPerConnection')}; wait for calls to end`;
       return { code: 'provider_overloaded', detail };
     }
@@ -180,22 +188,41 @@ export class InvocationBroker {
       observe(this.#around.log, label, 'onEnd', () => options.onEnd?.({ error }));
       return Promise.reject(error);
     }
-    const { connectionId, registrationId } = options.registration;
     const call = new Invocation(invocationId, label, options, this.#around);
+    this.#calls.set(call.id, call);
+    if (!options.locate) this.#enrol(call);
+    if (options.locate || options.judge)
+      call.judge(
+        (context) => (options.locate ? this.#locateAndJudge(call, context) : options.judge?.(context)),
+        () => frameOf(invocationId, options),
+      );
+    else call.start(frameOf(invocationId, options));
+    return call.outcome;
+  }
+
+  /** Until it has been located, a call belongs to no connection, and so the loss of none can end it. */
+  async #locateAndJudge(call: Invocation, context: { readonly signal: AbortSignal }): Promise<void> {
+    const { options } = call;
+    await options.locate?.(context);
+    if (context.signal.aborted) return;
+    const refusal = this.#checkRoom(options.registration);
+    if (refusal) throw new Refused(refusal);
+    this.#enrol(call);
+    await options.judge?.(context);
+  }
+
+  #enrol(call: Invocation): void {
+    const { connectionId, registrationId } = call.options.registration;
     const connection: Connection = this.#connections.get(connectionId) ?? {
       calls: new CallTable(),
       callsByRegistration: new Map(),
     };
-    this.#calls.set(call.id, call);
     this.#connections.set(connectionId, connection);
     connection.calls.set(call.id, call);
     connection.callsByRegistration.set(
       registrationId,
       (connection.callsByRegistration.get(registrationId) ?? 0) + 1,
     );
-    if (options.judge) call.judge(() => frameOf(invocationId, options));
-    else call.start(frameOf(invocationId, options));
-    return call.outcome;
   }
 
   #letGo(call: Invocation): void {

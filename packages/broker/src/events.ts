@@ -19,6 +19,8 @@ export type Event =
   | { readonly type: 'admit_refused'; readonly error: unknown }
   | { readonly type: 'answered'; readonly form: number; readonly answer: unknown }
   | { readonly type: 'handler_failed'; readonly form: number; readonly error: unknown }
+  /** Nobody is left to answer. */
+  | { readonly type: 'form_dismissed' }
   | { readonly type: 'answer_written'; readonly form: number }
   | { readonly type: 'answer_write_failed'; readonly form: number; readonly error: unknown }
   | { readonly type: 'write_failed'; readonly kind: HostFrame['kind']; readonly error: unknown }
@@ -38,7 +40,7 @@ export type Effect =
   | { readonly type: 'stop_timer' }
   | { readonly type: 'run_admit' }
   | { readonly type: 'open_form'; readonly form: number; readonly request: FormRequest }
-  /** Abort the signal of the open form, or of the `judge` or `admit` hook. */
+  /** Abort the signal of the open form, or of the `locate`, `judge` or `admit` hook. */
   | { readonly type: 'abort_prompt'; readonly why: string }
   | { readonly type: 'report_progress'; readonly frame: FrameOf<'progress'> }
   | { readonly type: 'start_gathering'; readonly start: FrameOf<'result_start'> }

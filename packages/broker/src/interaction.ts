@@ -66,6 +66,11 @@ export function onFormExpired(state: AwaitingInteraction): Transition {
   return deliver(state, { action: 'cancel', reason: 'timed_out' }, abort);
 }
 
+export function onFormDismissed(state: AwaitingInteraction): Transition {
+  const abort: Effect = { type: 'abort_prompt', why: 'nobody is left to answer' };
+  return deliver(state, { action: 'decline', reason: 'unattended' }, abort);
+}
+
 export function onFormWithdrawn(state: AwaitingInteraction): Transition {
   return carryOn(state, state.incoming, { type: 'abort_prompt', why: 'the tool withdrew the form' });
 }

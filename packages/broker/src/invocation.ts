@@ -89,13 +89,13 @@ export class Invocation {
     this.#run(dispatch(this.#state.terms, frame));
   }
 
-  /** Starts a call whose frame must wait for the `judge` hook. */
-  judge(frameOf: () => FrameOf<'call' | 'service_call'>): void {
+  /** Starts a call whose frame must wait for `hooks`. */
+  judge(hooks: (context: Abortable) => unknown, frameOf: () => FrameOf<'call' | 'service_call'>): void {
     const context = new Abortable();
     this.#prompt = context;
     this.#state = { phase: 'judging', terms: this.#state.terms };
     this.#watchCaller();
-    attempt(() => this.options.judge?.(context)).then(
+    attempt(() => hooks(context)).then(
       () =>
         this.handle({
           type: 'judge_allowed',

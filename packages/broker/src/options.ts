@@ -67,7 +67,9 @@ export interface InvocationOptions extends Timeouts {
   onProgress?(progress: Progress): void;
   /** Takes a stream's bytes. The next chunk waits until a returned promise resolves. */
   onChunk?(chunk: Uint8Array): unknown;
-  /** Runs first. The call is sent only if it resolves, and `admit` is read then. `signal` aborts if the call ends. */
+  /** For a call whose provider is away. It runs before all else, and `registration` and `binding` are read when it resolves. */
+  locate?(context: { readonly signal: AbortSignal }): Promise<void>;
+  /** Runs before anything is sent. The call goes on only if it resolves, and `admit` is read then. `signal` aborts if the call ends. */
   judge?(context: { readonly signal: AbortSignal }): Promise<void>;
   /** Runs after the provider accepts. The tool is admitted only if it resolves. */
   admit?(context: { readonly signal: AbortSignal }): Promise<void>;

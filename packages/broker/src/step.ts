@@ -5,6 +5,7 @@ import { type Effect, type Event, START_EXECUTION_TIMER, stay, type Transition }
 import {
   onAnswered,
   onAnswerWritten,
+  onFormDismissed,
   onFormExpired,
   onFormRequested,
   onFormWithdrawn,
@@ -85,6 +86,8 @@ function whileLive(state: Live, event: Event): Transition {
       return phase === 'awaiting_interaction' && state.forms === event.form
         ? onHandlerFailed(state, event.error)
         : stay(state);
+    case 'form_dismissed':
+      return phase === 'awaiting_interaction' ? onFormDismissed(state) : stay(state);
     case 'answer_written':
       return phase === 'delivering_interaction_result' && state.forms === event.form
         ? onAnswerWritten(state)

@@ -3,6 +3,7 @@ export type {
   CallSummary,
   Change,
   FailureRecord,
+  HealthRecord,
   Inbox,
   PendingInteraction,
   PendingPermission,
@@ -16,6 +17,7 @@ export type {
   ToolRecord,
   TurnRecord,
 } from '#contract';
+export { answerPrompts, type WindowPrompts } from './answer-prompts.js';
 export { NetworkError, ServerError } from './errors.js';
 export type { SequenceGap } from './follow.js';
 export type { ClientOptions } from './http.js';

@@ -1,4 +1,12 @@
-import type { CallSummary, Change, Inbox, ProviderRecord, SessionInfo, ToolRecord } from '#contract';
+import type {
+  CallSummary,
+  Change,
+  HealthRecord,
+  Inbox,
+  ProviderRecord,
+  SessionInfo,
+  ToolRecord,
+} from '#contract';
 import { routes } from '#contract';
 import { type AuditEntry, check, type Grant } from '#protocol';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
@@ -37,6 +45,10 @@ export class ServerClient {
 
   async providers({ signal }: RequestOptions = {}): Promise<ProviderRecord[]> {
     return (await this.#http.request(routes.listProviders, {}, { signal })).providers;
+  }
+
+  async health({ signal }: RequestOptions = {}): Promise<HealthRecord[]> {
+    return (await this.#http.request(routes.getHealth, {}, { signal })).providers;
   }
 
   async grants({ signal }: RequestOptions = {}): Promise<Grant[]> {

@@ -1,7 +1,8 @@
-// The HTTP API of a session server, for the server and its clients alike, as `#contract`.
+// The HTTP API of a session server, and the messages of prompts on a port, for both ends alike, as `#contract`.
 export * from './events.js';
 export * from './failure.js';
 export * from './openapi.js';
+export * from './port-prompts.js';
 export * from './records.js';
 export * from './refusals.js';
 export * from './requests.js';

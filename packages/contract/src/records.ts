@@ -148,6 +148,13 @@ export const providerSchema = z.object({
   refused: z.array(refusedToolSchema).readonly(),
 });
 
+export const healthSchema = z.object({
+  name: text,
+  state: z.enum(['starting', 'up', 'restarting', 'failed']),
+  reason: text.optional(),
+  sessionId: text.optional(),
+});
+
 const decided = { at: z.number(), provider: text, tool: text, digest: text, sessionId: text.optional() };
 
 export const grantSchema = z.object({
@@ -194,6 +201,8 @@ export type SessionInfo = z.output<typeof sessionInfoSchema>;
 export type Snapshot = z.output<typeof snapshotSchema>;
 /** A tool that can be called. */
 export type ToolRecord = z.output<typeof toolSchema>;
+/** How a provider that the host starts or dials is doing. */
+export type HealthRecord = z.output<typeof healthSchema>;
 /** One connected instance of a provider. */
 export type ProviderRecord = z.output<typeof providerSchema>;
 

@@ -163,6 +163,12 @@ export const routes = {
     summary: 'The connected providers, with their refused tools',
     reply: z.object({ providers: z.array(records.providerSchema) }),
   }),
+  getHealth: route({
+    method: 'get',
+    path: 'health',
+    summary: 'How each provider that the host starts or dials is doing',
+    reply: z.object({ providers: z.array(records.healthSchema) }),
+  }),
   listGrants: route({
     method: 'get',
     path: 'grants',

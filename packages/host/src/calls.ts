@@ -4,17 +4,27 @@ import type { Directory } from './directory.js';
 import { type CallSurroundings, type HostCall, MethodCall, ToolCall } from './host-call.js';
 import { Judge } from './judge.js';
 import { checkCallOptions } from './options.js';
+import { digestOf } from './permissions/digest.js';
 import { Permissions } from './permissions/permissions.js';
 import { announceTo } from './record/announce.js';
-import { RecordedCall, type Target } from './record/recorded-call.js';
+import { RecordedCall } from './record/recorded-call.js';
 import { contextOf, frozenRequest, type Origin, type Request } from './record/request.js';
 import { CallStream } from './record/stream.js';
-import { Router } from './routing.js';
+import type { ToolRoute } from './registration.js';
+import { type Destination, type Lapse, type Routed, Router } from './routing.js';
 import type { Runtime } from './runtime.js';
 import { Seats } from './seats.js';
+import { awaitRestart } from './supervision/waiting.js';
+import type { Wards } from './supervision/wards.js';
 import type { CallOptions, HostOptions, ServiceCall } from './types.js';
 
 export const HOST_CLOSED: Failure = { code: 'capability_lost', detail: 'the host is closed' };
+
+const CHANGED: Failure = {
+  code: 'capability_lost',
+  detail: 'its provider was restarted, and this tool has changed since the snapshot was taken',
+};
+const NOW = Promise.resolve();
 
 export interface StartedCall {
   readonly record: RecordedCall;
@@ -32,18 +42,30 @@ export class Calls implements CallSurroundings {
   readonly #judge: Judge;
   readonly #broker: InvocationBroker;
   readonly #router: Router;
+  readonly #live: Directory;
+  readonly #wards: Wards;
+  readonly #deserted = new AbortController();
+  readonly deserted = this.#deserted.signal;
   readonly #nextId = createIdSource();
   #active = 0;
   #onIdle: (() => void) | undefined;
 
-  constructor(runtime: Runtime, defaults: HostOptions, broker: InvocationBroker) {
+  constructor(
+    runtime: Runtime,
+    defaults: HostOptions,
+    broker: InvocationBroker,
+    live: Directory,
+    wards: Wards,
+  ) {
     this.runtime = runtime;
     this.defaults = defaults;
     this.permissions = new Permissions(runtime);
     this.stream = new CallStream([this.permissions.read, announceTo(runtime.events)]);
     this.#judge = new Judge(this);
     this.#broker = broker;
-    this.#router = new Router(runtime.limits);
+    this.#live = live;
+    this.#wards = wards;
+    this.#router = new Router(runtime.limits, live, wards);
   }
 
   get active(): number {
@@ -58,11 +80,14 @@ export class Calls implements CallSurroundings {
     origin?: Origin,
   ): StartedCall {
     const misuse = typeof name === 'string' ? checkCallOptions(options) : "a tool's name must be a string";
-    const route = this.#refusal(misuse) ?? this.#router.findTool(directory, name, options);
+    const routed = this.#refusal(misuse) ?? this.#router.findTool(directory, name, options);
     const request = { origin, name: String(name), args, context: contextOf(options), isFrozen: false };
-    if ('code' in route) return this.#turnAway(request, route);
+    if ('code' in routed) return this.#turnAway(request, routed);
+    const route = 'stale' in routed ? routed.stale : routed;
     const { record, flaw } = this.#open(request, route);
     const call = new ToolCall(record, route, options, this);
+    if ('stale' in routed)
+      this.#holdForRestart(call, routed, () => this.#findAgain(directory, route, record));
     // Pinned, because listeners and the policy may replace the tool before the broker holds it.
     const unpin = route.registration.pin();
     const outcome = this.#begin(call, flaw) ?? this.#broker.invoke(call);
@@ -70,7 +95,7 @@ export class Calls implements CallSurroundings {
     return { record, outcome };
   }
 
-  async callService(directory: Directory, given: ServiceCall): Promise<unknown> {
+  async callService(given: ServiceCall): Promise<unknown> {
     if (!isRecord(given)) {
       const detail = 'it takes { serviceId, version, method, input }';
       throw errorFor('callService', { code: 'invalid_arguments', detail });
@@ -88,9 +113,11 @@ export class Calls implements CallSurroundings {
     } = given;
     const service = { serviceId, version, method };
     const misuse = typeof method === 'string' ? checkCallOptions(given) : 'method must be a string';
-    const route = this.#refusal(misuse) ?? this.#router.findService(directory, service, sessionId);
+    const find = () => this.#router.findService(service, sessionId);
+    const routed = this.#refusal(misuse) ?? find();
     const name = `${serviceId}.${method}`;
-    if ('code' in route) throw errorFor(name, route);
+    if ('code' in routed) throw errorFor(name, routed);
+    const route = 'stale' in routed ? routed.stale : routed;
     const request = { origin: undefined, name, args, context: contextOf({ sessionId }), isFrozen: false };
     const { record, flaw } = this.#open(request, route);
     const call = new MethodCall(
@@ -100,6 +127,7 @@ export class Calls implements CallSurroundings {
       { signal, timeoutMs, deadlineMs, onProgress },
       this,
     );
+    if ('stale' in routed) this.#holdForRestart(call, routed, find);
     const unpin = route.registration.pin();
     const outcome = this.#begin(call, flaw) ?? this.#broker.invokeService(call);
     unpin();
@@ -118,17 +146,43 @@ export class Calls implements CallSurroundings {
     });
   }
 
+  /** Ends every form and permission prompt as unattended, now and from now on. */
+  stopAsking(): void {
+    this.#deserted.abort();
+    this.#broker.dismissForms();
+  }
+
+  #holdForRestart<Route extends Destination>(
+    call: HostCall & { moveTo(route: Route): void },
+    lapse: Lapse<Route>,
+    reroute: () => Routed<Route>,
+  ): void {
+    const onRoute = (route: Route) => call.moveTo(route);
+    const waiter = { ...lapse, timeoutMs: call.timeoutMs, reroute, onRoute };
+    call.locate = ({ signal }) => awaitRestart(waiter, this.#wards, this.runtime, signal);
+  }
+
+  /** A snapshot promises the tool as it was, so a later life stands in only with the same definition. */
+  #findAgain(directory: Directory, { info }: ToolRoute, { context }: RecordedCall): Routed<ToolRoute> {
+    const found = this.#router.findTool(this.#live, `${info.provider}/${info.name}`, context);
+    const hasChanged = directory !== this.#live && 'info' in found && digestOf(found.info) !== digestOf(info);
+    return hasChanged ? CHANGED : found;
+  }
+
   #refusal(misuse: string | undefined): Failure | undefined {
     if (misuse) return { code: 'invalid_arguments', detail: misuse };
     return this.#onIdle && HOST_CLOSED;
   }
 
   /** Makes the record. `flaw` says why its arguments cannot be sent. */
-  #open(request: Request, target: Target | undefined): { record: RecordedCall; flaw?: Failure } {
+  #open(request: Request, target: Destination | undefined): { record: RecordedCall; flaw?: Failure } {
     const { sessionId } = request.context;
-    // A call that nothing can look at is encoded before this turn ends, and that is all the copy it needs.
+    // A call that nothing can look at, and that need not wait, is encoded before this turn ends, and that is all the copy it needs.
     const isSeen =
-      sessionId !== undefined || this.#judge.hasSay(sessionId) || this.runtime.events.watchesCalls;
+      sessionId !== undefined ||
+      target?.registration.connection.isOut ||
+      this.#judge.hasSay(sessionId) ||
+      this.runtime.events.watchesCalls;
     const frozen = isSeen ? frozenRequest(request) : request;
     return 'code' in frozen
       ? { record: new RecordedCall(this.#nextId(), request, target), flaw: frozen }
@@ -140,7 +194,8 @@ export class Calls implements CallSurroundings {
     const { record } = call;
     this.#active++;
     const stored = this.stream.start(record, this.seats.get(record.context.sessionId)?.journal);
-    const failure = flaw ?? this.#judge.prepare(call, stored);
+    // A call that waits for a restart is judged afterwards, on the tool as it then is.
+    const failure = flaw ?? this.#judge.prepare(call, stored ?? (call.locate && NOW));
     if (!failure) return undefined;
     const error = errorFor(record.target?.info.name ?? record.name, failure);
     call.onEnd({ error });

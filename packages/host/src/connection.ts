@@ -18,9 +18,15 @@ import type { Instance } from './instance.js';
 import type { Identity } from './names.js';
 import { Registration } from './registration.js';
 import type { Runtime } from './runtime.js';
+import type { Ward } from './supervision/ward.js';
 import type { ProviderInfo } from './types.js';
 
-export interface ConnectionOptions extends Identity {
+/** Who a provider is, and who is told of its comings and goings if the host keeps it running. */
+export interface Entrant extends Identity {
+  readonly ward?: Ward;
+}
+
+export interface ConnectionOptions extends Entrant {
   readonly id: string;
   readonly instance: string;
   readonly encoding: Encoding;
@@ -51,6 +57,7 @@ export class Connection implements Instance, FrameSender {
   readonly instance: string;
   readonly features: string[];
   readonly link: Link;
+  readonly ward: Ward | undefined;
   /** Resolves at its first registration, or with the reason if it ends before one. */
   readonly ready: Promise<ConnectionError | undefined>;
   /** The highest attempt at resuming that has been honoured. */
@@ -60,6 +67,7 @@ export class Connection implements Instance, FrameSender {
   readonly #replaced = new Map<string, Registration>();
   #current: Registration | undefined;
   #ended: ConnectionError | undefined;
+  #withdrawn = false;
   #unsentReplies = 0;
   #onReady = (_failure?: ConnectionError) => {};
 
@@ -71,6 +79,7 @@ export class Connection implements Instance, FrameSender {
     this.sessionId = options.sessionId;
     this.instance = options.instance;
     this.features = features;
+    this.ward = options.ward;
     this.#options = options;
     this.ready = new Promise((resolve) => {
       this.#onReady = resolve;
@@ -99,6 +108,10 @@ export class Connection implements Instance, FrameSender {
     return this.#ended;
   }
 
+  get isOut(): boolean {
+    return this.#withdrawn || this.#ended !== undefined;
+  }
+
   get released(): Promise<void> {
     return this.#release.released;
   }
@@ -107,12 +120,12 @@ export class Connection implements Instance, FrameSender {
   get info(): ProviderInfo | undefined {
     if (!this.#current) return undefined;
     const { name, instance, sessionId } = this;
-    const tools = this.#ended ? [] : [...this.#current.tools.keys()];
+    const tools = this.isOut ? [] : [...this.#current.tools.keys()];
     return {
       name,
       instance,
       sessionId,
-      link: this.link.up ? 'up' : 'down',
+      link: this.link.up && !this.#withdrawn ? 'up' : 'down',
       tools,
       refused: [...this.#current.refused],
     };
@@ -133,6 +146,13 @@ export class Connection implements Instance, FrameSender {
     if (!provider) return;
     log('info', `${this.name}: the link is ${provider.link}`);
     events.emit('provider_link_changed', { provider });
+  }
+
+  withdraw(): void {
+    if (!this.#current || this.isOut) return;
+    this.#withdrawn = true;
+    this.#options.directory.remove(this.#current);
+    this.#emit('tools_changed');
   }
 
   releaseIfUnused(registrationId: string): void {
@@ -166,12 +186,14 @@ export class Connection implements Instance, FrameSender {
       this.#replaced.set(previous.ref.registrationId, previous);
     }
     this.#current = registration;
+    this.#withdrawn = false;
     directory.add(registration);
     void this.#confirm(registration);
     if (previous) this.releaseIfUnused(previous.ref.registrationId);
     for (const { name, reason } of registration.refused)
       runtime.log('warn', `${this.name}: tool "${name}" was refused: ${reason}`);
     this.#onReady();
+    this.ward?.up(registration);
     if (!previous) this.#emit('provider_connected');
     if (!this.#ended) this.#emit('tools_changed');
   }
@@ -212,6 +234,9 @@ export class Connection implements Instance, FrameSender {
           onEnded();
           this.#onReady(this.#ended);
           runtime.log(this.#ended?.code === 'closed' ? 'info' : 'warn', why());
+          // A provider that closes itself means to stay away.
+          if (this.#current && this.#ended)
+            this.ward?.down(this.#ended.message, { forGood: this.#ended.code === 'closed' });
         },
         withdrawForms: () => {
           withdrawn = broker.releaseConnection(this.id, why());

@@ -13,7 +13,7 @@ import {
   type RawFrame,
   type Welcome,
 } from '#protocol';
-import { Connection } from './connection.js';
+import { Connection, type Entrant } from './connection.js';
 import type { Directory } from './directory.js';
 import { type Identity, Names } from './names.js';
 import type { Runtime } from './runtime.js';
@@ -21,7 +21,7 @@ import type { Runtime } from './runtime.js';
 /** How the channels of one source are let in. */
 export interface Door {
   /** Undefined turns the provider away. */
-  identify(hello: Hello): Identity | undefined | Promise<Identity | undefined>;
+  identify(hello: Hello): Entrant | undefined | Promise<Entrant | undefined>;
   /** Whether a provider that loses this channel could come back on another. */
   readonly resumable: boolean;
   readonly patience: 'handshakeMs' | 'startupMs';
@@ -162,7 +162,7 @@ export class Connections {
     return connection;
   }
 
-  #open(handshake: Handshake, hello: Hello, identity: Identity, door: Door): Connection {
+  #open(handshake: Handshake, hello: Hello, identity: Entrant, door: Door): Connection {
     if (handshake.failure) throw handshake.failure;
     providerNameSchema.parse(identity.name);
     const disclaim = this.names.claim(identity);

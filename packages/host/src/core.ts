@@ -1,11 +1,15 @@
 import type { StartedCall } from './calls.js';
+import type { Joined } from './joining.js';
 import type { Origin } from './record/request.js';
 import type { Seat } from './seats.js';
 import type { PinnedTools } from './snapshot.js';
-import type { CallOptions } from './types.js';
+import type { Begin, Charge } from './supervision/supervisor.js';
+import type { CallOptions, Sink } from './types.js';
 
 /** A host as sessions and adapters reach it: with the records of its calls. */
 export interface Core {
+  /** Those that `createHost` was given. */
+  readonly handlers: Sink;
   /** `host.call`, which also gives the call's record. */
   start(name: string, args: unknown, options: CallOptions, origin?: Origin): StartedCall;
   pinTools(sessionId: string | undefined): PinnedTools;
@@ -13,7 +17,10 @@ export interface Core {
   findByModelName(name: string, sessionId: string | undefined): string | undefined;
   /** Throws if the session already has one. Returns the function that takes it away. */
   attachSeat(sessionId: string, seat: Seat): () => void;
-  revokeGrantsOf(sessionId: string): void;
+  /** Drops what the host remembers of a session that is deleted: its grants, and its providers that failed. */
+  forgetSession(sessionId: string): void;
+  /** Starts a provider and keeps it running. `first` gives up its first start. */
+  keep(charge: Charge, begin: Begin, first: AbortSignal): Promise<Joined>;
 }
 
 /** Registered, so that a host is known through a proxy, and to a second copy of this package in a bundle. */

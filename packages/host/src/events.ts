@@ -8,7 +8,7 @@ import {
   type PermissionEnding,
   type Progress,
 } from '#protocol';
-import type { Call, Permission, ProviderInfo } from './types.js';
+import type { Call, Permission, ProviderHealth, ProviderInfo } from './types.js';
 
 /** What `host.on` can report, by name. Every call that is started ends, and every request is resolved. */
 export interface HostEvents {
@@ -17,6 +17,8 @@ export interface HostEvents {
   provider_link_changed: { readonly provider: ProviderInfo };
   provider_disconnected: { readonly provider: ProviderInfo; readonly reason: string };
   tools_changed: { readonly provider: ProviderInfo };
+  /** Its entry in `host.health()` is new, or has another state or reason. */
+  health_changed: { readonly provider: ProviderHealth };
   call_started: { readonly call: Call };
   call_phase: { readonly call: Call; readonly phase: CallPhase; readonly timer: 'running' | 'off' };
   call_progress: { readonly call: Call; readonly progress: Progress };
@@ -42,6 +44,7 @@ export const PROVIDER_EVENTS: ReadonlySet<keyof HostEvents> = new Set([
   'provider_link_changed',
   'provider_disconnected',
   'tools_changed',
+  'health_changed',
 ]);
 
 /** Unlike Node's emitter, it keeps a listener that throws from reaching the code that emits. */
@@ -51,6 +54,7 @@ export class Emitter {
     provider_link_changed: new Set(),
     provider_disconnected: new Set(),
     tools_changed: new Set(),
+    health_changed: new Set(),
     call_started: new Set(),
     call_phase: new Set(),
     call_progress: new Set(),

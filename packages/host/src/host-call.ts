@@ -20,6 +20,7 @@ import { askPermission } from './permissions/prompt.js';
 import type { RecordedCall } from './record/recorded-call.js';
 import type { CallStream } from './record/stream.js';
 import type { Registration, ToolRoute } from './registration.js';
+import type { Destination } from './routing.js';
 import type { Runtime } from './runtime.js';
 import type { Seats } from './seats.js';
 import type { Call, CallOptions, HostOptions, Sink } from './types.js';
@@ -31,6 +32,8 @@ export interface CallSurroundings {
   readonly seats: Seats;
   readonly permissions: Permissions;
   readonly stream: CallStream;
+  /** Aborts when the host stops waiting for people. */
+  readonly deserted: AbortSignal;
   onCallEnded(): void;
 }
 
@@ -42,15 +45,17 @@ type BrokerContext = { readonly signal: AbortSignal; readonly interactionId: str
 export class HostCall {
   readonly record: RecordedCall;
   readonly invocationId: string;
-  readonly registration: RegistrationRef;
+  registration: RegistrationRef;
   readonly signal: AbortSignal | undefined;
   readonly timeoutMs: number | undefined;
   readonly resetTimeoutOnProgress: boolean | undefined;
   readonly deadlineMs: number | undefined;
+  locate: InvokeOptions['locate'];
   judge: InvokeOptions['judge'];
   admit: InvokeOptions['admit'];
   protected readonly options: CallOptions;
   protected readonly around: CallSurroundings;
+  #unpin: (() => void) | undefined;
 
   constructor(record: RecordedCall, { ref }: Registration, options: CallOptions, around: CallSurroundings) {
     const { defaults } = around;
@@ -67,6 +72,13 @@ export class HostCall {
 
   get permissionTimeoutMs(): number {
     return this.options.permissionTimeoutMs ?? this.around.defaults.permissionTimeoutMs ?? Infinity;
+  }
+
+  /** Sends it to its provider's new life. Pinned, because the tool may be replaced before the broker holds it. */
+  moveTo(route: Destination): void {
+    this.registration = route.registration.ref;
+    this.#unpin = route.registration.pin();
+    this.around.stream.publish(this.record, { type: 'rerouted', target: route });
   }
 
   /** Makes admission wait for permission, if it is needed, and then for the call's journals, if it has any. */
@@ -95,6 +107,7 @@ export class HostCall {
   onEnd(outcome: Outcome): void {
     const { runtime, stream } = this.around;
     const isShared = !this.record.origin?.background || runtime.events.has('call_ended');
+    this.#unpin?.();
     this.around.onCallEnded();
     stream.publish(this.record, { type: 'ended', outcome, isShared });
   }
@@ -105,6 +118,7 @@ export class HostCall {
     const { seats, stream } = this.around;
     const own: Sink = this.options;
     const fallback: Sink = this.around.defaults;
+    if (this.around.deserted.aborted) return undefined;
     if (own[kind]) return own[kind];
     const seat = seats.get(record.context.sessionId);
     const seated = seat?.handlersFor(record)[kind];
@@ -114,12 +128,12 @@ export class HostCall {
 
   async #obtainPermission(signal: AbortSignal): Promise<void> {
     const { record: call, permissionTimeoutMs: timeoutMs } = this;
-    const { permissions, runtime, stream } = this.around;
+    const { permissions, runtime, stream, deserted } = this.around;
     const decision = permissions.granted(call.subject);
     if (decision) stream.publish(call, { type: 'decided', decision });
     else
       await askPermission(
-        { call, handler: this.handler('onPermission'), signal, timeoutMs },
+        { call, handler: this.handler('onPermission'), signal, deserted, timeoutMs },
         runtime,
         stream,
       );
@@ -129,7 +143,7 @@ export class HostCall {
 
 /** A call of a tool, which can also ask forms and stream its result. */
 export class ToolCall extends HostCall implements InvokeOptions {
-  readonly binding: ToolRoute;
+  binding: ToolRoute;
   readonly args: unknown;
   readonly context: InvokeOptions['context'];
   readonly interactionTimeoutMs: number | undefined;
@@ -142,6 +156,11 @@ export class ToolCall extends HostCall implements InvokeOptions {
     this.context = record.context;
     this.interactionTimeoutMs = options.interactionTimeoutMs ?? around.defaults.interactionTimeoutMs;
     this.onChunk = options.onChunk;
+  }
+
+  override moveTo(route: ToolRoute): void {
+    this.binding = route;
+    super.moveTo(route);
   }
 
   requestInteraction(

@@ -21,12 +21,18 @@ import { Resources } from './resources.js';
 import { createRuntime, type Runtime } from './runtime.js';
 import { seatOf } from './seats.js';
 import { pinTools, snapshotOf } from './snapshot.js';
-import { type SpawnOptions, spawn } from './spawning.js';
+import { type SpawnOptions, spawn } from './supervision/spawning.js';
+import { type SuperviseOptions, supervise } from './supervision/supervising.js';
+import { Supervisor } from './supervision/supervisor.js';
+import { Wards } from './supervision/wards.js';
+import { type ToolList, type ToolsOf, toolsOf } from './tools-of.js';
 import type {
   CallOptions,
+  CloseOptions,
   HostOptions,
   HostStats,
   OwnerContext,
+  ProviderHealth,
   ProviderInfo,
   Scope,
   ServiceCall,
@@ -45,6 +51,8 @@ export class Host implements AsyncDisposable {
   readonly #directory = new Directory();
   readonly #broker: InvocationBroker;
   readonly #connections: Connections;
+  readonly #wards: Wards;
+  readonly #supervisor: Supervisor;
   readonly #calls: Calls;
   readonly #core: Core;
   readonly #waiters: ToolWaiters;
@@ -70,14 +78,23 @@ export class Host implements AsyncDisposable {
       logger: options.logger,
     });
     this.#connections = new Connections(this.#runtime, this.#broker, this.#directory);
-    this.#calls = new Calls(this.#runtime, defaults, this.#broker);
+    this.#wards = new Wards(this.#runtime.events);
+    this.#supervisor = new Supervisor(this.#wards, this.#connections, this.#runtime);
+    this.#calls = new Calls(this.#runtime, defaults, this.#broker, this.#directory, this.#wards);
     this.#waiters = new ToolWaiters(this.#directory, this.#runtime.events, this.#closing.signal);
     this.#core = {
+      handlers: defaults,
       start: (...call) => this.#calls.start(this.#directory, ...call),
       pinTools: (sessionId) => pinTools(this.#directory, this.#calls, sessionId, this.#snapshots++),
-      findByModelName: (name, sessionId) => this.#directory.findByModelName(name, sessionId),
+      findByModelName: (name, sessionId) =>
+        this.#directory.findByModelName(name, sessionId) ??
+        this.#wards.absent.findByModelName(name, sessionId),
       attachSeat: (sessionId, seat) => this.#calls.seats.attach(sessionId, seat),
-      revokeGrantsOf: (sessionId) => this.#calls.permissions.revokeOfSession(sessionId),
+      forgetSession: (sessionId) => {
+        this.#calls.permissions.revokeOfSession(sessionId);
+        this.#wards.forgetFailedOf(sessionId);
+      },
+      keep: (...charge) => this.#supervisor.keep(...charge),
     };
     lendCore(this, this.#core);
   }
@@ -89,7 +106,12 @@ export class Host implements AsyncDisposable {
 
   /** Starts a provider as a supervised child, over its standard input and output. Resolves once its tools are callable. */
   spawn(options: SpawnOptions): Promise<Joined> {
-    return this.#resources.open((signal) => spawn(options, this.#connections, this.#runtime, signal));
+    return this.#resources.open((signal) => spawn(options, this.#supervisor, this.#runtime.limits, signal));
+  }
+
+  /** Keeps a provider running that `start` starts, as `spawn` does a child. Resolves once its tools are callable. */
+  supervise(options: SuperviseOptions): Promise<Joined> {
+    return this.#resources.open((signal) => supervise(options, this.#supervisor, this.#runtime, signal));
   }
 
   /**
@@ -118,9 +140,15 @@ export class Host implements AsyncDisposable {
     return this.#calls.start(this.#directory, name, args, options ?? NO_OPTIONS).outcome;
   }
 
+  /** One provider's tools as methods, typed from its own list of them: `host.toolsOf<typeof tools>('calc')`. */
+  toolsOf<Tools extends ToolList = ToolList>(provider: string): ToolsOf<Tools>;
+  toolsOf(provider: string): object {
+    return toolsOf(provider, (name, args, options) => this.call(name, args, options));
+  }
+
   /** Calls a method of a service, and resolves with what it returned. The policy is not consulted. */
   callService(call: ServiceCall): Promise<unknown> {
-    return this.#calls.callService(this.#directory, call);
+    return this.#calls.callService(call);
   }
 
   /** Cancels a call whose signal you do not hold. One that has ended is left alone. */
@@ -135,6 +163,11 @@ export class Host implements AsyncDisposable {
   /** Every connected instance, whichever session it belongs to, with the tools of it that were refused. */
   providers(): ProviderInfo[] {
     return this.#connections.all().flatMap((connection) => (connection.ended ? [] : (connection.info ?? [])));
+  }
+
+  /** How each provider that the host starts or dials is doing, MCP servers included, until it is closed. */
+  health(): ProviderHealth[] {
+    return this.#wards.health();
   }
 
   /** Resolves once some provider has published the tool. */
@@ -192,7 +225,7 @@ export class Host implements AsyncDisposable {
    * Refuses new calls, gives running ones `drainMs` to finish (default: none), and cancels the rest. Once it
    * resolves, nothing of the host keeps the process alive.
    */
-  close({ drainMs = 0 }: { readonly drainMs?: number } = {}): Promise<void> {
+  close({ drainMs = 0, waitForPeople = true }: CloseOptions = {}): Promise<void> {
     const misuse = checkDuration('drainMs', drainMs);
     if (misuse) return Promise.reject(new RangeError(`${misuse}.`));
     if (!this.#closed) {
@@ -203,6 +236,7 @@ export class Host implements AsyncDisposable {
       });
       start(this.#shutDown());
     }
+    if (!waitForPeople && drainMs > 0) this.#calls.stopAsking();
     void this.#cancelCallsAfter(drainMs);
     return this.#closed;
   }
@@ -218,6 +252,7 @@ export class Host implements AsyncDisposable {
     this.#closing.abort(reason);
     // Listeners stay open meanwhile, so that a draining call's link can still be resumed.
     await this.#idle;
+    this.#wards.close(CLOSED);
     await Promise.all([this.#resources.closeAll(), this.#connections.close(reason)]);
   }
 

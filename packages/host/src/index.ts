@@ -4,7 +4,9 @@ export type { Joined } from './joining.js';
 export type { Admission, Authenticate, Listening, ListenOptions } from './listening.js';
 export { modelSafeName } from './model-names.js';
 export type { AuditQuery, Ledger } from './permissions/ledger.js';
-export type { SpawnOptions } from './spawning.js';
+export type { SpawnOptions } from './supervision/spawning.js';
+export type { SuperviseOptions } from './supervision/supervising.js';
+export type { ToolsOf } from './tools-of.js';
 export type {
   Call,
   CallOptions,
@@ -16,6 +18,7 @@ export type {
   Permission,
   PermissionHandler,
   Policy,
+  ProviderHealth,
   ProviderInfo,
   Rule,
   ServiceCall,

@@ -1,5 +1,14 @@
 import type { ConnectionError, Link } from '#protocol';
 import type { Identity } from './names.js';
+import type { ProviderHealth } from './types.js';
+
+/** How a provider that the host starts or dials is doing. */
+export interface Standing {
+  readonly name: string;
+  readonly sessionId: string | undefined;
+  readonly state: ProviderHealth['state'] | 'closed';
+  readonly reason: string | undefined;
+}
 
 /** One connected process of a provider, as its registrations and the calls routed to it know it. */
 export interface Instance extends Identity {
@@ -8,6 +17,12 @@ export interface Instance extends Identity {
   readonly link: Link;
   /** Why its link ended, once it has. */
   readonly ended: ConnectionError | undefined;
+  /** Set if the host starts or dials its provider. */
+  readonly ward: Standing | undefined;
+  /** Whether its link has ended, or its tools have been withdrawn. */
+  readonly isOut: boolean;
+  /** Takes its tools off the list until it next registers. Its calls go on. */
+  withdraw(): void;
   /** Tells the provider to drop a replaced registration once nothing needs it. */
   releaseIfUnused(registrationId: string): void;
 }

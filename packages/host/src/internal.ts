@@ -7,3 +7,4 @@ export { digestOfJson } from './permissions/digest.js';
 export type { CallChange } from './record/changes.js';
 export type { Journal, RecordedCall } from './record/recorded-call.js';
 export type { Seat } from './seats.js';
+export type { Begin, Birth, Life } from './supervision/supervisor.js';

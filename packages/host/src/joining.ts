@@ -8,10 +8,9 @@ import {
   schedulePeerTimeout,
 } from '#protocol';
 import { type Port, portChannel } from '#transport';
-import type { Connection } from './connection.js';
+import type { Connection, Entrant } from './connection.js';
 import type { Connections } from './connections.js';
 import type { Admission } from './listening.js';
-import type { Identity } from './names.js';
 import type { Runtime } from './runtime.js';
 
 /** A provider that the app added itself. Its tools are callable. */
@@ -24,7 +23,7 @@ export interface Joined {
 /** Lets in a provider on a channel that the app vouches for, and waits until it has registered. */
 export async function join(
   channel: Channel,
-  identify: (hello: Hello) => Identity,
+  identify: (hello: Hello) => Entrant,
   connections: Connections,
   { clock, limits }: Runtime,
   signal?: AbortSignal,

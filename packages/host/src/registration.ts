@@ -10,7 +10,7 @@ import {
 } from '#protocol';
 import { freeze } from './freeze.js';
 import type { Instance } from './instance.js';
-import type { Target } from './record/recorded-call.js';
+import type { Target } from './record/target.js';
 
 /** One instance's copy of a tool. */
 export interface ToolRoute extends Binding, Target {

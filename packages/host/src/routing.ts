@@ -2,10 +2,11 @@ import type { CallContext } from 'capbroker/broker';
 import { describeLimit, type Failure, type Limits } from '#protocol';
 import type { Directory, Instances } from './directory.js';
 import { freeze } from './freeze.js';
-import type { Instance } from './instance.js';
+import type { Instance, Standing } from './instance.js';
 import { RecentMap } from './recent-map.js';
-import type { Target } from './record/recorded-call.js';
+import type { Target } from './record/target.js';
 import { type Registration, serviceKey, type ToolRoute } from './registration.js';
+import type { Wards } from './supervision/wards.js';
 import type { Call } from './types.js';
 
 /** One provider that has stopped reading may hold this share of `maxBufferedBytes`, and no more. */
@@ -15,6 +16,40 @@ const PROVIDER_GONE: Failure = {
   code: 'capability_lost',
   detail: 'its provider is no longer connected',
 };
+
+/** Where a call of a tool or a service can go. */
+export interface Destination extends Target {
+  readonly registration: Registration;
+}
+
+/** A route from the last life of a provider that the host keeps running. The call must wait for a fresh one. */
+export interface Lapse<Route> {
+  readonly stale: Route;
+  readonly ward: Standing;
+}
+
+export type Routed<Route> = Route | Lapse<Route> | Failure;
+
+export const isLost = ({ state }: Standing): boolean => state === 'failed' || state === 'closed';
+
+export const lossOf = ({ name, state, reason }: Standing): Failure => ({
+  code: 'capability_lost',
+  detail: `provider ${name} ${state === 'failed' ? 'has failed' : 'is gone'}: ${reason}`,
+});
+
+/** Undefined unless every instance is out, and the host keeps one of them running or used to. */
+function lapseOf<Route extends { readonly connection: Instance }>({
+  routes,
+}: Instances<Route>): Lapse<Route> | Failure | undefined {
+  let loss: Failure | undefined;
+  if (!routes.every(({ connection }) => connection.isOut)) return undefined;
+  for (const stale of routes) {
+    const { ward } = stale.connection;
+    if (ward && !isLost(ward)) return { stale, ward };
+    if (ward) loss = lossOf(ward);
+  }
+  return loss;
+}
 
 /** Takes instances in turn, passing over those whose link is down while any other is up. */
 function nextInstance<Route extends { readonly connection: Instance }>(
@@ -46,6 +81,13 @@ function affinityKey(
   return JSON.stringify([connection.name, offerId, sessionId, affinity === 'turn' ? turnId : null]);
 }
 
+function methodOn(registration: Registration, service: NonNullable<Call['service']>): Destination {
+  const { serviceId: offerId, version, method } = service;
+  const { name: provider, credential } = registration.connection;
+  const info = freeze({ name: `${offerId}.${method}`, inputSchema: {}, provider, offerId, version });
+  return { registration, info, credential, service: freeze(service) };
+}
+
 interface Pairing {
   readonly instance: string;
   /** Weak, since a pairing can long outlive its connection. */
@@ -57,45 +99,57 @@ export class Router {
   readonly #pairings: RecentMap<Pairing>;
   readonly #limits: Limits;
 
-  constructor(limits: Limits) {
+  /** `live` is the host's own directory, where any other is a snapshot's. */
+  constructor(
+    limits: Limits,
+    private readonly live: Directory,
+    private readonly wards: Wards,
+  ) {
     this.#pairings = new RecentMap(limits.maxAffinities);
     this.#limits = limits;
   }
 
-  findTool(directory: Directory, name: string, context: CallContext): ToolRoute | Failure {
+  findTool(directory: Directory, name: string, context: CallContext): Routed<ToolRoute> {
     const found = directory.findTool(name, context.sessionId);
     const [instances] = found;
-    if (!instances || found.length > 1) return directory.explainMiss(name, context.sessionId);
-    const route = this.#choose(instances, context);
-    return 'code' in route ? route : (this.#checkRoom(route.connection) ?? route);
+    if (!instances || found.length > 1) return this.#explainMiss(directory, name, context, found.length);
+    const route = lapseOf(instances) ?? this.#choose(instances, context);
+    return 'connection' in route ? (this.#checkRoom(route.connection) ?? route) : route;
   }
 
-  findService(
-    directory: Directory,
-    service: NonNullable<Call['service']>,
-    sessionId: string | undefined,
-  ): (Target & { readonly registration: Registration }) | Failure {
-    const { serviceId, version, method } = service;
-    const [instances, ...rivals] = directory.findService(serviceKey(service), sessionId);
+  findService(service: NonNullable<Call['service']>, sessionId: string | undefined): Routed<Destination> {
+    const key = serviceKey(service);
+    const listed = this.live.findService(key, sessionId);
+    const [instances, ...rivals] = listed.length > 0 ? listed : this.wards.absent.findService(key, sessionId);
     if (!instances)
-      return { code: 'unknown_tool', detail: `no provider has version ${version} of this service` };
+      return { code: 'unknown_tool', detail: `no provider has version ${service.version} of this service` };
     if (rivals.length > 0) {
       const names = [instances, ...rivals].map(({ routes }) => routes[0]?.connection.name).join(', ');
       return { code: 'capability_ambiguous', detail: `more than one provider has this service: ${names}` };
     }
+    const lapse = lapseOf(instances);
+    if (lapse) return 'code' in lapse ? lapse : { ...lapse, stale: methodOn(lapse.stale, service) };
     const registration = nextInstance(instances);
     if (!registration) return PROVIDER_GONE;
-    const { name: provider, credential } = registration.connection;
-    const info = freeze({
-      name: `${serviceId}.${method}`,
-      inputSchema: {},
-      provider,
-      offerId: serviceId,
-      version,
-    });
-    return (
-      this.#checkRoom(registration.connection) ?? { registration, info, credential, service: freeze(service) }
-    );
+    return this.#checkRoom(registration.connection) ?? methodOn(registration, service);
+  }
+
+  #explainMiss(directory: Directory, name: string, context: CallContext, rivals: number): Routed<ToolRoute> {
+    const { sessionId } = context;
+    const { absent } = this.wards;
+    if (rivals > 0 || directory !== this.live) return directory.explainMiss(name, sessionId);
+    if (absent.findTool(name, sessionId).length > 0) return this.findTool(absent, name, context);
+    const ward = name.includes('/')
+      ? this.wards.find(name.slice(0, name.indexOf('/')), sessionId)
+      : undefined;
+    if (ward?.state === 'starting')
+      return {
+        code: 'unknown_tool',
+        detail: `provider ${ward.name} is still starting; see host.waitForTool`,
+      };
+    return ward?.state === 'failed'
+      ? { code: 'unknown_tool', detail: lossOf(ward).detail }
+      : directory.explainMiss(name, sessionId);
   }
 
   #checkRoom({ link }: Instance): Failure | undefined {

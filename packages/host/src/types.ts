@@ -29,10 +29,21 @@ export interface ProviderInfo {
   readonly instance: string;
   /** Set if the provider is visible to one session alone. */
   readonly sessionId: string | undefined;
-  /** `down` while the link waits to be resumed. */
+  /** `down` while the link waits to be resumed, or an MCP server to be restarted. */
   readonly link: 'up' | 'down';
   readonly tools: readonly string[];
   readonly refused: readonly RefusedTool[];
+}
+
+/** How a provider that the host starts or dials is doing. */
+export interface ProviderHealth {
+  readonly name: string;
+  /** One that has `failed` will not be started again. */
+  readonly state: 'starting' | 'up' | 'restarting' | 'failed';
+  /** Why it is down: for a child, its exit code and last lines of stderr. It quotes the provider, so show it as text. */
+  readonly reason?: string;
+  /** Set if the provider is visible to one session alone. */
+  readonly sessionId?: string;
 }
 
 /** A call, as policies, prompts and events see it. */
@@ -154,6 +165,14 @@ export interface ToolSnapshot extends Disposable {
   readonly tools: readonly ToolInfo[];
   call(name: string, args?: unknown, options?: Omit<CallOptions, 'sessionId'>): Promise<ToolResult>;
   release(): void;
+}
+
+/** How patiently a host closes. */
+export interface CloseOptions {
+  /** How long running calls have to finish. Default: 0. */
+  readonly drainMs?: number;
+  /** With `false`, forms and permission prompts, open or yet to come, end at once as `unattended`. Default: true. */
+  readonly waitForPeople?: boolean;
 }
 
 /** What the host is holding. All are 0 when it is idle and alone. */

@@ -41,6 +41,7 @@ export {
 export { joinGroup } from './groups.js';
 export { createIdSource, randomId } from './ids.js';
 export * from './index.js';
+export type { Below, Bytes, ContentOf, Depth, Nothing, SideOf, WholeResult } from './inferred.js';
 export { describeIssues } from './issues.js';
 export {
   ANY_DEPTH,
@@ -61,6 +62,7 @@ export {
   welcomeSchema,
 } from './link/link-frames.js';
 export { SENT } from './link/outbox.js';
+export { type OpenPort, openPort, type Port } from './link/port.js';
 export { Queue } from './link/queue.js';
 export { inert, type Log, logTo } from './logger.js';
 export { checkTool, providerNameSchema, refusedToolSchema } from './offers.js';

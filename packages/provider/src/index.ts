@@ -2,6 +2,7 @@ export type { Provider, ProviderOptions, Published } from './options.js';
 export { connectProvider } from './provider.js';
 export {
   type Ask,
+  type DefinedTool,
   defineTool,
   type Offer,
   type Service,

@@ -24,12 +24,20 @@ function isTyped(schema: Schema): schema is TypedSchema {
   return '~standard' in schema && !('$schema' in schema);
 }
 
+/** How to get JSON Schema from a Standard Schema that does not offer it. */
+function remedyFor(schema: TypedSchema): string {
+  const { vendor } = schema['~standard'];
+  if (vendor === 'valibot') return "wrap it in toStandardJsonSchema() from '@valibot/to-json-schema'";
+  if (vendor !== 'zod')
+    return "wrap it in its library's Standard JSON Schema adapter, or use plain JSON Schema";
+  return schema instanceof z.core.$ZodType && !(schema instanceof z.ZodType)
+    ? "zod/mini leaves that out, so import z from 'zod', or pass z.toJSONSchema(schema)"
+    : 'upgrade to zod 4.2 or later, or use plain JSON Schema';
+}
+
 export function jsonSchemaOf(schema: TypedSchema, side: 'input' | 'output'): JsonSchema {
   const { jsonSchema, vendor } = schema['~standard'];
-  if (!jsonSchema)
-    throw new TypeError(
-      `this ${vendor} schema cannot give JSON Schema; use zod 4.2 or later, or plain JSON Schema`,
-    );
+  if (!jsonSchema) throw new TypeError(`this ${vendor} schema cannot give JSON Schema; ${remedyFor(schema)}`);
   // Parts that JSON Schema cannot describe, such as bytes, are published as "anything" and still checked.
   return jsonSchema[side]({ target: 'draft-2020-12', libraryOptions: { unrepresentable: 'any' } });
 }

@@ -1,14 +1,28 @@
-import { bytesOf, type ContentBlock, check, describeIssues, resultSchema, type ToolResult } from '#protocol';
+import {
+  bytesOf,
+  type ContentBlock,
+  check,
+  describeIssues,
+  resultSchema,
+  type ToolResult,
+  type WholeResult,
+} from '#protocol';
 
 // Registered, so that a result made by one copy of this package is recognised by another.
 const FULL_RESULT = Symbol.for('capbroker.toolResult');
 
-/** Marks a value as a whole result, with its own content blocks and `isError`, rather than as JSON to wrap. */
-export function toolResult(result: {
+interface Parts<Content> {
   content?: ContentBlock[];
-  structuredContent?: unknown;
+  structuredContent?: Content;
   isError?: boolean;
-}): ToolResult {
+}
+
+/** Marks a value as a whole result, with its own content blocks and `isError`, rather than as JSON to wrap. */
+export function toolResult(
+  result: Parts<undefined> | (Parts<unknown> & { isError: true }),
+): WholeResult<undefined>;
+export function toolResult<Content>(result: Parts<Content>): WholeResult<Content>;
+export function toolResult(result: Parts<unknown>): ToolResult {
   const checked = check(resultSchema, { ...result, content: result.content ?? [] });
   if (!checked.success) throw new TypeError(`toolResult: ${describeIssues(checked.error.issues)}`);
   return Object.defineProperty(checked.data, FULL_RESULT, { value: true });

@@ -1,4 +1,5 @@
 import type { Affinity, Answer, FieldInput, HostPathAccess, Progress } from '#protocol';
+import type { Run, Seen, Unseen } from './returned.js';
 import type { Schema, TypedSchema } from './schema.js';
 
 /** A form of fields. With none it is a plain confirmation. */
@@ -70,10 +71,26 @@ export interface Tool<Args = unknown, Input extends Schema = Schema> {
 
 type ArgsOf<Input> = Input extends TypedSchema<infer Output> ? Output : Record<string, unknown>;
 
-/** Describes a tool, and infers the type of its arguments from `input`. */
-export function defineTool<Input extends Schema = Record<string, unknown>>(
-  tool: Tool<ArgsOf<Input>, Input>,
-): Tool<ArgsOf<Input>, Input> {
+/** A tool whose name, schemas and return value are known to the compiler, for `host.toolsOf` to read. */
+export interface DefinedTool<Input extends Schema, Name extends string, Output extends Schema, Returned>
+  extends Tool<ArgsOf<Input>, Input> {
+  readonly name: Name;
+  readonly output?: Output;
+  run(args: ArgsOf<Input>, ctx: ToolContext): Returned;
+}
+
+/** Describes a tool. It infers the type of the arguments from `input`, and holds what `run` returns to `output`. */
+export function defineTool<
+  Input extends Schema = Record<string, unknown>,
+  Name extends string = string,
+  Output extends Schema = Schema,
+  Returned = Unseen,
+>(
+  tool: Omit<DefinedTool<Input, Name, Output, Returned>, 'run'> & {
+    run: Run<[args: ArgsOf<Input>, ctx: ToolContext], Output, Returned>;
+  },
+): DefinedTool<Input, Name, Output, Seen<Returned>>;
+export function defineTool(tool: Tool): Tool {
   return tool;
 }
 

@@ -3,14 +3,16 @@ import type { Core } from '#host';
 import type { Clock, Log } from '#protocol';
 import type { Changes } from './changes.js';
 import type { SessionLimits } from './limits.js';
-import type { ServeOptions } from './options.js';
+import type { SessionsOptions } from './options.js';
 import type { Store } from './store/store.js';
 
 /** What the parts of one session server share. */
 export interface Context {
   readonly host: Host;
   readonly core: Core;
-  readonly options: ServeOptions;
+  readonly options: SessionsOptions;
+  /** Whether the host's own handlers are shown the sessions' requests too. */
+  readonly alsoAsksHost: boolean;
   readonly store: Store;
   readonly changes: Changes;
   readonly limits: SessionLimits;

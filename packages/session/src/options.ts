@@ -38,8 +38,8 @@ export type TurnCallOptions = Pick<CallOptions, 'signal' | 'timeoutMs' | 'onProg
 /** Does the work of a turn. It may resolve with a `StopReason`; a throw ends the turn as `error`. */
 export type RunTurn = (turn: Turn) => unknown;
 
-/** The host to serve, where to keep its sessions, and how their turns run. */
-export interface ServeOptions extends HttpOptions {
+/** The host, where to keep its sessions, and how their turns run. */
+export interface SessionsOptions {
   readonly host: Host;
   /** A SQLite file. Default: memory. */
   readonly store?: string;
@@ -58,12 +58,16 @@ export interface ServeOptions extends HttpOptions {
   startMcpServer?(
     server: McpServerEntry & { readonly name: string; readonly sessionId: string },
   ): Promise<{ close(): Promise<void> }>;
-  /** Files to serve with no token, by path, such as the inspector's. */
-  readonly pages?: Readonly<Record<string, { readonly type: string; readonly body: string }>>;
   readonly limits?: Partial<SessionLimits>;
   readonly logger?: Logger;
   readonly scheduleTimeout?: ScheduleTimeout;
   readonly now?: () => number;
+}
+
+/** Sessions, and where to serve them. */
+export interface ServeOptions extends SessionsOptions, HttpOptions {
+  /** Files to serve with no token, by path, such as the inspector's. */
+  readonly pages?: Readonly<Record<string, { readonly type: string; readonly body: string }>>;
 }
 
 /** A session server that is listening. */

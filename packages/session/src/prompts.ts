@@ -16,6 +16,8 @@ export interface Asker {
   readonly lane: Lane;
   /** Aborts when the prompt must close unanswered. */
   readonly signal: AbortSignal;
+  /** Called once it is in the store, and so can be answered. */
+  onRaised?(): void;
 }
 
 interface Waiting<Reply> extends Asker {
@@ -81,13 +83,13 @@ export class Prompts {
       this.#close(
         this.#forms,
         change.interactionId,
-        change.answer !== undefined && 'reason' in change.answer,
+        change.answer?.action === 'cancel' && change.answer.reason === 'timed_out',
       );
     else if (change.type === 'decided')
       this.#close(this.#permissions, invocationId, change.decision.ending === 'timed_out');
   }
 
-  answer(sessionId: string, interactionId: string, request: AnswerRequest): Promise<void> {
+  answer(sessionId: string, interactionId: string, request: Omit<AnswerRequest, 'reason'>): Promise<void> {
     const { store } = this.context;
     const { prompts } = store;
     const { approver, surface = SURFACE } = request;
@@ -127,9 +129,12 @@ export class Prompts {
       });
   }
 
-  async decide(requestId: string, request: PermissionRequest): Promise<void> {
+  async decide(
+    requestId: string,
+    request: PermissionRequest & Pick<Permission, 'by' | 'reason'>,
+  ): Promise<void> {
     const { writer, prompts } = this.context.store;
-    const { decision, approver, surface = SURFACE } = request;
+    const { decision, approver, surface = SURFACE, by, reason } = request;
     const scope = decision === 'allow' ? (request.scope ?? 'once') : undefined;
     await writer.request(() => {
       const { record: prompt, resolution } = prompts.get(requestId) ?? {};
@@ -147,7 +152,7 @@ export class Prompts {
         ending: 'answered',
         ...permission,
       });
-      this.#replyOnCommit(this.#permissions, requestId, permission);
+      this.#replyOnCommit(this.#permissions, requestId, { ...permission, by, reason });
     });
     // By the next write the host has made its grant and its audit entry, which the acknowledgement covers too.
     await writer.request(() => {}).catch(() => {});
@@ -178,8 +183,9 @@ export class Prompts {
       table.set(id, { ...asking, reply });
       const raise = (kept: unknown) => (call.unstorable ? reject(call.unstorable) : write(kept));
       void lane.recordWith(bulk, raise, reject).then(() => {
-        if (store.writer.closed || !store.prompts.has(id)) reject(new Error('it could not be stored'));
-        else changes.stale('inbox');
+        if (store.writer.closed || !store.prompts.has(id)) return reject(new Error('it could not be stored'));
+        changes.stale('inbox');
+        asking.onRaised?.();
       });
     });
   }

@@ -6,6 +6,7 @@ import { CallJournal } from './call-journal.js';
 import { SessionCalls } from './calls.js';
 import { configure } from './configure.js';
 import type { Closing, Context } from './context.js';
+import { handlersOf } from './handlers.js';
 import { SessionMcpServers } from './mcp-servers.js';
 import type { Asker, Prompts } from './prompts.js';
 import { notFound } from './refusal.js';
@@ -79,16 +80,9 @@ export class Session implements Seat {
   }
 
   handlersFor(record: RecordedCall): Sink {
-    return {
-      onInteraction: (form, { interactionId, signal }) => {
-        const asker = this.#askerOf(record, signal);
-        return asker ? this.prompts.askForm(asker, interactionId, form) : { action: 'cancel' };
-      },
-      onPermission: (_call, { signal }) => {
-        const asker = this.#askerOf(record, signal);
-        return asker ? this.prompts.askPermission(asker) : { decision: 'deny', by: 'nobody' };
-      },
-    };
+    const { alsoAsksHost, core } = this.context;
+    const askerOf = (signal: AbortSignal) => this.#askerOf(record, signal);
+    return handlersOf(askerOf, this.prompts, alsoAsksHost ? core.handlers : {});
   }
 
   /** Nobody will ever answer in a session that is going, so a call that comes to ask there goes with it. */

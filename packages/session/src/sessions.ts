@@ -89,7 +89,7 @@ export class Sessions {
     const remove = async () => {
       try {
         await held.session.stop('deleted');
-        core.revokeGrantsOf(id);
+        core.forgetSession(id);
         await store.writer.request(() => store.sessions.delete(id));
         this.#release(id);
       } catch (error) {

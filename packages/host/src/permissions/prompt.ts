@@ -17,6 +17,8 @@ export interface Prompt {
   readonly call: RecordedCall;
   readonly handler: PermissionHandler | undefined;
   readonly signal: AbortSignal;
+  /** Aborts when nobody is left to answer. */
+  readonly deserted: AbortSignal;
   readonly timeoutMs: number;
 }
 
@@ -57,7 +59,7 @@ function verdictOf(answer: unknown, { sessionId }: Call): Verdict {
 
 /** Asks a person, and puts the decision on the call's record. It ends no sooner than the prompt has closed. */
 export async function askPermission(
-  { call, handler, signal, timeoutMs }: Prompt,
+  { call, handler, signal, deserted, timeoutMs }: Prompt,
   runtime: Runtime,
   stream: CallStream,
 ): Promise<void> {
@@ -73,8 +75,8 @@ export async function askPermission(
     verdict = first;
     held.interactions--;
     cancelTimer?.();
-    unwatch();
-    if (first.ending === 'timed_out' || first.ending === 'withdrawn')
+    for (const unwatch of watches) unwatch();
+    if (first.ending !== 'answered' && first.ending !== 'failed')
       prompt.abort(signal.reason ?? new DOMException(first.why, 'AbortError'));
     stream.publish(call, { type: 'decided', decision: first });
     onDecided();
@@ -82,11 +84,16 @@ export async function askPermission(
   const expire = () => decide(denial('timed_out', 'nobody gave permission within permissionTimeoutMs'));
   const cancelTimer =
     timeoutMs === Infinity ? undefined : clock.scheduleTimeout(expire, timeoutMs, { purpose: 'permission' });
-  const unwatch = onAbort(signal, () => decide(denial('withdrawn', 'the call ended')));
+  const closing = () => denial('unattended', 'it needs permission and the host is closing');
+  const watches = [
+    onAbort(signal, () => decide(denial('withdrawn', 'the call ended'))),
+    onAbort(deserted, () => decide(closing())),
+  ];
   held.interactions++;
   stream.publish(call, { type: 'permission_asked' });
 
   const ask = async () => {
+    if (deserted.aborted) return closing();
     if (!handler)
       return denial('unattended', 'it needs permission and there is nobody to ask; set onPermission');
     return verdictOf(await handler(call.view, { signal: prompt.signal }), call.view);
@@ -95,8 +102,8 @@ export async function askPermission(
     decide(denial('failed', `onPermission threw: ${messageOf(error)}`, error)),
   );
   await decided;
-  // When the call ends, the broker bounds this wait. When only the prompt has expired, it falls to us.
-  if (verdict?.ending === 'timed_out')
+  // When the call ends, the broker bounds this wait. When only the prompt is over, it falls to us.
+  if (prompt.signal.aborted && !signal.aborted)
     await waitAtMost(clock, Promise.race([answered, whenAborted(signal)]), limits.withdrawalMs, 'withdrawal');
   else await answered;
 }

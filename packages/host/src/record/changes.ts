@@ -1,10 +1,13 @@
 import type { CallPhase, Outcome } from 'capbroker/broker';
 import type { Answer, Form, Progress } from '#protocol';
 import type { Decision } from '../permissions/decision.js';
+import type { Target } from './target.js';
 
 /** Everything that can happen to the record of a call. `started` is always first, and `ended` last. */
 export type CallChange =
   | { readonly type: 'started' }
+  /** Its provider was restarting, and is back. The tool may have changed meanwhile. */
+  | { readonly type: 'rerouted'; readonly target: Target }
   | { readonly type: 'phase'; readonly phase: CallPhase; readonly timer: 'running' | 'off' }
   | { readonly type: 'permission_asked' }
   /** It may run, or it may not. With an `ending`, this also closes the permission request. */

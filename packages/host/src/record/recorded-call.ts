@@ -1,18 +1,10 @@
 import type { CallContext, CallPhase, Outcome } from 'capbroker/broker';
 import { copyOf, type Progress } from '#protocol';
 import type { Decision } from '../permissions/decision.js';
-import type { Call, ToolInfo } from '../types.js';
+import type { Call } from '../types.js';
 import type { CallChange } from './changes.js';
 import type { Origin, Request } from './request.js';
-
-/** What a call was routed to. */
-export interface Target {
-  /** Shared by every caller, and a permission may rest on it, so it is frozen. */
-  readonly info: ToolInfo;
-  /** Who the provider is. Its name alone could later be another's. */
-  readonly credential: string;
-  readonly service?: Call['service'];
-}
+import type { Target } from './target.js';
 
 /** Keeps the changes of the calls that it is given. */
 export interface Journal {
@@ -37,7 +29,7 @@ export class RecordedCall {
   /** False for arguments that cannot be sent, and for those of a call that nothing was there to see. */
   readonly isFrozen: boolean;
   /** Undefined if the call was refused before it had one. */
-  readonly target: Target | undefined;
+  target: Target | undefined;
   journals = NO_JOURNALS;
   phase: CallPhase | 'judging' | 'awaiting_permission' = 'judging';
   timer: 'running' | 'off' = 'off';
@@ -85,6 +77,10 @@ export class RecordedCall {
 
   apply(change: CallChange): void {
     switch (change.type) {
+      case 'rerouted':
+        this.target = change.target;
+        if (this.#view) Object.assign(this.#view, this.subject);
+        break;
       case 'phase':
         this.phase = change.phase;
         this.timer = change.timer;

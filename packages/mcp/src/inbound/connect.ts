@@ -1,10 +1,12 @@
 import type { Host, Joined, OwnerContext } from 'capbroker/host';
-import { connectProvider, type Provider } from 'capbroker/provider';
-import { ConnectionError, coalesced, type Log, messageOf, waitAtMost } from '#protocol';
-import { channelPair, type Life, supervise } from '#transport';
+import { type Birth, type Core, coreOf, type Life } from '#host';
+import { ConnectionError, coalesced, type Log, messageOf, randomId, waitAtMost } from '#protocol';
 import type { Connection } from './dial.js';
+import { explain } from './explain.js';
 import { Lanes } from './lanes.js';
+import { keepAsking } from './liveness.js';
 import { type ConnectMcpOptions, checkOptions } from './options.js';
+import { Publisher } from './publisher.js';
 import { listTools, toolOf } from './tools.js';
 
 const RESUBSCRIBE_MS = 500;
@@ -25,26 +27,30 @@ async function subscribe(
     await subscribe(connection, onReopened, context);
     onReopened();
   };
-  closed.then(reopen).catch(stop);
+  closed.then(reopen).catch((error) => stop(explain(error)));
 }
 
-/** One life of the server. Its tools are published while it lasts, so a call between lives is known not to have run. */
+/** One life of the server. Its tools are listed while it lasts, so a call between lives waits before admission. */
 async function live(
-  provider: Provider,
+  publisher: Publisher,
   lanes: Lanes,
   trusted: boolean,
+  birth: Birth,
   context: OwnerContext,
 ): Promise<Life> {
   const { signal, log } = context;
   let onChange = () => {};
-  const { connection, isModern } = await lanes.open(signal, (client) =>
+  const { connection, isModern, calls } = await lanes.open(signal, (client) =>
     client.setNotificationHandler('notifications/tools/list_changed', () => onChange()),
   );
   const { client, stop } = connection;
   const publish = coalesced(async () => {
     const listed = await listTools(client, context);
     if (client.transport)
-      await provider.setTools(listed.map((tool) => toolOf(tool, lanes, trusted, context.limits)));
+      await publisher.publish(
+        listed.map((tool) => toolOf(tool, lanes, trusted, context.limits)),
+        birth,
+      );
   });
   onChange = () =>
     void publish().catch(
@@ -54,49 +60,47 @@ async function live(
     if (isModern && client.getServerCapabilities()?.tools?.listChanged)
       await subscribe(connection, onChange, context);
     await publish();
+    if (!client.transport) throw new Error('its connection closed');
   } catch (cause) {
     stop();
     throw new Error(`its tools could not be listed: ${messageOf(cause)}. Then ${await connection.ended}`, {
       cause,
     });
   }
+  const stopAsking = connection.overHttp && keepAsking(client, () => calls.size === 0, stop, context.clock);
   const ended = connection.ended.then(async (how) => {
-    await provider.setTools([]).then(
-      () => log('warn', how),
-      () => {},
-    );
-    return true;
+    if (stopAsking) stopAsking();
+    if (!signal.aborted) log('warn', how);
+    birth.down(how);
+    // A list that was still on its way would bring the server up again.
+    await publisher.settled;
+    return how;
   });
   return { ended, stop };
 }
 
-async function start(host: Host, options: ConnectMcpOptions, owner: OwnerContext): Promise<Joined> {
+async function start(core: Core, options: ConnectMcpOptions, owner: OwnerContext): Promise<Joined> {
   const { name, sessionId, trustAnnotations = false } = options;
   const log: Log = (level, message) => owner.log(level, `${name}: ${message}`);
   const context = { ...owner, log };
-  const [ours, theirs] = channelPair();
-  const [joined, provider] = await Promise.all([
-    host.accept(theirs, { name, sessionId }),
-    connectProvider({ name, channel: ours, tools: [] }),
-  ]);
-  const leave = () => Promise.all([joined.close(), provider.close()]);
+  const publisher = new Publisher(name);
   const lanes = new Lanes(options, context);
+  const begin = (birth: Birth) =>
+    live(publisher, lanes, trustAnnotations, birth, { ...context, signal: birth.signal }).catch((cause) => {
+      birth.signal.throwIfAborted();
+      const why = cause instanceof Error ? cause.message : cause;
+      throw new ConnectionError('start_failed', `MCP server "${name}" did not start: ${why}`, { cause });
+    });
+  const leave = async () => {
+    await publisher.close();
+    await lanes.close();
+  };
   try {
-    const begin = (signal: AbortSignal) => live(provider, lanes, trustAnnotations, { ...context, signal });
-    const supervised = await supervise(begin, { clock: owner.clock, log, first: owner.signal });
-    const close = async () => {
-      await leave();
-      await Promise.all([supervised.close(), lanes.close()]);
-    };
-    return { name, close };
-  } catch (cause) {
-    await Promise.all([leave(), lanes.close()]);
-    owner.signal.throwIfAborted();
-    throw new ConnectionError(
-      'start_failed',
-      `MCP server "${name}" did not start: ${cause instanceof Error ? cause.message : cause}`,
-      { cause },
-    );
+    const kept = await core.keep({ name, sessionId, credential: `app:${randomId(16)}` }, begin, owner.signal);
+    return { name, close: () => Promise.all([kept.close(), leave()]).then(() => {}) };
+  } catch (error) {
+    await leave();
+    throw error;
   }
 }
 
@@ -106,5 +110,6 @@ async function start(host: Host, options: ConnectMcpOptions, owner: OwnerContext
  */
 export async function connectMcp(host: Host, options: ConnectMcpOptions): Promise<Joined> {
   checkOptions(options);
-  return host.own((owner) => start(host, options, owner));
+  const core = coreOf(host, 'connectMcp');
+  return host.own((owner) => start(core, options, owner));
 }

@@ -12,8 +12,11 @@ import { ConnectionError, messageOf, onAbort, systemClock, waitAtMost } from '#p
 import { type Command, startChild } from '#transport';
 import { IMPLEMENTATION } from '../sdk.js';
 import { ChildTransport } from './child-transport.js';
+import { explain } from './explain.js';
 import { HttpTransport } from './http-transport.js';
+import { watchOver } from './liveness.js';
 import { isRemote, type Remote } from './options.js';
+import { patientFetch } from './patient-fetch.js';
 import { screenedFetch } from './screened-fetch.js';
 
 /** One connection to a server. */
@@ -22,7 +25,8 @@ export interface Connection {
   readonly overHttp: boolean;
   /** Resolves, with how it ended, when nothing of it is left. */
   readonly ended: Promise<string>;
-  stop(): void;
+  /** `why` becomes how it ended, where the server cannot tell. */
+  stop(why?: string): void;
 }
 
 /** Sets a client's handlers, before anything can arrive. */
@@ -31,7 +35,6 @@ type Prepare = (client: Client) => void;
 /** Some 2025 servers never answer a request that comes before `initialize`. */
 const PROBE_MS = 2_000;
 const FAREWELL_MS = 500;
-const PING_MS = 10_000;
 const MODERN = { pin: '2026-07-28' };
 
 async function shakeHands(
@@ -85,42 +88,18 @@ async function dialChild(
   }
 }
 
-/** It cannot be reached, or has forgotten our session. One that is merely slow or overloaded keeps its calls. */
-const isGone = (error: unknown) =>
-  error instanceof SdkHttpError ? [400, 404].includes(error.status) : error instanceof TypeError;
-
-/** An HTTP server gives no sign when it dies, so any trouble is followed by a question. */
-function watchOver(client: Client, stop: (why: string) => void): void {
-  let asking = false;
-  client.onerror = async () => {
-    if (asking || client.getProtocolEra() === 'modern') return;
-    asking = true;
-    await client.ping({ timeout: PING_MS }).catch((error) => isGone(error) && stop(explain(error)));
-    asking = false;
-  };
-}
-
-/** `fetch` keeps the reason in `cause`. */
-export function explain(error: unknown): string {
-  if (error instanceof SdkHttpError && [401, 403].includes(error.status))
-    return `it refused the request (HTTP ${error.status}); put its credentials in headers`;
-  return error instanceof Error && error.cause instanceof Error ? explain(error.cause) : messageOf(error);
-}
-
 async function dialRemote(
   { url, headers }: Remote,
   prepare: Prepare,
   context: OwnerContext,
 ): Promise<Connection> {
-  const { Agent } = await import('undici');
-  // By default `fetch` gives up on a reply that is silent for five minutes, as one that waits on a form is.
-  const dispatcher = new Agent({ bodyTimeout: 0, headersTimeout: 0 });
-  const requestInit = { headers, dispatcher };
+  const http = await patientFetch();
+  const requestInit = { headers };
   const address = new URL(url);
-  const transport = new HttpTransport(address, requestInit, context);
+  const transport = new HttpTransport(address, requestInit, http.fetch, context);
   const tryOldTransport = async (error: unknown) => {
     if (!(error instanceof SdkHttpError && [400, 404, 405].includes(error.status))) throw error;
-    const fetch = screenedFetch(context, (reply) => old.send(reply));
+    const fetch = screenedFetch(http.fetch, context, (reply) => old.send(reply));
     const old: Transport = new SSEClientTransport(address, { requestInit, fetch });
     return shakeHands(old, 'legacy', prepare, context).catch(() =>
       old.close().then(() => Promise.reject(error)),
@@ -135,7 +114,7 @@ async function dialRemote(
       client.onerror = undefined;
       await waitAtMost(systemClock, transport.terminateSession(), FAREWELL_MS, 'shutdown');
       await client.close();
-      await dispatcher.destroy();
+      await http.close();
       return why;
     });
     watchOver(client, stop);
@@ -143,10 +122,10 @@ async function dialRemote(
     if (client.transport !== transport)
       client.onerror = (error) => void (error instanceof SseError && stop(explain(error)));
     client.onclose = () => stop('its connection closed');
-    return { client, overHttp: true, ended, stop: () => stop('it was closed') };
+    return { client, overHttp: true, ended, stop: (why = 'it was closed') => stop(why) };
   } catch (cause) {
     await transport.close();
-    await dispatcher.destroy();
+    await http.close();
     context.signal.throwIfAborted();
     // The rest of the URL may hold a key.
     throw didNotStart(`${address.origin} cannot be used: ${explain(cause)}`, cause);

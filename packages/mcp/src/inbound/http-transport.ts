@@ -6,6 +6,7 @@ import {
 } from '@modelcontextprotocol/client';
 import type { OwnerContext } from 'capbroker/host';
 import type { ToolContext } from 'capbroker/provider';
+import type { PatientFetch } from './patient-fetch.js';
 import { screenedFetch } from './screened-fetch.js';
 
 /** The call on whose behalf a request is made. What the server sends down that request's stream runs under it. */
@@ -13,8 +14,8 @@ export const requestOwner = new AsyncLocalStorage<{ readonly ctx: ToolContext; o
 
 /** Streamable HTTP that tells a call when its stream has ended. The SDK would leave it waiting for ever. */
 export class HttpTransport extends StreamableHTTPClientTransport {
-  constructor(url: URL, requestInit: RequestInit, context: OwnerContext) {
-    const screened = screenedFetch(context, (reply) => this.send(reply));
+  constructor(url: URL, requestInit: RequestInit, fetch: PatientFetch, context: OwnerContext) {
+    const screened = screenedFetch(fetch, context, (reply) => this.send(reply));
     const watchedFetch: FetchLike = async (address, init) => {
       const response = await screened(address, init);
       // The stream of notifications has just opened, and a change while it was closed would go unheard.

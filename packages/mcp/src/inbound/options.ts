@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { describeIssues, providerNameSchema } from '#protocol';
-import type { Command } from '#transport';
+import { type Command, checkCommand } from '#transport';
 
 /** An MCP server that is reached over HTTP. */
 export interface Remote {
@@ -39,4 +39,5 @@ export const isRemote = (target: Command | Remote): target is Remote =>
 export function checkOptions(options: ConnectMcpOptions): void {
   const checked = schema.safeParse(options);
   if (!checked.success) throw new TypeError(`connectMcp: ${describeIssues(checked.error.issues)}`);
+  if (!isRemote(options)) checkCommand(options);
 }

@@ -22,8 +22,9 @@ import {
 } from '#protocol';
 import { resultFromMcp } from '../content.js';
 import { NO_TIMEOUT } from '../sdk.js';
-import { type Connection, explain } from './dial.js';
+import type { Connection } from './dial.js';
 import { elicit } from './elicitation.js';
+import { explain } from './explain.js';
 import { requestOwner } from './http-transport.js';
 import type { RelayedCall } from './relayed-call.js';
 

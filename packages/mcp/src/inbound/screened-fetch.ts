@@ -2,6 +2,7 @@ import type { FetchLike, Transport } from '@modelcontextprotocol/client';
 import { hasTooManyValues } from '#protocol';
 import { refuse, type Screening, screen, screeningOf, tooManyValues } from '../screen.js';
 import { Splitter } from '../splitter.js';
+import type { PatientFetch } from './patient-fetch.js';
 import { roomFor } from './room.js';
 
 type Filter = TransformStream<Uint8Array, Uint8Array>;
@@ -64,17 +65,23 @@ function bodyFilter(screening: Screening): Filter {
 }
 
 /** The `fetch` of an HTTP transport, which counts the values in every message before the SDK reads it. */
-export function screenedFetch(owner: Pick<Screening, 'limits' | 'log'>, send: Transport['send']): FetchLike {
+export function screenedFetch(
+  fetch: PatientFetch,
+  owner: Pick<Screening, 'limits' | 'log'>,
+  send: Transport['send'],
+): FetchLike {
   const screening = screeningOf(owner, send);
   return async (address, init) => {
-    const response = await fetch(address, init);
-    const { body, ok, status, statusText, headers, url, redirected } = response;
-    if (!body) return response;
+    const reply = await fetch(address, init);
+    const { body, ok, status, statusText, url, redirected } = reply;
+    const headers = new Headers([...reply.headers]);
     // The SDK reads the answer to a GET as events, whatever its type.
     const isEvents = ok && (init?.method !== 'POST' || EVENT_STREAM.test(headers.get('content-type') ?? ''));
-    const screened = body.pipeThrough(isEvents ? eventFilter(screening) : bodyFilter(screening));
+    const filter = isEvents ? eventFilter(screening) : bodyFilter(screening);
+    // A failure reaches the reader through the filter.
+    body?.pipeTo(filter.writable).catch(() => {});
     // The constructor takes none of these, or not every value of them that a server may send.
-    return Object.defineProperties(new Response(screened, { headers }), {
+    return Object.defineProperties(new Response(body && filter.readable, { headers }), {
       ok: { value: ok },
       status: { value: status },
       statusText: { value: statusText },

@@ -1,18 +1,22 @@
-import type { HttpBindings } from '@hono/node-server';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { Context as HonoContext } from 'hono';
 import type * as z from 'zod';
 import type { ParamOf, Route } from '#contract';
 import { check, DEEPEST, describeIssues, fromJson, hasTooManyValues, messageOf } from '#protocol';
-import { readBody } from '#transport';
+import { type IncomingRequest, readBody } from '#transport';
 import type { Context } from '../context.js';
 import type { SessionLimits } from '../limits.js';
 import { Refusal } from '../refusal.js';
 import { type Partly, payloadIdsIn } from '../store/values/deferred.js';
 import { jsonOf } from '../store/values/segments.js';
-import { gathered, isWhole, Outlet } from './outlet.js';
+import { gathered, isWhole, type Outgoing, Outlet } from './outlet.js';
 
-export type Http = HonoContext<{ Bindings: HttpBindings }>;
+export interface Exchange {
+  readonly incoming: IncomingRequest;
+  readonly outgoing: Outgoing;
+}
+
+export type Http = Pick<HonoContext, 'req' | 'json' | 'body'> & { readonly env: Exchange };
 
 /** A route of the contract, with the code that answers it. */
 export interface Endpoint {

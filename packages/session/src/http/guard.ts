@@ -1,7 +1,8 @@
 import type { HttpBindings } from '@hono/node-server';
-import type { MiddlewareHandler } from 'hono';
+import { Hono, type MiddlewareHandler } from 'hono';
 import { CREATED_AT_HEADER } from '#contract';
 import { bearsToken, type RequestRules, refusalOfRequest } from '#transport';
+import type { ServeOptions } from '../options.js';
 import { Refusal } from '../refusal.js';
 
 type Middleware = MiddlewareHandler<{ Bindings: HttpBindings }>;
@@ -13,8 +14,15 @@ const CORS = {
   vary: 'origin',
 };
 
+const PAGE_HEADERS = {
+  'content-security-policy':
+    "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' blob:; " +
+    "media-src blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  'referrer-policy': 'no-referrer',
+};
+
 /** Lets in programs, this server's own pages and the allowed origins. */
-export function checkSource({ allowedOrigins = [], allowedHosts }: RequestRules): Middleware {
+function checkSource({ allowedOrigins = [], allowedHosts }: RequestRules): Middleware {
   return async (http, next) => {
     const { origin, host } = http.env.incoming.headers;
     const own = [`http://${host}`, `https://${host}`];
@@ -34,7 +42,7 @@ export function checkSource({ allowedOrigins = [], allowedHosts }: RequestRules)
   };
 }
 
-export function checkToken(token: string): Middleware {
+function checkToken(token: string): Middleware {
   return (http, next) => {
     if (bearsToken(http.req.header('authorization'), token)) return next();
     http.header('www-authenticate', 'Bearer');
@@ -43,4 +51,14 @@ export function checkToken(token: string): Middleware {
       'The token is missing or wrong. Send this server\'s as "Authorization: Bearer TOKEN".',
     );
   };
+}
+
+/** All that stands before the API on a port. Pages need no token. */
+export function guardedApp(token: string, rules: RequestRules, pages: ServeOptions['pages'] = {}) {
+  const app = new Hono<{ Bindings: HttpBindings }>();
+  app.use(checkSource(rules));
+  for (const [path, { type, body }] of Object.entries(pages))
+    app.get(path, (http) => http.body(body, 200, { ...PAGE_HEADERS, 'content-type': type }));
+  app.use(checkToken(token));
+  return app;
 }

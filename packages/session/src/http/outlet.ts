@@ -1,7 +1,12 @@
-import type { ServerResponse } from 'node:http';
+import type { Writable } from 'node:stream';
 import { setImmediate } from 'node:timers/promises';
 import { messageOf } from '#protocol';
 import type { Context } from '../context.js';
+
+/** Where a response is written: to a socket, or to a client in this process. */
+export interface Outgoing extends Writable {
+  writeHead(status: number, headers: Record<string, string>): Outgoing;
+}
 
 /** Text is gathered up to this length before it is written. */
 const WRITE_LENGTH = 64 * 1024;
@@ -28,7 +33,7 @@ export class Outlet {
   pouring = false;
 
   constructor(
-    protected readonly out: ServerResponse,
+    protected readonly out: Outgoing,
     protected readonly context: Context,
   ) {}
 

@@ -1,8 +1,7 @@
-import type { ServerResponse } from 'node:http';
 import { KEEP_ALIVE_MS } from '#contract';
 import type { CancelTimer } from '#protocol';
 import type { Context } from '../context.js';
-import { Outlet } from './outlet.js';
+import { type Outgoing, Outlet } from './outlet.js';
 
 /** How long a reader has to take what is left once its stream is to end. */
 const LINGER_MS = 30_000;
@@ -14,7 +13,7 @@ export class SseResponse extends Outlet {
   #cancelTimer: CancelTimer | undefined;
   #last: string | undefined;
 
-  constructor(out: ServerResponse, context: Context, headers: Record<string, string> = {}) {
+  constructor(out: Outgoing, context: Context, headers: Record<string, string> = {}) {
     super(out, context);
     out.writeHead(200, {
       'content-type': 'text/event-stream; charset=utf-8',

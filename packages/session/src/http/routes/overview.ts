@@ -13,6 +13,7 @@ export function overviewRoutes(sessions: Sessions, context: Context): Endpoint[]
   return [
     endpoint(routes.listTools, ({ query }) => ({ tools: host.tools(query()) })),
     endpoint(routes.listProviders, () => ({ providers: host.providers() })),
+    endpoint(routes.getHealth, () => ({ providers: host.health() })),
     endpoint(routes.listGrants, () => ({ grants: host.grants() })),
     endpoint(routes.revokeGrant, async ({ param }) => {
       const id = param('grantId');

@@ -1,0 +1,97 @@
+import { type EventEmitter, once } from 'node:events';
+import { type Channel, contain, inert, type Log, messageOf, systemClock, waitAtMost } from '#protocol';
+import { ChildEnded, type Port, portChannel } from '#transport';
+import type { Resident } from './resident.js';
+
+/** A worker or a process that the app has started. */
+export interface Started {
+  /** One end of a `MessageChannel`. The provider has the other. */
+  readonly port: Port;
+  /** Settles when it has ended: with its exit code, as `once(child, 'exit')` does, or with a text or an error. */
+  readonly exited: PromiseLike<unknown>;
+  /** Ends it by force. It is called once, even if it has ended by then. */
+  stop(): unknown;
+}
+
+/** A Node `Worker` or an Electron `UtilityProcess`, which is its own port. The provider has its `parentPort`. */
+export type Helper = EventEmitter &
+  Pick<Port, 'postMessage'> &
+  ({ terminate(): unknown } | { kill(): unknown });
+
+export function startedOf(given: Started | Helper): Started {
+  if (typeof given !== 'object' || given === null || !('postMessage' in given)) return given;
+  // Only the first error is heard through `exited`, and an unheard one would end the app.
+  given.on('error', () => {});
+  const stop = () => ('terminate' in given ? given.terminate() : given.kill());
+  return { port: given, exited: once(given, 'exit'), stop };
+}
+
+/** How long its last messages may trail its exit, on a port that does not report a close. */
+const TRAILING_MS = 100;
+/** How long it has to end once it has been stopped. */
+const STOPPING_MS = 5_000;
+
+// These waits are on the system's clock: an injected one that stood still would leave processes behind.
+const within = (ms: number, work: Promise<unknown>) => waitAtMost(systemClock, work, ms, 'shutdown');
+
+function describeExit(exit: unknown): string {
+  const [code, signal]: unknown[] = Array.isArray(exit) ? exit : [exit];
+  if (typeof code === 'number') return `it exited with code ${code}`;
+  if (typeof signal === 'string') return `it was ended by ${signal}`;
+  return typeof code === 'string' || code instanceof Error ? inert(messageOf(code)) : 'it exited';
+}
+
+/** Throws a `TypeError` unless this is what `start` must give. */
+function channelOf(started: Started): Channel {
+  if (typeof started?.stop !== 'function' || typeof started.exited?.then !== 'function')
+    throw new TypeError('start must give a Worker, a UtilityProcess, or { port, exited, stop }');
+  return portChannel(started.port);
+}
+
+/** Stops one that will not be used, as far as it can be. */
+export function discard(started: Started, log: Log): void {
+  contain(() => Promise.resolve(started?.exited));
+  contain(() => started?.port?.close?.());
+  contain(
+    () => started?.stop?.(),
+    (error) => log('warn', `stop threw: ${messageOf(error)}`),
+  );
+}
+
+export function residentOf(started: Started, stopMs: number, log: Log): Resident {
+  const inner = channelOf(started);
+  const exited = Promise.resolve(started.exited).then(
+    describeExit,
+    (error) => `it failed: ${inert(messageOf(error))}`,
+  );
+  const end = async () => {
+    inner.close();
+    await within(stopMs, exited);
+    discard(started, log);
+    if (await within(STOPPING_MS, exited)) return exited;
+    const stuck = `it had not exited ${STOPPING_MS / 1000} s after stop was called, and may still be running`;
+    log('warn', stuck);
+    return stuck;
+  };
+  let ending: Promise<string> | undefined;
+  const stop = () => {
+    ending ??= end();
+    return ending;
+  };
+  let onPortClosed = () => {};
+  const portClosed = new Promise<void>((resolve) => {
+    onPortClosed = resolve;
+  });
+  void exited.then(() => within(TRAILING_MS, portClosed)).then(stop);
+
+  const listen: Channel['listen'] = (listener) =>
+    inner.listen({
+      message: (bytes) => listener.message(bytes),
+      closed(fault) {
+        onPortClosed();
+        if (fault) listener.closed(fault);
+        else void stop().then((how) => listener.closed(new ChildEnded('connection_lost', how)));
+      },
+    });
+  return { channel: { ...inner, listen }, stop };
+}

@@ -1,0 +1,73 @@
+import { joinGroup } from '#protocol';
+import { Directory } from '../directory.js';
+import type { Emitter } from '../events.js';
+import type { ProviderHealth } from '../types.js';
+import { Ward, type WardSurroundings, type WardTerms } from './ward.js';
+
+/** One whose first start failed has nobody to close it, so the oldest make way. */
+const MOST_FAILED = 1_000;
+
+const keyOf = (name: string, sessionId: string | undefined) => JSON.stringify([name, sessionId]);
+
+/** Every provider that one host starts or dials. */
+export class Wards implements WardSurroundings {
+  readonly absent = new Directory();
+  /** Each with the function that takes it out of its group. */
+  readonly #all = new Map<Ward, () => void>();
+  readonly #byName = new Map<string, Set<Ward>>();
+  readonly #failed = new Set<Ward>();
+  readonly #watchers = new Map<string, Set<() => void>>();
+
+  constructor(private readonly events: Emitter) {}
+
+  /** It takes the place of any of its name that has failed. */
+  open(terms: WardTerms): Ward {
+    const key = keyOf(terms.name, terms.sessionId);
+    for (const old of this.#byName.get(key) ?? []) if (old.state === 'failed') old.close();
+    const ward = new Ward(terms, this);
+    this.#all.set(ward, joinGroup(this.#byName, key, ward));
+    this.onChange(ward);
+    return ward;
+  }
+
+  health(): ProviderHealth[] {
+    return [...this.#all.keys()].flatMap(({ health }) => health ?? []);
+  }
+
+  /** One of that name that this session can see. */
+  find(name: string, sessionId: string | undefined): Ward | undefined {
+    const [ward] = this.#byName.get(keyOf(name, sessionId)) ?? this.#byName.get(keyOf(name, undefined)) ?? [];
+    return ward;
+  }
+
+  /** Calls back at each change to any that shares this one's name, until the returned function is called. */
+  watch({ name, sessionId }: Pick<Ward, 'name' | 'sessionId'>, callback: () => void): () => void {
+    return joinGroup(this.#watchers, keyOf(name, sessionId), callback);
+  }
+
+  watchersOf({ name, sessionId }: Pick<Ward, 'name' | 'sessionId'>): number {
+    return this.#watchers.get(keyOf(name, sessionId))?.size ?? 0;
+  }
+
+  onChange(ward: Ward): void {
+    const provider = ward.health;
+    if (!provider) {
+      this.#all.get(ward)?.();
+      this.#all.delete(ward);
+      this.#failed.delete(ward);
+    } else if (provider.state === 'failed' && this.#failed.add(ward).size > MOST_FAILED) {
+      const [oldest] = this.#failed;
+      oldest?.close();
+    }
+    for (const callback of [...(this.#watchers.get(keyOf(ward.name, ward.sessionId)) ?? [])]) callback();
+    if (provider) this.events.emit('health_changed', { provider });
+  }
+
+  forgetFailedOf(sessionId: string): void {
+    for (const ward of this.#failed) if (ward.sessionId === sessionId) ward.close();
+  }
+
+  close(reason: string): void {
+    for (const ward of this.#all.keys()) ward.close(reason);
+  }
+}
