@@ -7,7 +7,7 @@ import {
   isRecord,
   messageOf,
   openPort,
-  type Port,
+  type PortLike,
   pause,
   systemClock,
   toWireValue,
@@ -56,7 +56,7 @@ function sendable(answer: unknown): unknown {
  * Shows, in a window, the requests of the `portPrompts` at the other end of `port`. The returned function closes
  * the port and what is shown here, and leaves those requests waiting for another window.
  */
-export function answerPrompts(port: Port, prompts: WindowPrompts): () => void {
+export function answerPrompts(port: PortLike, prompts: WindowPrompts): () => void {
   if (typeof prompts?.onInteraction !== 'function' && typeof prompts?.onPermission !== 'function')
     throw new TypeError(
       'answerPrompts needs onInteraction or onPermission, such as webPrompts(element) gives.',

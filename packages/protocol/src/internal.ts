@@ -62,7 +62,7 @@ export {
   welcomeSchema,
 } from './link/link-frames.js';
 export { SENT } from './link/outbox.js';
-export { type OpenPort, openPort, type Port } from './link/port.js';
+export { type OpenPort, openPort, type Port, type PortLike } from './link/port.js';
 export { Queue } from './link/queue.js';
 export { inert, type Log, logTo } from './logger.js';
 export { checkTool, providerNameSchema, refusedToolSchema } from './offers.js';

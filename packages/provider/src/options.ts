@@ -5,10 +5,11 @@ import type {
   Encoding,
   HostPathAccess,
   Logger,
+  PortLike,
   RefusedTool,
   ScheduleTimeout,
 } from '#protocol';
-import type { Port, TlsOptions } from '#transport';
+import type { TlsOptions } from '#transport';
 import type { Offer, Service, Tool } from './tool.js';
 
 /** Where the host is. With no way given, it is the process that started this one with `host.spawn`. */
@@ -19,8 +20,8 @@ export interface HostAddress {
   tls?: TlsOptions;
   /** Default: CBOR. */
   encoding?: Encoding;
-  /** One end of a `MessageChannel`. The host passes the other to `host.accept`. */
-  port?: Port;
+  /** One end of a `MessageChannel`. The host passes the other to `host.accept`. Or a worker's `parentPort`. */
+  port?: PortLike;
   /** A host in this same process. */
   host?: { accept(channel: Channel): Promise<unknown> };
   /** A transport of your own, good for one connection. */

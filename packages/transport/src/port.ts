@@ -1,11 +1,11 @@
-import { bytesOf, type Channel, ConnectionError, openPort, type Port } from '#protocol';
+import { bytesOf, type Channel, ConnectionError, openPort, type Port, type PortLike } from '#protocol';
 import { Inbox } from './inbox.js';
 import { nextTurn } from './next-turn.js';
 
 export type { Port };
 
 /** A channel over a port that is used for nothing else. */
-export function portChannel(port: Port): Channel {
+export function portChannel(port: PortLike): Channel {
   const inbox = new Inbox();
   const { post, close: closePort } = openPort(port, {
     message(data) {

@@ -19,7 +19,7 @@ import {
   type OpenPort,
   onAbort,
   openPort,
-  type Port,
+  type PortLike,
   toWireValue,
 } from '#protocol';
 
@@ -30,7 +30,7 @@ export interface PortPrompts {
   onInteraction(form: Form, context: FormOrigin & Withdrawable): Promise<Answer>;
   onPermission(call: AskedCall, context: Withdrawable): Promise<HandlerPermission>;
   /** Adds the window at the other end of `port`, until either end closes it or the returned function is called. */
-  attach(port: Port): () => void;
+  attach(port: PortLike): () => void;
 }
 
 type Checked<Reply> = { readonly answer: Reply } | { readonly issues: readonly Issue[] };
@@ -85,7 +85,7 @@ class Board {
     });
   }
 
-  attach(port: Port): () => void {
+  attach(port: PortLike): () => void {
     const detach = () => {
       if (this.#windows.delete(window)) window.close();
     };

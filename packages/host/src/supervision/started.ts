@@ -1,12 +1,21 @@
 import { type EventEmitter, once } from 'node:events';
-import { type Channel, contain, inert, type Log, messageOf, systemClock, waitAtMost } from '#protocol';
-import { ChildEnded, type Port, portChannel } from '#transport';
+import {
+  type Channel,
+  contain,
+  inert,
+  type Log,
+  messageOf,
+  type PortLike,
+  systemClock,
+  waitAtMost,
+} from '#protocol';
+import { ChildEnded, portChannel } from '#transport';
 import type { Resident } from './resident.js';
 
 /** A worker or a process that the app has started. */
 export interface Started {
   /** One end of a `MessageChannel`. The provider has the other. */
-  readonly port: Port;
+  readonly port: PortLike;
   /** Settles when it has ended: with its exit code, as `once(child, 'exit')` does, or with a text or an error. */
   readonly exited: PromiseLike<unknown>;
   /** Ends it by force. It is called once, even if it has ended by then. */
@@ -15,7 +24,7 @@ export interface Started {
 
 /** A Node `Worker` or an Electron `UtilityProcess`, which is its own port. The provider has its `parentPort`. */
 export type Helper = EventEmitter &
-  Pick<Port, 'postMessage'> &
+  Pick<PortLike, 'postMessage'> &
   ({ terminate(): unknown } | { kill(): unknown });
 
 export function startedOf(given: Started | Helper): Started {

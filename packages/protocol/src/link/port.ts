@@ -1,10 +1,7 @@
 type PortEvent = 'message' | 'close';
 
-/**
- * One end of a `MessageChannel`: Node's, a browser's, or Electron's `MessagePortMain`. A `Worker`, a `UtilityProcess`
- * and the `parentPort` of either will do too.
- */
-export type Port = {
+/** A `Port`, or what posts messages as one does: a `Worker`, a `UtilityProcess`, or the `parentPort` of either. */
+export type PortLike = {
   postMessage(message: unknown): void;
   start?(): void;
   close?(): void;
@@ -12,6 +9,9 @@ export type Port = {
   | { on(event: PortEvent, listener: (event: unknown) => void): unknown }
   | { addEventListener(event: PortEvent, listener: (event: unknown) => void): void }
 );
+
+/** One end of a `MessageChannel`: Node's, a browser's, or Electron's `MessagePortMain`. */
+export type Port = PortLike & { start(): void; close(): void };
 
 export interface PortListener {
   message(data: unknown): void;
@@ -26,7 +26,7 @@ export interface OpenPort {
 }
 
 /** Starts a port that is used for nothing else, and hides how the kinds differ. */
-export function openPort(port: Port, listener: PortListener): OpenPort {
+export function openPort(port: PortLike, listener: PortListener): OpenPort {
   if (typeof port?.postMessage !== 'function' || !('on' in port || 'addEventListener' in port)) {
     throw new TypeError(
       'That is not a MessagePort. Make a MessageChannel, and give one of its ports to each side.',
