@@ -12,27 +12,27 @@ export const installed = Object.keys({
   ...manifest.peerDependencies,
 });
 
-/** Bun has its own of these. They are imported as `#NAME`, so that package.json can choose. */
-const replaceable = Object.values(manifest.imports).flatMap((target) =>
-  'bun' in target ? [target.bun] : [],
+/**
+ * These are files of their own, imported as `#NAME`. That keeps their names for an `import()`, and lets package.json
+ * leave ws to Bun, which has its own. Bun's undici is only a stub.
+ */
+const apart = Object.entries(manifest.imports).flatMap(([name, target]) =>
+  target.default.startsWith('./dist/carried/') ? [name.slice(1)] : [],
 );
 
-export const carriedEntries = replaceable.map((name) => ({ in: `entry:${name}`, out: `carried/${name}` }));
+export const carriedEntries = apart.map((name) => ({ in: `entry:${name}`, out: `carried/${name}` }));
 
 const asOwnEntries: Plugin = {
-  name: 'replaceable',
+  name: 'apart',
   setup(build) {
     build.onResolve({ filter: /^entry:/ }, ({ path }) => ({
       path: path.replace('entry:', ''),
       namespace: 'entry',
     }));
-    build.onResolve(
-      { filter: new RegExp(`^(${replaceable.join('|')})$`), namespace: 'file' },
-      ({ path }) => ({
-        path: `#${path}`,
-        external: true,
-      }),
-    );
+    build.onResolve({ filter: new RegExp(`^(${apart.join('|')})$`), namespace: 'file' }, ({ path }) => ({
+      path: `#${path}`,
+      external: true,
+    }));
     // `export *` would give none of a CommonJS module's names.
     build.onLoad({ filter: /./, namespace: 'entry' }, async ({ path }) => {
       const names = Object.keys(await import(path)).filter((name) => /^\w+$/.test(name));
@@ -50,11 +50,9 @@ const withoutRequire: Plugin = {
         ? { path: path.replace(/^(node:)?/, 'node:'), namespace: 'builtin' }
         : undefined,
     );
-    // As `require` does, it throws if this runtime has no such module.
     build.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
-      contents: `module.exports = process.getBuiltinModule('${path}');
-        if (!module.exports)
-          throw Object.assign(new Error('No such built-in module: ${path}'), { code: 'ERR_UNKNOWN_BUILTIN_MODULE' });`,
+      contents: `module.exports = require('./packages/build-builtin.cjs')('${path}');`,
+      resolveDir: '.',
     }));
   },
 };
