@@ -5,7 +5,7 @@ import { posix } from 'node:path';
 import { build } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { carriedEntries, carrying, installed, licencesOf } from './build-carried.js';
-import { trims } from './build-trims.js';
+import { cborAsModules } from './build-cbor.js';
 import { writeDeclarations } from './build-types.js';
 
 const published = JSON.stringify([manifest.exports, manifest.imports, manifest.bin]).matchAll(
@@ -20,7 +20,7 @@ const ownEntries = names.map((name) => ({ in: `packages/${name}.ts`, out: String
 rmSync('dist', { recursive: true, force: true });
 const code = await build({
   ...carrying,
-  plugins: [...carrying.plugins, ...trims],
+  plugins: [...carrying.plugins, cborAsModules],
   entryPoints: [...ownEntries, ...carriedEntries],
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',

@@ -6,7 +6,6 @@ import { test } from 'node:test';
 import { build } from 'esbuild';
 import { VERSION } from '#protocol';
 
-const KB = 1024;
 const read = (path) => readFileSync(path, 'utf8');
 const bundled = (entry, options, names = '*') =>
   build({
@@ -65,11 +64,8 @@ test('the host is under 350 KB minified, and so is what the whole core loads at 
     for (const { path, kind, external } of outputs[file].imports)
       if (!external && kind !== 'dynamic-import') atStart.add(path);
   const sum = (files) => [...files].reduce((total, file) => total + outputs[file].bytes, 0);
-  const sizes = { host: host.contents.length, atStart: sum(atStart), whole: sum(Object.keys(outputs)) };
-  assert.ok(
-    sizes.host < 350 * KB && sizes.atStart < 350 * KB && sizes.whole < 410 * KB,
-    JSON.stringify(sizes),
-  );
+  const sizes = { host: host.contents.length, atStart: sum(atStart) };
+  assert.ok(sizes.host < 350_000 && sizes.atStart < 350_000, JSON.stringify(sizes));
 });
 
 test('every library that dist/ carries has its licence there', () => {

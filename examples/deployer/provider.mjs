@@ -1,6 +1,6 @@
 // A provider for `capbroker serve --config capbroker.json`. It deploys nothing.
 import { connectProvider, defineTool } from 'capbroker';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const deploy = defineTool({
   name: 'deploy',

@@ -92,7 +92,6 @@ for (const [name, [runtime, ...flags]] of Object.entries(RUNTIMES)) {
     test('children', { timeout }, (t) => run(t, 'spawn.mjs', ...command()));
     test('WebSockets and local sockets', { timeout }, (t) => run(t, 'listen.mjs'));
     test('sessions with a store', { timeout }, (t) => run(t, 'sessions.mjs'));
-    if (name.startsWith('Node'))
-      test('an MCP server over HTTP', { timeout }, async (t) => run(t, 'mcp.mjs', await serveHello(t)));
+    test('an MCP server over HTTP', { timeout }, async (t) => run(t, 'mcp.mjs', await serveHello(t)));
   });
 }

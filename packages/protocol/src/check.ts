@@ -27,18 +27,3 @@ export function listOf<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
     }),
   );
 }
-
-/**
- * `check` for one schema, compiled to straight-line code once it has been used a few times. Compiling waits
- * so that importing stays quick, and zod falls back to its interpreter where a page forbids `eval`.
- */
-export function compiledCheck<Schema extends z.ZodType>(
-  schema: Schema,
-): (value: unknown) => z.ZodSafeParseResult<z.output<Schema>> {
-  let current = schema;
-  let usesLeft = 100;
-  return (value) => {
-    if (usesLeft > 0 && --usesLeft === 0) current = z.compile(schema);
-    return check(current, value);
-  };
-}

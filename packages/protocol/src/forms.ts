@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { compiledCheck, listOf } from './check.js';
+import { check, listOf } from './check.js';
 import { checkValue } from './field-values.js';
 import { type Field, fieldSchema } from './fields.js';
 import { MOST_ISSUES } from './issues.js';
@@ -45,7 +45,7 @@ export const formRequestSchema = z
   })
   .refine((form) => form.url === undefined || !form.fields?.length, 'a form has fields or a url, not both');
 
-export const parseFormRequest = compiledCheck(formRequestSchema);
+export const parseFormRequest = (value: unknown) => check(formRequestSchema, value);
 
 /** A form as a provider sends it, before the host stamps its `requester`. */
 export type FormRequest = z.output<typeof formRequestSchema>;

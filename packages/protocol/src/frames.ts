@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { answerSchema } from './answers.js';
-import { compiledCheck, listOf } from './check.js';
+import { check, listOf } from './check.js';
 import { formRequestSchema } from './forms.js';
 import { idSchema, offerSchema, refusedToolSchema, serviceDescriptorSchema } from './offers.js';
 import { bytesSchema, resultSchema } from './results.js';
@@ -87,8 +87,8 @@ export const registerFrameSchema = z.object({
   refused: z.array(refusedToolSchema).default([]),
 });
 
-export const parseHostFrame = compiledCheck(hostFrameSchema);
-export const parseProviderFrame = compiledCheck(providerFrameSchema);
+export const parseHostFrame = (value: unknown) => check(hostFrameSchema, value);
+export const parseProviderFrame = (value: unknown) => check(providerFrameSchema, value);
 
 /** A frame from a host about a call. */
 export type HostFrame = z.output<typeof hostFrameSchema>;

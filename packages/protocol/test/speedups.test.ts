@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { CallTable, decodeMessage, defaultLimits, parseProviderFrame } from '#protocol';
+import { CallTable, decodeMessage, defaultLimits } from '#protocol';
 import { COMPACT_LAYOUTS } from '../src/codec/compact.js';
 import { codecs, encodeCompactFrame, encodeFrame } from '../src/codec/messages.js';
 import { FrameEncoder } from '../src/link/frame-encoder.js';
@@ -42,28 +42,6 @@ test('a compact frame from a newer peer is skipped, or loses the fields we do no
 test('a value that cannot go in a compact frame is still reported by name', () => {
   const frame = { kind: 'client.capability.call', invocationId: 'id', args: { when() {} } };
   assert.throws(() => encodeCompactFrame(frame, 64), /args\.when is a function/);
-});
-
-test('a frame is judged the same before and after its schema is compiled', () => {
-  const form = (fields) => ({
-    kind: 'client.capability.interaction_request',
-    invocationId: 'id',
-    interactionId: '1',
-    request: { message: '', fields },
-  });
-  const field = { kind: 'integer', name: 'n', label: 'N', extra: 1 };
-  const frames = [
-    form([field]),
-    form([field, field]),
-    form([{ ...field, default: 0.5 }]),
-    { kind: 'client.capability.progress', invocationId: 'id', total: 'many' },
-    { kind: 'client.capability.result_chunk', invocationId: 'id', index: 0, data: 'text' },
-  ];
-  const judge = () =>
-    frames.map((frame) => parseProviderFrame(frame)).map(({ data, error }) => data ?? error.issues);
-  const first = judge();
-  assert.deepEqual(first.map(Array.isArray), [false, true, true, false, true]);
-  for (let round = 0; round < 50; round++) assert.deepEqual(judge(), first);
 });
 
 test("a chunk's buffer is reused only after it is given back, and carries nothing over", () => {

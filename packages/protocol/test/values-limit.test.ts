@@ -77,12 +77,9 @@ const faulty = {
   'values of an answer': () => ({ error: checkAnswer([], { action: 'accept', values: { ...many(0) } }) }),
 };
 for (const [what, judge] of Object.entries(faulty)) {
-  test(`only the first few of 5,000 faulty ${what} are described, compiled or not`, () => {
-    for (const _ of ['interpreted', 'compiled']) {
-      const { length } = judge().error.issues;
-      assert.ok(length > 0 && length <= 101, `${length} issues`);
-      for (let use = 0; use < 100; use++) parseProviderFrame(frame('accepted'));
-    }
+  test(`only the first few of 5,000 faulty ${what} are described`, () => {
+    const { length } = judge().error.issues;
+    assert.ok(length > 0 && length <= 101, `${length} issues`);
   });
 }
 

@@ -1,5 +1,7 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from '@standard-schema/spec';
 import * as z from 'zod';
+// By its own path, since one use of `z.core` makes an app's esbuild keep all of zod.
+import { $ZodType } from 'zod/v4/core';
 import { type Issue, isLight, isRecord, type JsonSchema, STOP_EARLY, toWireValue } from '#protocol';
 
 /** A schema from zod, or any other Standard Schema library that can give JSON Schema. */
@@ -30,7 +32,7 @@ function remedyFor(schema: TypedSchema): string {
   if (vendor === 'valibot') return "wrap it in toStandardJsonSchema() from '@valibot/to-json-schema'";
   if (vendor !== 'zod')
     return "wrap it in its library's Standard JSON Schema adapter, or use plain JSON Schema";
-  return schema instanceof z.core.$ZodType && !(schema instanceof z.ZodType)
+  return schema instanceof $ZodType && !(schema instanceof z.ZodType)
     ? "zod/mini leaves that out, so import z from 'zod', or pass z.toJSONSchema(schema)"
     : 'upgrade to zod 4.2 or later, or use plain JSON Schema';
 }
@@ -97,12 +99,12 @@ export async function compileSchema(schema: Schema, side: 'input' | 'output'): P
   if (!isTyped(schema)) return compileJsonSchema(schema);
   const standard = schema['~standard'];
   const json = jsonSchemaOf(schema, side);
-  if (!(schema instanceof z.core.$ZodType)) return { json, check: (value) => standard.validate(value) };
+  if (!(schema instanceof $ZodType)) return { json, check: (value) => standard.validate(value) };
   return { json, check: (value) => (isLight(value) ? standard.validate(value) : checkHeavy(schema, value)) };
 }
 
 /** A Standard Schema cannot be told to stop at the first fault, but one of zod's can. */
-async function checkHeavy(schema: z.core.$ZodType, value: unknown): Promise<Checked> {
+async function checkHeavy(schema: $ZodType, value: unknown): Promise<Checked> {
   const checked = await z.safeParseAsync(schema, value, STOP_EARLY);
   return checked.success ? { value: checked.data } : { issues: checked.error.issues };
 }
