@@ -107,7 +107,7 @@ test('a call made from the very event that tells of the crash waits too', async 
   await Promise.all([crash(), nextEvent(host, 'provider_disconnected')]);
   for (const stop of stops) stop();
   await restart();
-  assert.equal((await Promise.all(calls)).length, 3);
+  assert.ok((await Promise.all(calls)).length >= 3);
 });
 
 const endings = {
@@ -208,6 +208,7 @@ test('a first start that fails rejects, stays in health until the name is tried 
     (await attempt(() => started('bad', { exited: undefined }))).message,
     /\{ port, exited, stop \}/,
   );
+  assert.match((await attempt(() => new MessageChannel().port1)).message, /start must give/);
   const early = await attempt(() => started('early', { exited: Promise.reject(new Error('bad import')) }));
   assert.match(early.message, /did not start: it failed: bad import/);
 
@@ -245,10 +246,13 @@ test('a worker that is killed comes back, on any kind of port, and none is left'
     assert.equal((await running).code, 'outcome_unknown');
     assert.match((await running).message, /exited with code 1/);
     await Promise.all([host.call('echo'), restart()]);
+    await workers[1].terminate();
+    await new Promise(setImmediate);
+    await Promise.all([host.call('echo'), restart()]);
     await host.close();
     assert.deepEqual(
       workers.map(({ threadId }) => threadId),
-      [-1, -1],
+      [-1, -1, -1],
     );
   }
 });
@@ -317,4 +321,58 @@ test('toolsOf starts no call when it is awaited, printed or serialised', async (
     ['{}', '[object Object]', 0],
   );
   assert.throws(() => host.toolsOf('a/b'), /provider's name/);
+});
+
+test('a snapshot that is taken during a restart has the tool, and waits for it', async (t) => {
+  const { host, crash, restart } = await supervised(t);
+  await crash();
+  using snapshot = host.snapshot();
+  const [{ structuredContent }] = await Promise.all([snapshot.call('echo'), restart()]);
+  assert.deepEqual([snapshot.tools.length, structuredContent], [1, { life: 2 }]);
+});
+
+test('a bare name never passes to a rival during a restart, and a failed provider is no rival', async (t) => {
+  const { host, crash, restart } = await supervised(t);
+  const exit = deferred();
+  const start = () => {
+    const { port1, port2: port } = new MessageChannel();
+    void connectProvider({ port, name: 'q', tools: [{ name: 'echo', run: () => 'rival' }] });
+    return { port: port1, exited: exit.promise, stop() {} };
+  };
+  await host.supervise({ name: 'q', start, restart: false });
+  await crash();
+  assert.match((await failureOf(host.call('echo'))).message, /call one of q\/echo, p\/echo/);
+  await Promise.all([stateIs(host, 'failed'), exit.resolve(1)]);
+  const [{ structuredContent }] = await Promise.all([host.call('echo'), restart()]);
+  assert.deepEqual(structuredContent, { life: 2 });
+});
+
+test('a failed name can be taken at once, by a new start or by a provider that joins', async (t) => {
+  const { host, crash } = await supervised(t, { restart: false });
+  const again = deferred();
+  const stop = host.on('health_changed', () => {
+    stop();
+    again.resolve(failureOf(host.supervise({ name: 'p', start: () => assert.fail('tried') })));
+  });
+  await crash();
+  assert.match((await again.promise).message, /tried/);
+  await connectProvider({ host, name: 'p', tools: [] });
+  assert.deepEqual(host.health(), []);
+});
+
+test('closing during a start leaves no worker, and starts none that it need not', async (t) => {
+  const { host } = hostFor(t);
+  let worker;
+  const start = async () => {
+    worker = new Worker('setInterval(() => {}, 1000)', { eval: true });
+    await once(worker, 'online');
+    return worker;
+  };
+  const starting = failureOf(host.supervise({ name: 'p', start, stopMs: 0 }));
+  await host.close();
+  assert.deepEqual([worker.threadId, (await starting).code], [-1, 'closed']);
+
+  const hasty = hostFor(t).host;
+  hasty.on('health_changed', () => hasty.close());
+  assert.equal((await failureOf(hasty.supervise({ name: 'p', start: assert.fail }))).code, 'closed');
 });

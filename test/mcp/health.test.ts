@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { test } from 'node:test';
+import { promisify } from 'node:util';
 import { connectProvider, modelSafeName } from 'capbroker';
 import { connectMcp, serveMcp } from 'capbroker/mcp';
 import { ManualClock } from 'capbroker/testkit';
@@ -21,7 +23,7 @@ function manualHost(t) {
   const clock = new ManualClock();
   let set = deferred();
   const scheduleTimeout = (callback, ms, info) => {
-    if (!['restart', 'heartbeat', 'resume_grace'].includes(info.purpose))
+    if (!['restart', 'probe', 'resume_grace'].includes(info.purpose))
       return systemClock.scheduleTimeout(callback, ms, info);
     set.resolve();
     set = deferred();
@@ -82,17 +84,20 @@ async function silentServer(t) {
       capabilities: { tools: {} },
       serverInfo: { name: 's', version: '1' },
     },
-    'tools/list': { tools: [] },
-    ping: {},
+    'tools/list': { tools: [{ name: 'slow', inputSchema: { type: 'object' } }] },
+    'tools/call': { content: [] },
   };
-  const state = { status: 200 };
+  const state = { status: 200, pings: 0, called: deferred(), release: deferred() };
   const server = createServer(async (request, response) => {
     if (request.method !== 'POST') return response.writeHead(405).end();
     const { id, method } = await json(request);
+    if (method === 'ping') state.pings++;
+    if (method === 'tools/call') await (state.called.resolve() ?? state.release.promise);
     if (state.status !== 200 || id === undefined)
       return response.writeHead(id === undefined ? 202 : state.status).end();
     const reply =
       method in results ? { result: results[method] } : { error: { code: -32601, message: 'no' } };
+    response.statusCode = method === 'ping' ? 404 : 200;
     return response
       .setHeader('content-type', 'application/json')
       .end(JSON.stringify({ jsonrpc: '2.0', id, ...reply }));
@@ -109,13 +114,65 @@ test('an idle HTTP server is asked now and then: gone at one refused connection,
   await connectMcp(host, { name: 's', url });
   state.status = 502;
   const down = stateIs(host, 'restarting');
-  await fire('heartbeat');
-  await fire('heartbeat');
+  await fire('probe');
+  await fire('probe');
   assert.match((await down).provider.reason, /502/);
 
   state.status = 200;
   await Promise.all([stateIs(host, 'up'), fire('restart')]);
   close();
-  const [{ provider }] = await Promise.all([stateIs(host, 'restarting'), fire('heartbeat')]);
+  const [{ provider }] = await Promise.all([stateIs(host, 'restarting'), fire('probe')]);
   assert.match(provider.reason, /ECONNREFUSED|ECONNRESET|closed/);
+});
+
+test('it is not asked while a call runs, and "method not found" is an answer', async (t) => {
+  const { host, fire } = manualHost(t);
+  const { url, state } = await silentServer(t);
+  await connectMcp(host, { name: 's', url });
+  const call = host.call('slow');
+  await state.called.promise;
+  await fire('probe');
+  await fire('probe');
+  assert.equal(state.pings, 0);
+  state.release.resolve();
+  await call;
+  for (let beat = 0; beat < 3; beat++) await fire('probe');
+  assert.deepEqual([state.pings > 1, host.health()], [true, [{ name: 's', state: 'up' }]]);
+});
+
+test('a host that is never closed is not kept alive by its questions', async (t) => {
+  const { url } = await silentServer(t);
+  const script = `import { createHost } from 'capbroker'; import { connectMcp } from 'capbroker/mcp';
+    await connectMcp(createHost(), { name: 's', url: '${url}' });`;
+  await promisify(execFile)(process.execPath, ['--input-type=module', '-e', script], { timeout: 20_000 });
+});
+
+test("a snapshot's call does not run on a later life whose tool has changed", async (t) => {
+  const { host, fire } = manualHost(t);
+  const ledger = join(scratchFolder(), 'ledger');
+  await connectMcp(host, { name: 'q', ...quirky(), env: { CHANGED_IF: ledger } });
+  using snapshot = host.snapshot();
+  await failureOf(host.call('crash', { ledger }));
+  await Promise.all([stateIs(host, 'up'), fire('restart')]);
+  assert.match((await failureOf(snapshot.call('pid'))).message, /has changed/);
+});
+
+test('closing a server tells it of the calls that are cancelled', async (t) => {
+  const { host, lines } = hostFor(t);
+  const joined = await connectMcp(host, { name: 'q', ...quirky() });
+  const closed = deferred();
+  await failureOf(host.call('hang', {}, { onProgress: () => closed.resolve(joined.close()) }));
+  await closed.promise;
+  assert.match(lines.join('\n'), /stderr: cancelled/);
+});
+
+test('by the time a call hears that an HTTP server is gone, the next one waits for it', async (t) => {
+  const { host, fire } = manualHost(t);
+  const { url, close } = await silentServer(t);
+  await connectMcp(host, { name: 's', url });
+  close();
+  await failureOf(host.call('slow'));
+  assert.equal(host.health()[0].state, 'restarting');
+  const [next] = await Promise.all([failureOf(host.call('slow')), fire('resume_grace')]);
+  assert.deepEqual([next.code, next.ran], ['capability_lost', 'no']);
 });

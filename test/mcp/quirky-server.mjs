@@ -1,5 +1,5 @@
 // A 2025 MCP server on stdio, written against the wire, with the habits of real ones that no SDK would allow.
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, existsSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
 const send = (message) => console.log(JSON.stringify({ jsonrpc: '2.0', ...message }));
@@ -58,6 +58,7 @@ const methods = {
     const good = Object.keys(tools).map((name) => ({
       name,
       inputSchema,
+      description: existsSync(process.env.CHANGED_IF ?? '') ? 'Changed' : undefined,
       annotations: { readOnlyHint: true },
     }));
     const all = [{ name: 'bad', inputSchema: { type: 'array' } }, ...good];
@@ -70,7 +71,7 @@ const methods = {
 console.log('Starting up!');
 createInterface(process.stdin).on('line', async (line) => {
   const { id, method, params, result, error } = JSON.parse(line);
-  if (method === 'notifications/cancelled') cancelled.push(params.requestId);
+  if (method === 'notifications/cancelled') console.error('cancelled', cancelled.push(params.requestId));
   else if (method === undefined) replies.get(id)(result ?? error);
   else if (methods[method]) send({ id, result: await methods[method](params) });
   else if (id !== undefined && process.argv.includes('fragile')) process.exit(1);

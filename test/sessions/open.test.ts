@@ -79,7 +79,7 @@ test('a large result arrives whole, a refusal is typed, and a wait can be given 
 test("the host's handlers are shown a session's requests, and their answers are on record", async (t) => {
   const { host, client } = await opened(t, {
     onInteraction: () => accept('here'),
-    onPermission: () => ({ decision: 'deny', approver: 'me', reason: 'not today' }),
+    onPermission: () => ({ decision: 'deny', approver: 'me', scope: null, reason: 'not today' }),
   });
   assert.deepEqual((await host.call('ask', {}, { sessionId: 'main' })).structuredContent, accept('here'));
   assert.match((await failureOf(client.run('guarded'))).message, /denied by me \(not today\)/);
@@ -110,7 +110,7 @@ test("a host's handler that throws, or answers wrongly, ends the call as it woul
   const replies = [() => assert.fail('no screen'), () => accept(5)];
   const { client } = await opened(t, {
     onInteraction: () => replies.shift()(),
-    onPermission: () => ({ decision: 'allow', scope: 'ever' }),
+    onPermission: () => ({ decision: 'yes' }),
   });
   for (const [tool, code] of [
     ['ask', 'interaction_failed'],
@@ -137,4 +137,14 @@ test('closing gives each run its true ending, and ends every client at once', as
   assert.equal((await failureOf(client.run('big'))).ran, 'no');
   await assert.rejects(openSessions({ host }), /host is closed/);
   await assert.rejects(openSessions({}), /openSessions needs a host/);
+});
+
+test('runs that finish within drainMs get their results, however large', async (t) => {
+  const { host, client } = await opened(t);
+  let started = 0;
+  const all = nextEvent(host, 'call_started', () => ++started === 3);
+  const runs = [1, 2, 3].map(() => client.run('big', { bytes: 1_000_000 }));
+  await all;
+  await host.close({ drainMs: 60_000 });
+  for (const { content } of await Promise.all(runs)) assert.equal(content[0].data.length, 1_000_000);
 });

@@ -149,3 +149,23 @@ const deep = [
 (await host.toolsOf<typeof deep>('deep').tree()).structuredContent satisfies Tree;
 (await host.toolsOf<typeof deep>('deep').plain()).structuredContent.json satisfies Json;
 (await host.toolsOf<typeof deep>('deep').json()).structuredContent.json satisfies unknown;
+
+// Types that are wider than the schema's, and contradict nothing.
+declare const [record, anObject, numbers]: [Record<string, unknown>, object, number[]];
+defineTool({ name: 'fits', output, run: () => record });
+defineTool({ name: 'fits', output, run: () => anObject });
+defineTool({ name: 'fits', output, run: () => Object.fromEntries([['sum', 1]]) });
+defineTool({
+  name: 'fits',
+  output: z.object({ at: z.tuple([z.number(), z.number()]) }),
+  run: () => ({ at: numbers }),
+});
+// @ts-expect-error: it is known to be empty
+defineTool({ name: 'wrong', output, run: () => ({}) });
+
+class Point {
+  x = 1;
+  move() {}
+}
+const classy = [defineTool({ name: 'point', run: () => new Point() })];
+typeOf((await host.toolsOf<typeof classy>('classy').point()).structuredContent).is<{ x: number }>();

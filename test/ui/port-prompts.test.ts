@@ -132,9 +132,35 @@ test('a handler that throws fails the call only when no window can show the form
   for (const window of [one, two]) (await window.next()).fail(new Error('no canvas'));
   assert.equal((await failure).code, 'interaction_failed');
   assert.match((await failure).message, /no canvas/);
+
+  const left = failureOf(host.call('ask'));
+  (await one.next()).fail(new Error('no canvas'));
+  await two.next();
+  two.close();
+  assert.equal((await left).code, 'interaction_failed');
 });
 
 test('a mistake in wiring is named', () => {
   assert.throws(() => portPrompts().attach({}), /not a MessagePort/);
   assert.throws(() => answerPrompts({}, {}), /needs onInteraction or onPermission/);
+});
+
+test("an answer in a framework's proxy arrives, and one that cannot be sent is told why", async (t) => {
+  const { host, openWindow } = await app(t);
+  const [window, call] = [openWindow(), host.call('ask')];
+  (await window.next()).reply(accept(() => {}));
+  const again = await window.next();
+  assert.match(again.problem, /values\.target is a function/);
+  again.reply(new Proxy({ action: 'accept', values: new Proxy({ target: 'here' }, {}) }, {}));
+  assert.deepEqual((await call).structuredContent, accept('here'));
+});
+
+test('a window with no handler for a request neither fails it nor keeps it waiting', async (t) => {
+  const { host, openWindow } = await app(t);
+  openWindow({ onInteraction: () => accept('here') });
+  const failure = failureOf(host.call('guarded'));
+  await nextEvent(host, 'permission_request');
+  await host.call('ask');
+  (await openWindow().next()).fail(new Error('no canvas'));
+  assert.match((await failure).message, /no canvas/);
 });

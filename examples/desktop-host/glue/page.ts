@@ -2,4 +2,5 @@
 import { answerPrompts } from 'capbroker/client';
 import { webPrompts } from 'capbroker/ui/web';
 
-addEventListener('message', ({ ports: [port] }) => port && answerPrompts(port, webPrompts(document.body)));
+// biome-ignore lint/suspicious/noGlobalAssign: it is the handler of this window
+onmessage = (e) => e.source === window && e.ports[0] && answerPrompts(e.ports[0], webPrompts(document.body));

@@ -3,6 +3,7 @@ import {
   ANY_DEPTH,
   type AnswerInput,
   backoffMs,
+  copyOf,
   type Form,
   isRecord,
   messageOf,
@@ -43,12 +44,12 @@ function showerOf(question: Question, prompts: WindowPrompts): ((asking: Asking)
   );
 }
 
-/** An answer that a port cannot carry is as invalid as none. */
-function sendable(answer: unknown): unknown {
+/** A plain copy, since a port cannot carry the proxies that UI frameworks keep their state in. */
+function sendable(answer: unknown): { readonly answer: unknown } | { readonly problem: string } {
   try {
-    return toWireValue(answer, ANY_DEPTH);
-  } catch {
-    return undefined;
+    return { answer: copyOf(toWireValue(answer, ANY_DEPTH)) };
+  } catch (error) {
+    return { problem: messageOf(error) };
   }
 }
 
@@ -64,10 +65,10 @@ export function answerPrompts(port: PortLike, prompts: WindowPrompts): () => voi
   const open = new Map<number, { readonly over: AbortController; tries: number }>();
   let isStopped = false;
 
-  const show = async (message: ToWindow & Question) => {
+  const show = async (message: ToWindow & Question): Promise<unknown> => {
     const { id, problem } = message;
     const shower = showerOf(message, prompts);
-    if (!shower) return;
+    if (!shower) return main.post({ type: 'failure', id } satisfies FromWindow);
     const request = open.get(id) ?? { over: new AbortController(), tries: 0 };
     const { signal } = request.over;
     open.set(id, request);
@@ -76,9 +77,13 @@ export function answerPrompts(port: PortLike, prompts: WindowPrompts): () => voi
     // A handler settles when its signal aborts, and what it gives then is nobody's answer.
     const say = (reply: FromWindow) => signal.aborted || main.post(reply);
     try {
-      if (!signal.aborted) say({ type: 'answer', id, answer: sendable(await shower({ signal, problem })) });
+      if (signal.aborted) return undefined;
+      const reply = sendable(await shower({ signal, problem }));
+      return 'answer' in reply
+        ? say({ type: 'answer', id, ...reply })
+        : signal.aborted || show({ ...message, ...reply });
     } catch (error) {
-      say({ type: 'failure', id, message: messageOf(error) });
+      return say({ type: 'failure', id, message: messageOf(error) });
     }
   };
   const close = (id: number) => {

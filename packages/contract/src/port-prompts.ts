@@ -34,7 +34,8 @@ export type ToWindow = { readonly id: number } & (
 /** A window is less trusted than the host's process, so what it sends is checked. */
 export const fromWindowSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('answer'), id: z.number(), answer: z.unknown().optional() }),
-  z.object({ type: z.literal('failure'), id: z.number(), message: z.string() }),
+  /** It cannot show the request. There is no `message` if it just has no handler for the kind. */
+  z.object({ type: z.literal('failure'), id: z.number(), message: z.string().optional() }),
 ]);
 export type FromWindow = z.output<typeof fromWindowSchema>;
 

@@ -180,7 +180,7 @@ export class Calls implements CallSurroundings {
     // A call that nothing can look at, and that need not wait, is encoded before this turn ends, and that is all the copy it needs.
     const isSeen =
       sessionId !== undefined ||
-      target?.registration.connection.isOut ||
+      target?.registration.isOut ||
       this.#judge.hasSay(sessionId) ||
       this.runtime.events.watchesCalls;
     const frozen = isSeen ? frozenRequest(request) : request;

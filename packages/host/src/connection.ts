@@ -67,7 +67,6 @@ export class Connection implements Instance, FrameSender {
   readonly #replaced = new Map<string, Registration>();
   #current: Registration | undefined;
   #ended: ConnectionError | undefined;
-  #withdrawn = false;
   #unsentReplies = 0;
   #onReady = (_failure?: ConnectionError) => {};
 
@@ -108,10 +107,6 @@ export class Connection implements Instance, FrameSender {
     return this.#ended;
   }
 
-  get isOut(): boolean {
-    return this.#withdrawn || this.#ended !== undefined;
-  }
-
   get released(): Promise<void> {
     return this.#release.released;
   }
@@ -120,12 +115,12 @@ export class Connection implements Instance, FrameSender {
   get info(): ProviderInfo | undefined {
     if (!this.#current) return undefined;
     const { name, instance, sessionId } = this;
-    const tools = this.isOut ? [] : [...this.#current.tools.keys()];
+    const tools = this.#current.isOut ? [] : [...this.#current.tools.keys()];
     return {
       name,
       instance,
       sessionId,
-      link: this.link.up && !this.#withdrawn ? 'up' : 'down',
+      link: this.link.up && !this.#current.isWithdrawn ? 'up' : 'down',
       tools,
       refused: [...this.#current.refused],
     };
@@ -149,8 +144,8 @@ export class Connection implements Instance, FrameSender {
   }
 
   withdraw(): void {
-    if (!this.#current || this.isOut) return;
-    this.#withdrawn = true;
+    if (!this.#current || this.#current.isOut) return;
+    for (const registration of [this.#current, ...this.#replaced.values()]) registration.isWithdrawn = true;
     this.#options.directory.remove(this.#current);
     this.#emit('tools_changed');
   }
@@ -186,7 +181,6 @@ export class Connection implements Instance, FrameSender {
       this.#replaced.set(previous.ref.registrationId, previous);
     }
     this.#current = registration;
-    this.#withdrawn = false;
     directory.add(registration);
     void this.#confirm(registration);
     if (previous) this.releaseIfUnused(previous.ref.registrationId);

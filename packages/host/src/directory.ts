@@ -94,6 +94,10 @@ export class Directory {
     this.#firstTurn = firstTurn;
   }
 
+  get isEmpty(): boolean {
+    return this.#shelves.size === 0;
+  }
+
   add(registration: Registration): void {
     const { name: provider, sessionId } = registration.connection;
     const shelf = this.#shelves.get(sessionId) ?? newShelf(this.#firstTurn);
@@ -158,17 +162,21 @@ export class Directory {
     ]);
   }
 
-  /** Why a name found no tool, or more than one. */
+  /** `rivals` are the first few that have a bare name. */
+  explainRivals(name: string, sessionId: string | undefined, rivals: Instances<ToolRoute>[]): Failure {
+    const listed = this.#visible(sessionId).reduce(
+      (sum, { tools }) => sum + (tools.byName.get(name)?.size ?? 0),
+      0,
+    );
+    return {
+      code: 'capability_ambiguous',
+      detail: `more than one provider has this tool; call one of ${listSome(rivals, Math.max(listed, rivals.length))}`,
+    };
+  }
+
+  /** Why a name found no tool. */
   explainMiss(name: string, sessionId: string | undefined): Failure {
     const shelves = this.#visible(sessionId);
-    const rivals = this.findTool(name, sessionId);
-    if (rivals.length > 0) {
-      const count = shelves.reduce((sum, { tools }) => sum + (tools.byName.get(name)?.size ?? 0), 0);
-      return {
-        code: 'capability_ambiguous',
-        detail: `more than one provider has this tool; call one of ${listSome(rivals, count)}`,
-      };
-    }
     const [refusal] = shelves.flatMap(({ refusals }) => refusals.find(name) ?? []);
     if (refusal) return { code: 'unknown_tool', detail: refusal };
     const known = shelves.reduce((sum, { tools }) => sum + tools.size, 0);

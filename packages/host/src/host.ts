@@ -85,10 +85,12 @@ export class Host implements AsyncDisposable {
     this.#core = {
       handlers: defaults,
       start: (...call) => this.#calls.start(this.#directory, ...call),
-      pinTools: (sessionId) => pinTools(this.#directory, this.#calls, sessionId, this.#snapshots++),
+      pinTools: (sessionId) =>
+        pinTools([this.#wards.absent.restarting, this.#directory], this.#calls, sessionId, this.#snapshots++),
       findByModelName: (name, sessionId) =>
         this.#directory.findByModelName(name, sessionId) ??
-        this.#wards.absent.findByModelName(name, sessionId),
+        this.#wards.absent.restarting.findByModelName(name, sessionId) ??
+        this.#wards.absent.failed.findByModelName(name, sessionId),
       attachSeat: (sessionId, seat) => this.#calls.seats.attach(sessionId, seat),
       forgetSession: (sessionId) => {
         this.#calls.permissions.revokeOfSession(sessionId);

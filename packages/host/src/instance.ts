@@ -19,8 +19,6 @@ export interface Instance extends Identity {
   readonly ended: ConnectionError | undefined;
   /** Set if the host starts or dials its provider. */
   readonly ward: Standing | undefined;
-  /** Whether its link has ended, or its tools have been withdrawn. */
-  readonly isOut: boolean;
   /** Takes its tools off the list until it next registers. Its calls go on. */
   withdraw(): void;
   /** Tells the provider to drop a replaced registration once nothing needs it. */

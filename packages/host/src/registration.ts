@@ -35,6 +35,8 @@ export class Registration {
   readonly refused: RefusedTool[] = [];
   /** Snapshots, and calls on their way to the broker, that need it although the broker does not know of them. */
   pins = 0;
+  /** Set when the life that published it ends while its link goes on. */
+  isWithdrawn = false;
 
   constructor(connection: Instance, frame: RegisterFrame, limits: Limits) {
     const most = limits.maxToolsPerProvider;
@@ -75,6 +77,11 @@ export class Registration {
         }
       }
     }
+  }
+
+  /** Whether the life that published it is over. */
+  get isOut(): boolean {
+    return this.isWithdrawn || this.connection.ended !== undefined;
   }
 
   /** Keeps the provider from being told to drop this registration, until the returned function is called. */

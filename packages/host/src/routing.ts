@@ -38,11 +38,12 @@ export const lossOf = ({ name, state, reason }: Standing): Failure => ({
 });
 
 /** Undefined unless every instance is out, and the host keeps one of them running or used to. */
-function lapseOf<Route extends { readonly connection: Instance }>({
-  routes,
-}: Instances<Route>): Lapse<Route> | Failure | undefined {
+function lapseOf<Route extends { readonly connection: Instance }>(
+  { routes }: Instances<Route>,
+  isOut: (route: Route) => boolean,
+): Lapse<Route> | Failure | undefined {
   let loss: Failure | undefined;
-  if (!routes.every(({ connection }) => connection.isOut)) return undefined;
+  if (!routes.every(isOut)) return undefined;
   for (const stale of routes) {
     const { ward } = stale.connection;
     if (ward && !isLost(ward)) return { stale, ward };
@@ -50,6 +51,8 @@ function lapseOf<Route extends { readonly connection: Instance }>({
   }
   return loss;
 }
+
+const isToolOut = ({ registration }: ToolRoute) => registration.isOut;
 
 /** Takes instances in turn, passing over those whose link is down while any other is up. */
 function nextInstance<Route extends { readonly connection: Instance }>(
@@ -110,35 +113,53 @@ export class Router {
   }
 
   findTool(directory: Directory, name: string, context: CallContext): Routed<ToolRoute> {
-    const found = directory.findTool(name, context.sessionId);
+    const { sessionId } = context;
+    const listed = directory.findTool(name, sessionId);
+    const found =
+      directory === this.live
+        ? this.#withAbsent(listed, (absent) => absent.findTool(name, sessionId))
+        : listed;
     const [instances] = found;
-    if (!instances || found.length > 1) return this.#explainMiss(directory, name, context, found.length);
-    const route = lapseOf(instances) ?? this.#choose(instances, context);
+    if (!instances) return this.#explainMiss(directory, name, sessionId);
+    if (found.length > 1) return directory.explainRivals(name, sessionId, found);
+    const route = lapseOf(instances, isToolOut) ?? this.#choose(instances, context);
     return 'connection' in route ? (this.#checkRoom(route.connection) ?? route) : route;
   }
 
   findService(service: NonNullable<Call['service']>, sessionId: string | undefined): Routed<Destination> {
     const key = serviceKey(service);
-    const listed = this.live.findService(key, sessionId);
-    const [instances, ...rivals] = listed.length > 0 ? listed : this.wards.absent.findService(key, sessionId);
+    const find = (directory: Directory) => directory.findService(key, sessionId);
+    const [instances, ...rivals] = this.#withAbsent(find(this.live), find);
     if (!instances)
       return { code: 'unknown_tool', detail: `no provider has version ${service.version} of this service` };
     if (rivals.length > 0) {
       const names = [instances, ...rivals].map(({ routes }) => routes[0]?.connection.name).join(', ');
       return { code: 'capability_ambiguous', detail: `more than one provider has this service: ${names}` };
     }
-    const lapse = lapseOf(instances);
+    const lapse = lapseOf(instances, ({ isOut }) => isOut);
     if (lapse) return 'code' in lapse ? lapse : { ...lapse, stale: methodOn(lapse.stale, service) };
     const registration = nextInstance(instances);
     if (!registration) return PROVIDER_GONE;
     return this.#checkRoom(registration.connection) ?? methodOn(registration, service);
   }
 
-  #explainMiss(directory: Directory, name: string, context: CallContext, rivals: number): Routed<ToolRoute> {
-    const { sessionId } = context;
-    const { absent } = this.wards;
-    if (rivals > 0 || directory !== this.live) return directory.explainMiss(name, sessionId);
-    if (absent.findTool(name, sessionId).length > 0) return this.findTool(absent, name, context);
+  /**
+   * A provider that is restarting still has its names, or a bare one could go to its rival meanwhile. One that has
+   * failed is heard of only where nothing else answers.
+   */
+  #withAbsent<Route extends { readonly connection: Instance }>(
+    listed: Instances<Route>[],
+    find: (directory: Directory) => Instances<Route>[],
+  ): Instances<Route>[] {
+    const { restarting, failed } = this.wards.absent;
+    if (listed.length > 0 && restarting.isEmpty) return listed;
+    const providerOf = ({ routes }: Instances<Route>) => routes[0]?.connection.name;
+    const present = listed.map(providerOf);
+    const found = [...listed, ...find(restarting).filter((one) => !present.includes(providerOf(one)))];
+    return found.length > 0 ? found : find(failed).slice(0, 1);
+  }
+
+  #explainMiss(directory: Directory, name: string, sessionId: string | undefined): Failure {
     const ward = name.includes('/')
       ? this.wards.find(name.slice(0, name.indexOf('/')), sessionId)
       : undefined;

@@ -12,13 +12,13 @@ export interface PinnedTools extends Pick<ToolSnapshot, 'tools' | 'release'> {
 
 /** `firstTurn` should differ between snapshots, or the first call of each would go to the same instance. */
 export function pinTools(
-  live: Directory,
+  sources: readonly Directory[],
   calls: Calls,
   sessionId: string | undefined,
   firstTurn: number,
 ): PinnedTools {
   const frozen = new Directory(firstTurn);
-  const registrations = live.registrations(sessionId);
+  const registrations = sources.flatMap((source) => source.registrations(sessionId));
   for (const registration of registrations) frozen.add(registration);
   let unpins: (() => void)[] | undefined = registrations.map((registration) => registration.pin());
   return {

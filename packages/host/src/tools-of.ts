@@ -20,7 +20,7 @@ interface Listed {
 /** The type of a provider's list of tools. */
 export type ToolList = readonly Listed[];
 
-/** A value as it arrives: JSON, and bytes. */
+/** A value as it arrives: JSON and bytes, with no methods. */
 type Arrived<Value, Left extends Depth = 8> = unknown extends Value
   ? Value
   : Left extends 0
@@ -29,9 +29,17 @@ type Arrived<Value, Left extends Depth = 8> = unknown extends Value
       ? Uint8Array
       : Value extends { toJSON(): infer Json }
         ? Json
-        : Value extends object
+        : Value extends readonly unknown[]
           ? { -readonly [Key in keyof Value]: Arrived<Value[Key], Below[Left]> }
-          : Value;
+          : Value extends object
+            ? {
+                -readonly [Key in keyof Value as Value[Key] extends CallableFunction
+                  ? 0 extends 1 & Value[Key]
+                    ? Key
+                    : never
+                  : Key]: Arrived<Value[Key], Below[Left]>;
+              }
+            : Value;
 
 /** With an `output`, only a result that reports an error can be without content. */
 type StructuredOf<

@@ -18,6 +18,7 @@ export type TimerPurpose =
   | 'shutdown'
   | 'request'
   | 'idle'
+  | 'probe'
   | 'slow_consumer';
 
 /** Stops a timer, if it has not fired. */
@@ -43,6 +44,8 @@ const LONGEST_TIMEOUT_MS = 2 ** 31 - 1;
 const scheduleTimeout: ScheduleTimeout = (callback, ms, info) => {
   if (ms <= LONGEST_TIMEOUT_MS) {
     const timer = setTimeout(callback, ms);
+    // Looking in on a peer is no reason for a process to stay.
+    if (info.purpose === 'probe') timer.unref?.();
     return () => clearTimeout(timer);
   }
   const rest = () => {

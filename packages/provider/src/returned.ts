@@ -13,11 +13,13 @@ type Taken<Value, Loosely, Left extends Depth = 8> = Left extends 0
   ? unknown
   : Value extends Bytes | Date
     ? Value
-    : Value extends object
-      ? { readonly [Key in keyof Value]: Taken<Value[Key], Loosely, Below[Left]> }
-      : Value extends Primitive & Loosely
-        ? Kind<Value>
-        : Value;
+    : Value extends readonly (infer Item)[]
+      ? readonly Taken<Item, Loosely, Below[Left]>[]
+      : Value extends object
+        ? { readonly [Key in keyof Value]: Taken<Value[Key], Loosely, Below[Left]> }
+        : Value extends Primitive & Loosely
+          ? Kind<Value>
+          : Value;
 
 /** What is known of a value, leaving out its parts of unknown type, and those that are just any `Vague`. */
 type Known<Value, Vague, Left extends Depth = 8> = unknown extends Value
@@ -28,9 +30,20 @@ type Known<Value, Vague, Left extends Depth = 8> = unknown extends Value
       ? Parts<[Kind<Part>] extends [Part] ? Exclude<Value, Vague> : Value, Vague, Below[Left]>
       : never;
 
-type Parts<Value, Vague, Left extends Depth> = Value extends Bytes | Date | Primitive
+/** Such as `object` or a `Record`. The type of an empty literal is known, and is told apart by taking a string. */
+type HasUnknownKeys<Value> = string extends keyof Value
+  ? true
+  : [keyof Value, Value] extends [never, object]
+    ? string extends Value
+      ? false
+      : true
+    : false;
+
+type Parts<Value, Vague, Left extends Depth> = Value extends Bytes | Date | Primitive | null | undefined
   ? Value
-  : { [Key in keyof Value]: Known<Value[Key], Vague, Left> };
+  : HasUnknownKeys<Value> extends true
+    ? never
+    : { [Key in keyof Value]: Known<Value[Key], Vague, Left> };
 
 /** No value at all is checked as null, but a `toolResult` with no content may be reporting an error. */
 type Checked<Returned> =

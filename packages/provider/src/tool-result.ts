@@ -21,6 +21,7 @@ interface Parts<Content> {
 export function toolResult(
   result: Parts<undefined> | (Parts<unknown> & { isError: true }),
 ): WholeResult<undefined>;
+/** Marks a value as a whole result, and keeps the type of its `structuredContent`. */
 export function toolResult<Content>(result: Parts<Content>): WholeResult<Content>;
 export function toolResult(result: Parts<unknown>): ToolResult {
   const checked = check(resultSchema, { ...result, content: result.content ?? [] });

@@ -1,10 +1,27 @@
 import type { InteractionHandler, Permission, PermissionHandler, Sink } from 'capbroker/host';
+import * as z from 'zod';
 import { handlerPermissionSchema } from '#contract';
-import { type AnswerInput, check, checkAnswer, describeIssues } from '#protocol';
+import { type AnswerInput, check, checkAnswer, clip } from '#protocol';
 import { mirror } from './mirror.js';
 import type { Asker, Prompts } from './prompts.js';
 
 const SURFACE = 'app';
+
+const { decision, scope, by } = handlerPermissionSchema.shape;
+const text = z
+  .string()
+  .transform((given) => clip(given))
+  .optional()
+  .catch(undefined);
+/** As the host reads a permission: only the decision must be right. */
+const replySchema = z.object({
+  decision,
+  scope: scope.catch(undefined),
+  by: by.catch(undefined),
+  approver: text,
+  surface: text,
+  reason: text,
+});
 
 /** Undefined if the call is going, and must ask nobody. */
 type AskerOf = (signal: AbortSignal) => Asker | undefined;
@@ -38,9 +55,8 @@ function permissionsOf(askerOf: AskerOf, prompts: Prompts, also: Sink['onPermiss
       ask: (onRaised) => prompts.askPermission({ ...asker, onRaised }),
       show: (over) => also(call, { signal: over }),
       submit(reply) {
-        const { data, error } = check(handlerPermissionSchema, reply);
-        if (!data) throw new TypeError(`its answer is not valid: ${describeIssues(error.issues)}`);
-        return prompts.decide(call.invocationId, { ...data, surface: data.surface ?? SURFACE });
+        const { data } = check(replySchema, reply);
+        return data && prompts.decide(call.invocationId, { ...data, surface: data.surface ?? SURFACE });
       },
     });
   };

@@ -37,8 +37,8 @@ type Checked<Reply> = { readonly answer: Reply } | { readonly issues: readonly I
 
 interface Request {
   readonly message: ToWindow & Question;
-  /** The windows that could not show it. */
-  readonly failed: Set<OpenPort>;
+  /** The windows that could not show it, each with its error if it tried. */
+  readonly failed: Map<OpenPort, string | undefined>;
   /** Ends the request if the answer is valid, and otherwise says what is wrong with it. */
   take(answer: unknown): string | undefined;
   fail(error: Error): void;
@@ -80,14 +80,16 @@ class Board {
         return undefined;
       };
       const message = { ...question, id };
-      this.#requests.set(id, { message, failed: new Set(), take, fail: (error) => end(() => reject(error)) });
+      this.#requests.set(id, { message, failed: new Map(), take, fail: (error) => end(() => reject(error)) });
       this.#tellAll(message);
     });
   }
 
   attach(port: PortLike): () => void {
     const detach = () => {
-      if (this.#windows.delete(window)) window.close();
+      if (!this.#windows.delete(window)) return;
+      window.close();
+      for (const request of this.#requests.values()) this.#failIfNoneCanShow(request);
     };
     const window: OpenPort = openPort(port, { message: (data) => this.#hear(window, data), closed: detach });
     this.#windows.add(window);
@@ -104,9 +106,14 @@ class Board {
       if (problem) window.post({ ...request.message, problem });
       return;
     }
-    request.failed.add(window);
-    if ([...this.#windows].every((one) => request.failed.has(one)))
-      request.fail(new Error(clip(said.message)));
+    request.failed.set(window, said.message && clip(said.message));
+    this.#failIfNoneCanShow(request);
+  }
+
+  #failIfNoneCanShow({ failed, fail }: Request): void {
+    const windows = [...this.#windows];
+    const error = windows.map((window) => failed.get(window)).find((message) => message !== undefined);
+    if (error !== undefined && windows.every((window) => failed.has(window))) fail(new Error(error));
   }
 
   #tellAll(message: ToWindow): void {

@@ -3,6 +3,7 @@ import {
   type Channel,
   contain,
   inert,
+  isRecord,
   type Log,
   messageOf,
   type PortLike,
@@ -11,6 +12,7 @@ import {
 } from '#protocol';
 import { ChildEnded, portChannel } from '#transport';
 import type { Resident } from './resident.js';
+import type { Birth } from './supervisor.js';
 
 /** A worker or a process that the app has started. */
 export interface Started {
@@ -27,21 +29,26 @@ export type Helper = EventEmitter &
   Pick<PortLike, 'postMessage'> &
   ({ terminate(): unknown } | { kill(): unknown });
 
+const isHelper = (given: unknown): given is Helper =>
+  isRecord(given) && 'postMessage' in given && ('terminate' in given || 'kill' in given);
+
 export function startedOf(given: Started | Helper): Started {
-  if (typeof given !== 'object' || given === null || !('postMessage' in given)) return given;
+  if (!isHelper(given)) return given;
   // Only the first error is heard through `exited`, and an unheard one would end the app.
   given.on('error', () => {});
   const stop = () => ('terminate' in given ? given.terminate() : given.kill());
   return { port: given, exited: once(given, 'exit'), stop };
 }
 
-/** How long its last messages may trail its exit, on a port that does not report a close. */
+/** How far apart its exit and the end of its messages may come. */
 const TRAILING_MS = 100;
 /** How long it has to end once it has been stopped. */
 const STOPPING_MS = 5_000;
 
 // These waits are on the system's clock: an injected one that stood still would leave processes behind.
 const within = (ms: number, work: Promise<unknown>) => waitAtMost(systemClock, work, ms, 'shutdown');
+
+export const inTime = (work: Promise<unknown>): Promise<boolean> => within(STOPPING_MS, work);
 
 function describeExit(exit: unknown): string {
   const [code, signal]: unknown[] = Array.isArray(exit) ? exit : [exit];
@@ -67,7 +74,7 @@ export function discard(started: Started, log: Log): void {
   );
 }
 
-export function residentOf(started: Started, stopMs: number, log: Log): Resident {
+export function residentOf(started: Started, stopMs: number, { log, down }: Birth): Resident {
   const inner = channelOf(started);
   const exited = Promise.resolve(started.exited).then(
     describeExit,
@@ -77,7 +84,7 @@ export function residentOf(started: Started, stopMs: number, log: Log): Resident
     inner.close();
     await within(stopMs, exited);
     discard(started, log);
-    if (await within(STOPPING_MS, exited)) return exited;
+    if (await inTime(exited)) return exited;
     const stuck = `it had not exited ${STOPPING_MS / 1000} s after stop was called, and may still be running`;
     log('warn', stuck);
     return stuck;
@@ -91,7 +98,14 @@ export function residentOf(started: Started, stopMs: number, log: Log): Resident
   const portClosed = new Promise<void>((resolve) => {
     onPortClosed = resolve;
   });
-  void exited.then(() => within(TRAILING_MS, portClosed)).then(stop);
+  // New calls wait from the first sign of its end, though the link lasts until the whole story is known.
+  void exited
+    .then(down)
+    .then(() => within(TRAILING_MS, portClosed))
+    .then(stop);
+  void portClosed
+    .then(() => within(TRAILING_MS, exited))
+    .then((hasExited) => hasExited || down('its port has closed'));
 
   const listen: Channel['listen'] = (listener) =>
     inner.listen({

@@ -3,7 +3,7 @@ import { checkCommand, DEFAULT_STOP_MS } from '#transport';
 import type { Joined } from '../joining.js';
 import type { Runtime } from '../runtime.js';
 import { checkName, didNotStart, lifeOf, type Resident } from './resident.js';
-import { discard, type Helper, residentOf, type Started, startedOf } from './started.js';
+import { discard, type Helper, inTime, residentOf, type Started, startedOf } from './started.js';
 import type { Begin, Birth, Supervisor } from './supervisor.js';
 
 /** A provider that the app starts in its own way, such as in a worker or an Electron `utilityProcess`. */
@@ -23,9 +23,11 @@ export interface SuperviseOptions {
 /** The app's `start` may hang or ignore its signal. What it gives too late is stopped. */
 async function startResident(
   options: SuperviseOptions,
-  { signal, log }: Birth,
+  birth: Birth,
   { clock, limits }: Runtime,
 ): Promise<Resident> {
+  const { signal, log } = birth;
+  signal.throwIfAborted();
   const unwanted = new AbortController();
   const unwatch = onAbort(signal, () => unwanted.abort(signal.reason));
   const starting = (async () => startedOf(await options.start({ signal: unwanted.signal })))();
@@ -33,8 +35,9 @@ async function startResident(
     const work = Promise.race([starting, whenAborted(unwanted.signal)]);
     if (!(await waitAtMost(clock, work, limits.startupMs, 'startup')))
       throw new Error(`start took longer than ${describeLimit(limits, 'startupMs')}`);
-    signal.throwIfAborted();
-    return residentOf(await starting, options.stopMs ?? DEFAULT_STOP_MS, log);
+    // If it is no longer wanted it is still taken, so that closing waits for its end as for any other's.
+    if (!(await inTime(starting))) throw signal.reason;
+    return residentOf(await starting, options.stopMs ?? DEFAULT_STOP_MS, birth);
   } catch (cause) {
     unwanted.abort(cause);
     contain(async () => discard(await starting, log));

@@ -21,7 +21,7 @@ export interface Birth {
   readonly log: Log;
   /** Lets the provider in. It is up from its next registration until its link ends. */
   join(channel: Channel): Promise<Connection>;
-  /** Says that it is down although its link lives on. */
+  /** Says that it is down, before its link has ended or although that lives on. */
   down(reason: string): void;
 }
 
@@ -52,6 +52,8 @@ export class Supervisor {
   async keep(charge: Charge, begin: Begin, first: AbortSignal): Promise<Joined> {
     const { connections, runtime } = this;
     const { name, sessionId, credential } = charge;
+    // One that has just failed may still be on its way out.
+    for (const { ended } of this.wards.failedOf(charge)) if (ended) await ended;
     // Held across restarts, so that nobody takes the name while the provider is down.
     const disclaim = connections.names.claim({ name, sessionId, credential });
     if (!disclaim) throw nameTaken(name);
@@ -63,7 +65,7 @@ export class Supervisor {
         signal,
         log,
         join: (channel) => join(channel, identify, connections, runtime, signal),
-        down: (reason) => ward.down(reason),
+        down: (reason) => void (ward.state === 'up' && ward.down(reason)),
       });
 
     const life = await start(first).catch((error) => {
@@ -74,6 +76,7 @@ export class Supervisor {
     });
     const closing = new AbortController();
     const ended = this.#keepAlive(life, start, ward, log, closing.signal).then(disclaim);
+    ward.ended = ended;
     return {
       name,
       close() {

@@ -11,7 +11,7 @@ export interface WardTerms extends Scope {
 /** What a ward needs of the host around it. */
 export interface WardSurroundings {
   /** Lists the tools of providers that are down, so that a call can tell one of those from a tool that never was. */
-  readonly absent: Directory;
+  readonly absent: Readonly<Record<'restarting' | 'failed', Directory>>;
   onChange(ward: Ward): void;
 }
 
@@ -21,6 +21,8 @@ export class Ward implements Standing {
   readonly sessionId: string | undefined;
   state: Standing['state'] = 'starting';
   reason: string | undefined;
+  /** Resolves when its last life has gone, and its name is free. Unset until it has started. */
+  ended: Promise<void> | undefined;
   #restarts: boolean;
   #registration: Registration | undefined;
 
@@ -42,39 +44,35 @@ export class Ward implements Standing {
 
   /** It has published these tools. */
   up(registration: Registration): void {
-    if (this.state === 'closed') return;
-    this.#remember(registration);
-    if (this.#become('up', undefined)) this.around.onChange(this);
+    if (this.#become('up', undefined, registration)) this.around.onChange(this);
   }
 
   /** It can take no calls. Told again, it keeps the later reason. */
   down(reason: string, { forGood = false } = {}): void {
-    if (this.state === 'closed') return;
-    const last = this.state === 'up' ? this.#registration : undefined;
     this.#restarts &&= !forGood;
-    if (!this.#become(this.#restarts ? 'restarting' : 'failed', reason)) return;
-    if (last) this.around.absent.add(last);
-    last?.connection.withdraw();
+    if (!this.#become(this.#restarts ? 'restarting' : 'failed', reason, this.#registration)) return;
+    this.#registration?.connection.withdraw();
     this.around.onChange(this);
   }
 
   close(reason = 'it was closed'): void {
-    if (this.state === 'closed') return;
-    this.#remember(undefined);
-    this.#become('closed', reason);
-    this.around.onChange(this);
-  }
-
-  #remember(registration: Registration | undefined): void {
-    if (this.#registration) this.around.absent.remove(this.#registration);
-    this.#registration = registration;
+    if (this.#become('closed', reason, undefined)) this.around.onChange(this);
   }
 
   /** Returns whether that is news. */
-  #become(state: Ward['state'], reason: string | undefined): boolean {
+  #become(state: Ward['state'], reason: string | undefined, registration: Registration | undefined): boolean {
+    if (this.state === 'closed') return false;
     const isNews = state !== this.state || reason !== this.reason;
+    if (this.#registration) this.#shelf()?.remove(this.#registration);
     this.state = state;
     this.reason = reason;
+    this.#registration = registration;
+    if (registration) this.#shelf()?.add(registration);
     return isNews;
+  }
+
+  #shelf(): Directory | undefined {
+    const { state } = this;
+    return state === 'restarting' || state === 'failed' ? this.around.absent[state] : undefined;
   }
 }

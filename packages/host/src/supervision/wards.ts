@@ -11,19 +11,25 @@ const keyOf = (name: string, sessionId: string | undefined) => JSON.stringify([n
 
 /** Every provider that one host starts or dials. */
 export class Wards implements WardSurroundings {
-  readonly absent = new Directory();
+  readonly absent = { restarting: new Directory(), failed: new Directory() };
   /** Each with the function that takes it out of its group. */
   readonly #all = new Map<Ward, () => void>();
   readonly #byName = new Map<string, Set<Ward>>();
   readonly #failed = new Set<Ward>();
   readonly #watchers = new Map<string, Set<() => void>>();
 
-  constructor(private readonly events: Emitter) {}
+  constructor(private readonly events: Emitter) {
+    events.on('provider_connected', ({ provider }) => this.#supersede(provider));
+  }
+
+  failedOf({ name, sessionId }: WardTerms): Ward[] {
+    return [...(this.#byName.get(keyOf(name, sessionId)) ?? [])].filter(({ state }) => state === 'failed');
+  }
 
   /** It takes the place of any of its name that has failed. */
   open(terms: WardTerms): Ward {
     const key = keyOf(terms.name, terms.sessionId);
-    for (const old of this.#byName.get(key) ?? []) if (old.state === 'failed') old.close();
+    this.#supersede(terms);
     const ward = new Ward(terms, this);
     this.#all.set(ward, joinGroup(this.#byName, key, ward));
     this.onChange(ward);
@@ -69,5 +75,9 @@ export class Wards implements WardSurroundings {
 
   close(reason: string): void {
     for (const ward of this.#all.keys()) ward.close(reason);
+  }
+
+  #supersede(terms: WardTerms): void {
+    if (this.#failed.size > 0) for (const old of this.failedOf(terms)) old.close();
   }
 }

@@ -76,7 +76,8 @@ async function live(
     await publisher.settled;
     return how;
   });
-  return { ended, stop };
+  // Its calls are cancelled first, so that the server hears of that.
+  return { ended, stop: () => void publisher.close().then(() => stop()) };
 }
 
 async function start(core: Core, options: ConnectMcpOptions, owner: OwnerContext): Promise<Joined> {
@@ -97,7 +98,7 @@ async function start(core: Core, options: ConnectMcpOptions, owner: OwnerContext
   };
   try {
     const kept = await core.keep({ name, sessionId, credential: `app:${randomId(16)}` }, begin, owner.signal);
-    return { name, close: () => Promise.all([kept.close(), leave()]).then(() => {}) };
+    return { name, close: () => kept.close().then(leave) };
   } catch (error) {
     await leave();
     throw error;

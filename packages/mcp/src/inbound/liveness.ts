@@ -12,21 +12,26 @@ type Stop = (why: string) => void;
 const isGone = (error: unknown) =>
   error instanceof SdkHttpError ? [400, 404].includes(error.status) : error instanceof TypeError;
 
-/** Resolves with what went wrong, if anything. An error in MCP's own terms is an answer. */
+/** Some servers give "method not found" an HTTP status too. */
+const isAnswer = (error: unknown) =>
+  error instanceof ProtocolError ||
+  (error instanceof SdkHttpError && /"code"\s*:\s*-32601\b/.test(String(error.data.text)));
+
+/** Resolves with what went wrong, if anything. */
 function probe(client: Client): Promise<unknown> {
   const options = { timeout: ANSWER_MS };
   const asking = client.getProtocolEra() === 'modern' ? client.discover(options) : client.ping(options);
   return asking.then(
     () => undefined,
-    (error) => (error instanceof ProtocolError ? undefined : error),
+    (error) => (isAnswer(error) ? undefined : error),
   );
 }
 
-/** Follows any trouble with a question. */
+/** Follows any trouble of a 2025 server with a question, since its calls cannot outlive its session. */
 export function watchOver(client: Client, stop: Stop): void {
   let asking = false;
   client.onerror = async () => {
-    if (asking) return;
+    if (asking || client.getProtocolEra() === 'modern') return;
     asking = true;
     const trouble = await probe(client);
     if (isGone(trouble)) stop(explain(trouble));
@@ -34,18 +39,34 @@ export function watchOver(client: Client, stop: Stop): void {
   };
 }
 
-/** Asks now and then. Two misses in a row end the connection, once no call would be lost with it. */
+/**
+ * After a call's request has failed, finds out whether the server is gone, so that the caller's next call waits for
+ * it. A 2026 server that takes no new requests may still be finishing others, and is then left alone.
+ */
+export async function confirmLoss(
+  error: unknown,
+  client: Client,
+  isAlone: () => boolean,
+  stop: Stop,
+): Promise<boolean> {
+  const trouble = isGone(error) && (await probe(client));
+  if (!isGone(trouble) || (client.getProtocolEra() === 'modern' && !isAlone())) return false;
+  stop(explain(trouble));
+  return true;
+}
+
+/** Asks now and then, but only while no call is running, so that a question never costs a call its result. */
 export function keepAsking(client: Client, isIdle: () => boolean, stop: Stop, clock: Clock): CancelTimer {
   let cancel: CancelTimer | undefined;
   let isOver = false;
   const wait = (hasMissed: boolean) => {
     const beat = async () => {
-      const trouble = await probe(client);
+      const trouble = isIdle() ? await probe(client) : undefined;
       if (isOver) return;
-      if (isGone(trouble) || (trouble && hasMissed && isIdle())) stop(explain(trouble));
+      if (trouble && isIdle() && (hasMissed || isGone(trouble))) stop(explain(trouble));
       else wait(trouble !== undefined);
     };
-    cancel = clock.scheduleTimeout(beat, BEAT_MS, { purpose: 'heartbeat' });
+    cancel = clock.scheduleTimeout(beat, BEAT_MS, { purpose: 'probe' });
   };
   wait(false);
   return () => {

@@ -26,6 +26,8 @@ import type { Connection } from './dial.js';
 import { elicit } from './elicitation.js';
 import { explain } from './explain.js';
 import { requestOwner } from './http-transport.js';
+import type { Lane } from './lane.js';
+import { confirmLoss } from './liveness.js';
 import type { RelayedCall } from './relayed-call.js';
 
 /** MCP has no word for it, so the server will have told of a refusal. */
@@ -113,24 +115,28 @@ async function showRequiredSteps(
 const isReply = (error: unknown) =>
   error instanceof ProtocolError || (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult);
 
-async function lossOf(error: unknown, { client, ended }: Connection): Promise<OutcomeUnknownError> {
-  const hasEnded = !client.transport && (await waitAtMost(systemClock, ended, EPITAPH_MS, 'shutdown'));
+async function lossOf(error: unknown, { connection, calls }: Lane): Promise<OutcomeUnknownError> {
+  const { client, overHttp, ended, stop } = connection;
+  const isLost =
+    overHttp && client.transport && (await confirmLoss(error, client, () => calls.size === 1, stop));
+  const hasEnded =
+    (isLost || !client.transport) && (await waitAtMost(systemClock, ended, EPITAPH_MS, 'shutdown'));
   return new OutcomeUnknownError(
     'connection_lost',
-    `its MCP server was lost: ${hasEnded ? await ended : explain(error)}`,
+    `its MCP server was lost: ${hasEnded && !isLost ? await ended : explain(error)}`,
   );
 }
 
 /** Calls the tool once. If no reply comes, the outcome is unknown, and the request is never sent again. */
 export async function relay(
-  connection: Connection,
+  lane: Lane,
   call: RelayedCall,
   definition: McpTool,
   args: unknown,
 ): Promise<ToolResult> {
-  const reply = await converse(connection, call, definition, args).catch(async (error) => {
+  const reply = await converse(lane.connection, call, definition, args).catch(async (error) => {
     if (error instanceof UrlElicitationRequiredError) return showRequiredSteps(call, error);
-    throw isReply(error) || call.ctx.signal.aborted ? error : await lossOf(error, connection);
+    throw isReply(error) || call.ctx.signal.aborted ? error : await lossOf(error, lane);
   });
   const result = resultFromMcp(reply);
   if (call.wentUnasked) result.content.push({ type: 'text', text: UNASKED });

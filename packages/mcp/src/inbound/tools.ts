@@ -62,7 +62,7 @@ export function toolOf(listed: Listed, lanes: Lanes, trusted: boolean, limits: L
     run(args, ctx) {
       const call = { tool: name, ctx, limits, asking: 0, wentUnasked: false };
       const definition = { name, inputSchema: { ...input, type: 'object' as const } };
-      return lanes.carry(call, ({ connection }) => relay(connection, call, definition, args));
+      return lanes.carry(call, (lane) => relay(lane, call, definition, args));
     },
   };
 }

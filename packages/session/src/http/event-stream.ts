@@ -24,6 +24,7 @@ export class EventStream implements Reader {
   cursor: number;
   readonly #unsubscribe: () => void;
   #pumping = false;
+  #isFinishing = false;
   #lagBytes = 0;
   #cancelDrop: CancelTimer | undefined;
 
@@ -55,7 +56,10 @@ export class EventStream implements Reader {
     this.#cancelDrop ??= clock.scheduleTimeout(drop, PATIENCE_MS, { purpose: 'slow_consumer' });
   }
 
+  /** With no `last`, the server is closing, and a reader that is catching up gets the rest first. */
   finish(last?: StoredEvent): void {
+    this.#isFinishing = true;
+    if (!last && this.#pumping) return;
     this.#end(last ? [...this.#textOf([last], this.cursor)].join('') : notice({ type: 'connection_closed' }));
   }
 
@@ -79,10 +83,11 @@ export class EventStream implements Reader {
       }
     } catch (error) {
       log('error', `the events of a session could not be read: ${messageOf(error)}`);
-      this.finish();
+      this.#isFinishing = true;
     }
     this.#pumping = false;
     this.#forgiveLag();
+    if (this.#isFinishing) this.finish();
   }
 
   *#textOf(events: readonly StoredEvent[], after: number): Generator<string> {

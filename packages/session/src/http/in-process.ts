@@ -1,7 +1,7 @@
 import { Readable, Writable } from 'node:stream';
 import { ServerError } from 'capbroker/client';
 import { Hono } from 'hono';
-import { onAbort } from '#protocol';
+import { onAbort, systemClock, waitAtMost } from '#protocol';
 import type { Context } from '../context.js';
 import type { Sessions } from '../sessions.js';
 import { withApi } from './app.js';
@@ -11,10 +11,14 @@ import type { Outgoing } from './outlet.js';
 /** What may wait unread before the writer is held back, as a socket's buffer would hold it. */
 const UNREAD_BYTES = 64 * 1024;
 
+/** At closing, a reader that takes nothing for this long is cut off. */
+const STALL_MS = 250;
+
 /** A response that a client in this process reads. */
 class LocalResponse extends Writable implements Outgoing {
   /** Set once its head has been written. */
   response: Response | undefined;
+  writes = 0;
   #body: ReadableStreamDefaultController<Uint8Array> | undefined;
   #onRoom: (() => void) | undefined;
 
@@ -34,6 +38,7 @@ class LocalResponse extends Writable implements Outgoing {
   }
 
   override _write(chunk: Uint8Array, _encoding: string, written: () => void): void {
+    this.writes++;
     this.#body?.enqueue(chunk);
     if ((this.#body?.desiredSize ?? 0) > 0) written();
     else this.#onRoom = written;
@@ -55,6 +60,16 @@ class LocalResponse extends Writable implements Outgoing {
     this.#onRoom = undefined;
     written?.();
   }
+}
+
+/** A run whose call has ended may still be reading its result. */
+async function letFinish(outgoing: LocalResponse, closed: Promise<unknown>): Promise<void> {
+  for (let seen = -1; seen < outgoing.writes; ) {
+    seen = outgoing.writes;
+    if (await waitAtMost(systemClock, closed, STALL_MS, 'shutdown')) return;
+  }
+  outgoing.destroy();
+  await closed;
 }
 
 /** Below 500, so that a client does not wait for them to come back. */
@@ -91,8 +106,7 @@ export function inProcess(
     },
     close() {
       isClosed = true;
-      for (const outgoing of open.keys()) outgoing.destroy();
-      return Promise.all(open.values());
+      return Promise.all([...open].map((exchange) => letFinish(...exchange)));
     },
   };
 }
