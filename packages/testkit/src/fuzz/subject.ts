@@ -1,0 +1,25 @@
+import type { Violation } from './invariants.js';
+import type { TraceEntry } from './trace.js';
+
+/** One run, as plain JSON. A step that is not possible when its turn comes is skipped, so any of them can be dropped. */
+export interface Recording {
+  readonly setup: object;
+  readonly steps: readonly object[];
+}
+
+export interface Verdict {
+  /** The first invariant that broke, if any did. */
+  readonly violation: Violation | undefined;
+  /** How many times the invariants were checked. */
+  readonly steps: number;
+}
+
+/** Something to fuzz. The loop, the shrinking and the confirming are the same for all. */
+export interface Subject<Run extends Recording> {
+  /** Makes up one run and plays it. `reached` gains a `PHASE EVENT` for each event that came to a call. */
+  improvise(seed: number, reached: Set<string>): Promise<Verdict & { readonly transcript: Run }>;
+  /** Plays a run again. */
+  play(transcript: Run, trace?: TraceEntry[]): Promise<Verdict>;
+  /** Plainer runs with as many steps. Dropping steps is tried anyway. */
+  simplify?(transcript: Run): Iterable<Run>;
+}
