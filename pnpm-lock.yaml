@@ -108,6 +108,9 @@ importers:
       cbor-x:
         specifier: ~1.6.9
         version: 1.6.9
+      cborg:
+        specifier: ^6.2.1
+        version: 6.2.1
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -1434,6 +1437,10 @@ packages:
 
   cbor-x@1.6.9:
     resolution: {integrity: sha512-TCT9XHLb4iPGQ99fpQjcTRncbus6cXHvSD/RY+bPrDACBCJKiQLmAM6r7/BgQcI5i+8h4gwp4vjfb6S6T8bPGw==}
+
+  cborg@6.2.1:
+    resolution: {integrity: sha512-DwiF3Jd5RW6kJuTQMzQb/sdZD03utp15EcQNOMTvE/ZYCdDPzETsGOY5lj8imKxbsEuYvOzcMSiKLiT4C2/2Lw==}
+    hasBin: true
 
   chalk@4.1.2:
     resolution: {integrity: sha512-oKnbhFyRIXpUuez8iBMmyEa4nbj4IOQyuhc/wy9kY7/WVPcwIO9VA668Pu8RkO7+0G76SLROeyw9CpQ061i4mA==}
@@ -3982,6 +3989,8 @@ snapshots:
   cbor-x@1.6.9:
     optionalDependencies:
       cbor-extract: 2.2.3
+
+  cborg@6.2.1: {}
 
   chalk@4.1.2:
     dependencies:
