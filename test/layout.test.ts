@@ -16,7 +16,7 @@ const mayImport = {
   mcp: ['protocol', 'transport', 'provider', 'host', 'display'],
   acp: ['protocol', 'contract', 'client', 'display'],
   ui: ['protocol', 'contract', 'client', 'display'],
-  testkit: ['protocol', 'broker', 'transport', 'provider', 'host'],
+  testkit: ['protocol', 'broker', 'transport', 'provider', 'host', 'session', 'client'],
 };
 const packages = readdirSync('packages', { withFileTypes: true })
   .filter((entry) => entry.isDirectory())

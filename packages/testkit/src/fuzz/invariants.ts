@@ -1,3 +1,5 @@
+import { sessionInvariants } from '../sessions/invariants.js';
+
 /** What the fuzzer and the explorer check, by the name that a failure reports. */
 export const invariants = {
   'true-account':
@@ -15,6 +17,7 @@ export const invariants = {
   registrations: 'A call keeps its registration, and a replaced one is released after its last call.',
   'nothing-left': 'At the end no call, form, timer, buffer, connection or running tool is left.',
   'tool-bug': 'A tool of your own does not crash, and stops when it is told to.',
+  ...sessionInvariants,
 } as const;
 
 export type Invariant = keyof typeof invariants;

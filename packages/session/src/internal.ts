@@ -1,0 +1,2 @@
+export { inProcess } from './http/in-process.js';
+export { startSessions } from './start.js';
