@@ -1,19 +1,71 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { transformSync } from 'esbuild';
-import { patchedSource } from '../bench/mutate/fault.js';
-import { faults } from '../bench/mutate/faults/index.js';
+import { keepSwitches } from '../bench/mutate/bundle.js';
+import { judge, measureReach } from '../bench/mutate/judge.js';
+import { AREAS, mutateFile } from '../bench/mutate/mutants.js';
+import { readRequest } from '../bench/mutate/request.js';
+import { sample } from '../bench/mutate/sample.js';
 
-test('every fault applies to the source in exactly one place, and leaves it parsing', () => {
-  assert.ok(faults.length >= 50);
-  for (const fault of faults) transformSync(patchedSource(fault), { loader: 'ts', sourcefile: fault.name });
+const SOURCE = 'const less = (a, b) => {\n  return a < b;\n};';
+const mutantsOf = async (source: string) => [
+  ...(await mutateFile('broker', 'x.ts', source)).mutants.values(),
+];
+
+test('a mutant says what it changes, and acts only while it is switched on', async () => {
+  const file = await mutateFile('broker', 'x.ts', SOURCE);
+  const mutant = [...file.mutants.values()].find(({ to }) => to === 'a <= b');
+  assert.deepEqual([mutant?.line, mutant?.from], [2, 'a < b']);
+  const run = new Function(
+    'isMutantOn',
+    'reachMutants',
+    `${keepSwitches(file, new Set([mutant]))}; return less(1, 1)`,
+  );
+  const reached: string[] = [];
+  assert.equal(
+    run(() => true, assert.fail),
+    true,
+  );
+  assert.equal(
+    run(
+      () => false,
+      (id: string) => reached.push(id),
+    ),
+    false,
+  );
+  assert.deepEqual(reached, [mutant.id]);
 });
 
-test('no two faults share a name', () => {
-  assert.equal(new Set(faults.map(({ name }) => name)).size, faults.length);
+test('ids differ between twins, and outlast an edit to another line', async () => {
+  const ids = async (source: string) => (await mutantsOf(source)).map(({ id }) => id);
+  const twice = await ids('f(a < b);\nf(a < b);');
+  assert.equal(new Set(twice).size, twice.length);
+  assert.deepEqual(await ids(`// A comment.\n${SOURCE}`), await ids(SOURCE));
 });
 
-test('a patch that matches nowhere, or more than once, is refused', () => {
-  assert.throws(() => patchedSource({ ...faults[0], from: 'no such text' }), /0 times/);
-  assert.throws(() => patchedSource({ ...faults[0], from: 'import' }), /not once/);
+test('a sample follows from its seed, and shares nothing with those left out', async () => {
+  const all = await mutantsOf('f(a < b);\n'.repeat(10));
+  const draw = (seed: number) => ({ seed, size: 15, areas: AREAS });
+  const first = sample(all, draw(1), []);
+  assert.deepEqual(sample(all.toReversed(), draw(1), []), first);
+  assert.notDeepEqual(sample(all, draw(2), []), first);
+  const { wanted, earlier } = readRequest(['--sample-seed', '2', '--sample', '15', '--except-seed', '1:15']);
+  assert.equal(new Set([...first, ...sample(all, wanted, earlier)]).size, 30);
+  assert.deepEqual(sample(all, { ...draw(1), areas: ['host'] }, []), []);
+  assert.throws(() => readRequest(['--except-seed', '1']), /whole number/);
+});
+
+test('only a broken invariant is a kill, and code that fails unmutated is refused', async () => {
+  const [mutant, other] = await mutantsOf(SOURCE);
+  const passed = { is: 'passed', reached: [mutant.id] };
+  const failed = { is: 'failed', invariant: 'timer', message: 'off' };
+  const reach = await measureReach([mutant], async () => passed);
+  const fate = async (one, endings) => (await judge(one, reach, async (finder) => endings[finder])).fate;
+  assert.equal(await fate(mutant, { fuzzer: passed, explorer: failed }), 'killed');
+  assert.equal(await fate(mutant, { fuzzer: passed, explorer: passed }), 'survived');
+  assert.equal(await fate(mutant, { fuzzer: { is: 'hung' } }), 'hung');
+  assert.equal(await fate(other, {}), 'unreached');
+  await assert.rejects(
+    measureReach([mutant], async () => failed),
+    /prove nothing/,
+  );
 });

@@ -1,32 +1,67 @@
+import { readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
-import { type Fault, patchedSource, pathOf } from './fault.js';
+import type { Mutant, Switched } from './mutants.js';
 
-/** The probe and all of capbroker as one module, with the fault planted in memory. Throws if that cannot be done. */
-export async function bundle(fault?: Fault): Promise<string> {
-  const contents = fault && patchedSource(fault);
-  let planted = false;
+const here = (name: string) => fileURLToPath(new URL(name, import.meta.url));
+
+/** The file with switches for the chosen mutants alone, so that the rest cost no time. */
+export function keepSwitches({ text, mutants }: Switched, chosen: ReadonlySet<Mutant>): string {
+  const idsIn = (numbers: string) =>
+    (numbers.match(/\d+/g) ?? []).flatMap((number) => {
+      const mutant = mutants.get(number);
+      return mutant && chosen.has(mutant) ? [`"${mutant.id}"`] : [];
+    });
+  return text.replace(/stry(MutAct|Cov)_\w+\(([^)]*)\)/g, (_, helper: string, numbers: string) => {
+    const ids = idsIn(numbers);
+    return ids.length === 0 ? 'false' : `${helper === 'Cov' ? 'reachMutants' : 'isMutantOn'}(${ids})`;
+  });
+}
+
+const SHRINKING = /(?<=const SHRINKING_MS = )[\d_]+/;
+
+/** Writes the probe and all of capbroker into `folder` as one module, and gives its path. */
+export async function bundle(
+  files: readonly Switched[],
+  mutants: readonly Mutant[],
+  folder: string,
+): Promise<string> {
+  const chosen = new Set(mutants);
+  const mutated = new Map(
+    files
+      .filter((file) => [...file.mutants.values()].some((mutant) => chosen.has(mutant)))
+      .map((file) => [file.path, keepSwitches(file, chosen)]),
+  );
+  let shrinks = true;
   const plant: Plugin = {
     name: 'plant',
     setup: ({ onLoad }) =>
-      onLoad({ filter: /\.ts$/ }, ({ path }) => {
-        if (!fault || path !== pathOf(fault)) return undefined;
-        planted = true;
-        return { contents, loader: 'ts' };
+      onLoad({ filter: /packages.*\.ts$/ }, ({ path }) => {
+        const source = mutated.get(path) ?? readFileSync(path, 'utf8');
+        // Only the verdict is wanted, so a failure is given no time to shrink.
+        if (SHRINKING.test(source)) shrinks = false;
+        return { contents: source.replace(SHRINKING, '-1'), loader: 'ts' };
       }),
   };
-  const { outputFiles } = await build({
-    entryPoints: [fileURLToPath(new URL('probe.ts', import.meta.url))],
-    tsconfig: fileURLToPath(new URL('../../tsconfig.json', import.meta.url)),
+  const outfile = join(folder, 'probe.mjs');
+  await build({
+    entryPoints: [here('probe.ts')],
+    inject: [here('switches.ts')],
+    tsconfig: here('../../tsconfig.json'),
     bundle: true,
-    packages: 'external',
+    external: ['@photostructure/sqlite', '#undici', '#ws'],
+    banner: {
+      js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);",
+    },
     platform: 'node',
     format: 'esm',
     target: 'node20',
-    write: false,
+    outfile,
     logLevel: 'silent',
     plugins: [plant],
   });
-  if (fault && !planted) throw new Error(`${fault.name}: ${fault.file} is no part of the bundle`);
-  return outputFiles.map(({ text }) => text).join('');
+  if (shrinks) throw new Error('The fuzzer has no SHRINKING_MS to set, so each catch would be shrunk.');
+  symlinkSync(here('../../node_modules'), join(folder, 'node_modules'), 'junction');
+  return outfile;
 }

@@ -1,63 +1,66 @@
-// Plants each fault in turn, and reports whether the explorer or the fuzzer finds it.
-import { parseArgs } from 'node:util';
+// Draws mutants of the source, and reports which of them the fuzzer or the explorer finds.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { messageOf } from '#protocol';
-import { faults } from './faults/index.js';
-import { type Effort, type Findings, trial } from './trial.js';
+import { bundle } from './bundle.js';
+import { judge, measureReach, type Trial } from './judge.js';
+import { AREAS, mutateAreas } from './mutants.js';
+import { describeMutant, type Result, summarize } from './report.js';
+import { readRequest, USAGE } from './request.js';
+import { sample } from './sample.js';
+import { trial } from './trial.js';
 
-const USAGE = 'Usage: npm run mutate -- [--only NAME]... [--seed N] [--runs N]';
-
-function readArguments() {
-  const { values } = parseArgs({
-    options: {
-      only: { type: 'string', multiple: true },
-      seed: { type: 'string', default: '1' },
-      runs: { type: 'string', default: '500' },
-    },
-  });
-  const { only } = values;
-  const effort: Effort = { seed: Number(values.seed), runs: Number(values.runs) };
-  if (!Number.isSafeInteger(effort.seed) || !Number.isSafeInteger(effort.runs) || effort.runs < 1)
-    throw new Error('--seed and --runs take whole numbers, --runs from 1.');
-  const unknown = only?.find((name) => !faults.some((fault) => fault.name === name));
-  if (unknown !== undefined)
-    throw new Error(`No fault is called "${unknown}". The names are in bench/mutate/faults.`);
-  return { effort, chosen: faults.filter(({ name }) => only?.includes(name) ?? true) };
-}
-
-function describe({ explorer, fuzzer, runs }: Findings): string {
-  const catches = [explorer && `explorer: ${explorer}`, fuzzer && `fuzzer: ${fuzzer} at run ${runs}`];
-  return catches.filter(Boolean).join(', ') || `SURVIVED ${runs} runs`;
-}
-
-async function mutate({ effort, chosen }: ReturnType<typeof readArguments>): Promise<boolean> {
-  const clean = await trial(effort);
-  if (clean.explorer || clean.fuzzer) {
-    console.error(
-      `The code fails with no fault planted (${describe(clean)}), so a catch would prove nothing.`,
-    );
-    return false;
-  }
-  console.log(`With no fault, the explorer and ${clean.runs} runs of seed ${effort.seed} pass.`);
-  const width = Math.max(...chosen.map(({ name }) => name.length));
-  const caught: Findings[] = [];
-  for (const fault of chosen) {
-    const findings = await trial(effort, fault).catch(messageOf);
-    const isError = typeof findings === 'string';
-    console.log(`${fault.name.padEnd(width)}  ${isError ? `ERROR ${findings}` : describe(findings)}`);
-    if (!isError && (findings.explorer || findings.fuzzer)) caught.push(findings);
-  }
-  const by = (finder: 'explorer' | 'fuzzer') => caught.filter((findings) => findings[finder]).length;
-  console.log(
-    `Caught ${caught.length} of ${chosen.length}: ${by('fuzzer')} by the fuzzer, ${by('explorer')} by the explorer.`,
+async function mutate(request: ReturnType<typeof readRequest>, folder: string): Promise<void> {
+  const { wanted, earlier, only, seed, runs, jobs, json } = request;
+  const files = await mutateAreas(
+    AREAS.filter((area) => [wanted, ...earlier].some(({ areas }) => areas.includes(area))),
   );
-  return caught.length === chosen.length;
+  const all = files.flatMap(({ mutants }) => [...mutants.values()]);
+  const unknown = only?.find((id) => !all.some((mutant) => mutant.id === id));
+  if (unknown !== undefined) throw new Error(`No mutant has the id "${unknown}". --list shows them.`);
+  const chosen = only ? all.filter(({ id }) => only.includes(id)) : sample(all, wanted, earlier);
+  const population = Object.fromEntries(
+    wanted.areas.map((area) => [area, all.filter((mutant) => mutant.area === area).length]),
+  );
+  const sizes = Object.entries(population).map(([area, size]) => `${size} in ${area}`);
+  console.error(`${chosen.length} mutants, out of ${sizes.join(', ')}.`);
+  if (request.list) return console.log(chosen.map(describeMutant).join('\n'));
+
+  const rig = { probe: await bundle(files, chosen, folder), seed, runs };
+  const attempt: Trial = (finder, mutant) => trial(rig, finder, mutant);
+  const reach = await measureReach(chosen, attempt);
+  const results: Result[] = [];
+  const queue = chosen.values();
+  const work = async () => {
+    for (const mutant of queue) {
+      const result = await judge(mutant, reach, attempt);
+      results.push(result);
+      const { id, file, line, fate, detail } = result;
+      console.error(
+        `${results.length}/${chosen.length} ${id} ${file}:${line} ${fate} ${detail}`.slice(0, 160),
+      );
+      if (json) writeFileSync(json, `${JSON.stringify({ request, population, results }, null, 2)}\n`);
+    }
+  };
+  await Promise.all(Array.from({ length: jobs }, work));
+  console.log(summarize(results));
 }
 
-let request: ReturnType<typeof readArguments> | undefined;
+let request: ReturnType<typeof readRequest> | undefined;
 try {
-  request = readArguments();
+  request = readRequest(process.argv.slice(2));
 } catch (error) {
   console.error(`${messageOf(error)}\n${USAGE}`);
   process.exitCode = 2;
 }
-if (request) process.exitCode = (await mutate(request)) ? 0 : 1;
+if (request) {
+  const folder = mkdtempSync(join(tmpdir(), 'capbroker-mutate-'));
+  process
+    .on('exit', () => rmSync(folder, { recursive: true, force: true }))
+    .on('SIGINT', () => process.exit(130));
+  await mutate(request, folder).catch((error) => {
+    console.error(messageOf(error));
+    process.exitCode = 1;
+  });
+}

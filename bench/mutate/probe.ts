@@ -1,16 +1,28 @@
-// The entry of each bundle: looks for a bug in the code it was bundled with, and prints its findings as JSON.
-import { writeSync } from 'node:fs';
+// The entry of the bundle: sets one finder on the code that it was bundled with.
 import { explore, fuzz } from 'capbroker/testkit';
-import type { Findings } from './trial.js';
+import { say, startRun, takeReached } from './switches.js';
 
-const [seed, runs, mode] = process.argv.slice(2);
-const [counterexample] = mode === 'explore' ? explore({ calls: 1 }).failures : [];
-const report = await fuzz({ seed: Number(seed), runs: Number(runs) });
-const findings: Findings = {
-  explorer: counterexample?.invariant,
-  fuzzer: report.failures[0]?.violation.invariant,
-  runs: report.runs,
-};
-writeSync(1, JSON.stringify(findings));
-// A planted fault may have left something running.
+const [finder, seed, runs] = process.argv.slice(2);
+
+async function find(): Promise<{ invariant: string; message: string; run?: number } | undefined> {
+  if (finder === 'explorer') return explore({ calls: 1 }).failures[0];
+  const report = await fuzz({
+    seed: Number(seed),
+    runs: Number(runs),
+    onProgress() {
+      startRun();
+      say({ is: 'alive' });
+    },
+  });
+  const [failure] = report.failures;
+  return failure && { ...failure.violation, run: report.runs };
+}
+
+const found = await find();
+say(
+  found
+    ? { is: 'failed', invariant: found.invariant, message: found.message.slice(0, 300), run: found.run }
+    : { is: 'passed', reached: takeReached() },
+);
+// A mutant may have left something running.
 process.exit(0);

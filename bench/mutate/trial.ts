@@ -1,36 +1,57 @@
-import { spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
-import * as z from 'zod';
-import { bundle } from './bundle.js';
-import type { Fault } from './fault.js';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { Readable } from 'node:stream';
+import { type Finder, type Message, messageSchema } from './messages.js';
 
-/** The invariant that each found broken, if any, and how many runs the fuzzer made. */
-const findingsSchema = z.object({
-  explorer: z.string().optional(),
-  fuzzer: z.string().optional(),
-  runs: z.int(),
-});
-export type Findings = z.output<typeof findingsSchema>;
-
-export interface Effort {
+export interface Rig {
+  /** The path of the bundle. */
+  readonly probe: string;
   readonly seed: number;
   readonly runs: number;
 }
 
-const BASE_LIMIT_MS = 60_000;
-const LIMIT_PER_RUN_MS = 20;
+export type Ending =
+  | Extract<Message, { is: 'passed' | 'failed' }>
+  | { readonly is: 'crashed' | 'hung'; readonly message: string };
 
-/** Probes the code with this fault, or with none. A failed build, a crash or a hang throws: none is a catch. */
-export async function trial({ seed, runs }: Effort, fault?: Fault): Promise<Findings> {
-  const mode = !fault || fault.file.startsWith('broker/') ? 'explore' : 'fuzz-only';
-  const child = spawnSync(process.execPath, ['--input-type=module', '-', String(seed), String(runs), mode], {
-    input: await bundle(fault),
-    // The bundle finds its dependencies from here.
-    cwd: fileURLToPath(new URL('../..', import.meta.url)),
-    encoding: 'utf8',
-    timeout: BASE_LIMIT_MS + runs * LIMIT_PER_RUN_MS,
-    killSignal: 'SIGKILL',
+/** The fuzzer speaks after each run, and the explorer only at its end. */
+const SILENCE_MS = { fuzzer: 30_000, explorer: 90_000 };
+/** Node's exit code when nothing is left to do, and the program still awaits something. */
+const NEVER_SETTLED = 13;
+
+/** Sets one finder on one mutant, or on none, in a process and a folder of its own. */
+export async function trial({ probe, seed, runs }: Rig, finder: Finder, mutant?: string): Promise<Ending> {
+  const scratch = mkdtempSync(join(dirname(probe), 'run-'));
+  const child = spawn(process.execPath, ['--max-old-space-size=768', probe, finder, `${seed}`, `${runs}`], {
+    cwd: scratch,
+    env: { TMPDIR: scratch, TEMP: scratch, HOME: scratch, CAPBROKER_MUTANT: mutant },
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
-  if (child.status === 0) return findingsSchema.parse(JSON.parse(child.stdout));
-  throw new Error(`the probe gave no verdict: ${child.error?.message ?? child.stderr}`);
+  let ending: Ending | undefined;
+  let stderr = '';
+  const watchdog = setTimeout(() => {
+    ending ??= { is: 'hung', message: `silent for ${SILENCE_MS[finder] / 1000} s` };
+    child.kill('SIGKILL');
+  }, SILENCE_MS[finder]);
+  child.stderr?.on('data', (chunk) => {
+    stderr = `${stderr}${chunk}`.slice(-4000);
+  });
+  const [, , , input] = child.stdio;
+  if (input instanceof Readable) {
+    createInterface({ input }).on('line', (line) => {
+      const message = messageSchema.parse(JSON.parse(line));
+      if (message.is === 'alive') watchdog.refresh();
+      else ending = message.is === 'looping' ? { is: 'hung', message: 'an endless loop' } : message;
+    });
+  }
+  const [code, signal] = await once(child, 'close');
+  clearTimeout(watchdog);
+  rmSync(scratch, { recursive: true, force: true });
+  if (code === NEVER_SETTLED) ending ??= { is: 'hung', message: 'it waits for what never comes' };
+  return (
+    ending ?? { is: 'crashed', message: /^.*(Error|ERROR).*$/m.exec(stderr)?.[0] ?? `${signal ?? code}` }
+  );
 }
