@@ -1,8 +1,10 @@
+import type { Tap } from '#transport';
 import type { StartedCall } from './calls.js';
 import type { Joined } from './joining.js';
 import type { Origin } from './record/request.js';
 import type { Seat } from './seats.js';
 import type { PinnedTools } from './snapshot.js';
+import type { SpawnOptions } from './supervision/spawning.js';
 import type { Begin, Charge } from './supervision/supervisor.js';
 import type { CallOptions, Sink } from './types.js';
 
@@ -21,6 +23,8 @@ export interface Core {
   forgetSession(sessionId: string): void;
   /** Starts a provider and keeps it running. `first` gives up its first start. */
   keep(charge: Charge, begin: Begin, first: AbortSignal): Promise<Joined>;
+  /** `host.spawn`, with `tap` on each start of the child. */
+  spawnTapped(options: SpawnOptions, tap: Tap): Promise<Joined>;
 }
 
 /** Registered, so that a host is known through a proxy, and to a second copy of this package in a bundle. */

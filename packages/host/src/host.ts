@@ -97,6 +97,8 @@ export class Host implements AsyncDisposable {
         this.#wards.forgetFailedOf(sessionId);
       },
       keep: (...charge) => this.#supervisor.keep(...charge),
+      spawnTapped: (child, tap) =>
+        this.#resources.open((signal) => spawn(child, this.#supervisor, this.#runtime.limits, signal, tap)),
     };
     lendCore(this, this.#core);
   }

@@ -5,6 +5,7 @@ export { parentChannel } from './byte-stream/parent.js';
 export { type Child, ChildEnded, childChannel, startChild } from './child/child.js';
 export { checkCommand } from './child/command.js';
 export { DEFAULT_STOP_MS, isStopMs, LONGEST_STOP_MS } from './child/stop-times.js';
+export { type Tap, tapped } from './child/tap.js';
 export { cannotListen, type HttpOptions, httpAccess, urlOf } from './http/access.js';
 export { type IncomingRequest, readBody } from './http/body.js';
 export { bearsToken, isLoopback, type RequestRules, refusalOfRequest } from './http/guard.js';

@@ -9,12 +9,14 @@ import { type TargetFlags, targetOf } from '../target.js';
 import { UsageError } from '../usage-error.js';
 import { withLocalHost } from './local.js';
 import { callRemote, type Surface } from './remote.js';
+import { traceOf } from './trace.js';
 
 export interface CallFlags extends TargetFlags {
   readonly session?: string;
   readonly yes?: boolean;
   readonly timeout?: number;
   readonly json?: boolean;
+  readonly trace?: boolean;
 }
 
 type Outcome = Pick<CallRecord, 'result' | 'error'>;
@@ -57,10 +59,15 @@ function call(tool: string, args: object, flags: CallFlags, signal: AbortSignal)
   if ('url' in target) {
     if (flags.timeout !== undefined)
       throw new UsageError("--timeout goes with --config. A server's config sets its own timeouts.");
+    if (flags.trace)
+      throw new UsageError("--trace goes with --config. A server's frames do not pass through this command.");
     return callRemote(tool, args, { ...target, ...options });
   }
   const timeoutMs = flags.timeout === undefined ? undefined : 1000 * flags.timeout;
-  return withLocalHost({ ...target, verbose: flags.verbose, signal }, ({ host }) =>
+  const tapOf = flags.trace
+    ? (name: string) => traceOf(name, (line) => process.stderr.write(`${line}\n`))
+    : undefined;
+  return withLocalHost({ ...target, verbose: flags.verbose, signal, tapOf }, ({ host }) =>
     host.call(tool, args, { ...options, timeoutMs, cwd: process.cwd() }),
   );
 }

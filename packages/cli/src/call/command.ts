@@ -16,6 +16,7 @@ export function addCall(program: Command): void {
     .option('--session <id>', 'with --url: call in this session, whose other surfaces can answer too')
     .option('--yes', 'give permission if it is asked for')
     .option('--timeout <seconds>', "with --config: the tool's time, which leaves out yours", seconds)
+    .option('--trace', 'with --config: print every frame to and from its providers, on stderr')
     .option('--json', 'print the result, or { error }, as JSON')
     .action(async (tool: string, args: string, flags: CallFlags) =>
       (await import('./call.js')).runCall(tool, args, flags),

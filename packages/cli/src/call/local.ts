@@ -7,7 +7,10 @@ export async function withLocalHost<Result>(
     config,
     verbose,
     ...options
-  }: { readonly config: string; readonly verbose?: boolean } & Pick<StartHostOptions, 'signal' | 'waitMs'>,
+  }: { readonly config: string; readonly verbose?: boolean } & Pick<
+    StartHostOptions,
+    'signal' | 'waitMs' | 'tapOf'
+  >,
   work: (started: StartedHost) => Promise<Result>,
 ): Promise<Result> {
   const [{ loadConfig }, { startHost }] = await Promise.all([

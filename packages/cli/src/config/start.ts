@@ -1,4 +1,5 @@
 import { createHost, type Host, type Joined } from 'capbroker/host';
+import { coreOf } from '#host';
 import {
   ConnectionError,
   type Logger,
@@ -8,6 +9,7 @@ import {
   waitAtMost,
   whenAborted,
 } from '#protocol';
+import type { Tap } from '#transport';
 import type { Config, Entry, Program } from './types.js';
 
 /** How long a server waits for its entries. The app that started it would give up on one that hangs for longer. */
@@ -20,6 +22,8 @@ export interface StartHostOptions {
   readonly signal: AbortSignal;
   /** How long to wait for the entries. A slower one joins later. Default: for as long as they take. */
   readonly waitMs?: number;
+  /** Gives the watcher of each entry of `providers`. */
+  readonly tapOf?: (provider: string) => Tap;
 }
 
 /** A host with a config's entries running. */
@@ -37,9 +41,12 @@ export function withoutTokens<Target extends Partial<Pick<Program, 'env'>>>(targ
   };
 }
 
-async function startEntry(host: Host, entry: Entry): Promise<Joined> {
+async function startEntry(host: Host, entry: Entry, tapOf: StartHostOptions['tapOf']): Promise<Joined> {
   const { name } = entry;
-  if (entry.kind === 'provider') return host.spawn({ name, ...withoutTokens(entry.target) });
+  if (entry.kind === 'provider') {
+    const child = { name, ...withoutTokens(entry.target) };
+    return tapOf ? coreOf(host, '--trace').spawnTapped(child, tapOf(name)) : host.spawn(child);
+  }
   const { connectMcp } = await import('capbroker/mcp');
   const { target, trustAnnotations } = entry;
   return connectMcp(host, { name, trustAnnotations, ...('url' in target ? target : withoutTokens(target)) });
@@ -51,6 +58,7 @@ export async function startHost({
   logger,
   signal,
   waitMs = Infinity,
+  tapOf,
 }: StartHostOptions): Promise<StartedHost> {
   signal.throwIfAborted();
   const log = logTo(logger);
@@ -58,9 +66,12 @@ export async function startHost({
   const problems = [...config.problems];
   for (const line of [...problems, ...config.warnings]) log('warn', line);
 
+  if (tapOf && !config.entries.some(({ kind }) => kind === 'provider'))
+    log('warn', '--trace shows the frames of "providers", and this config starts none.');
+
   const starting = new Set(config.entries);
   const start = async (entry: Entry) => {
-    await startEntry(host, entry).catch((error) => {
+    await startEntry(host, entry, tapOf).catch((error) => {
       if (error instanceof ConnectionError && error.code === 'closed') return;
       const problem = `${entry.where}: ${messageOf(error)}`;
       problems.push(problem);

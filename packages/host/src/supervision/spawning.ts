@@ -1,5 +1,5 @@
 import type { Limits } from '#protocol';
-import { type Command, checkCommand, childChannel, startChild } from '#transport';
+import { type Command, checkCommand, childChannel, startChild, type Tap, tapped } from '#transport';
 import type { Joined } from '../joining.js';
 import { checkName, lifeOf } from './resident.js';
 import type { Begin, Supervisor } from './supervisor.js';
@@ -19,6 +19,7 @@ export function spawn(
   supervisor: Supervisor,
   { maxMessageBytes }: Limits,
   first: AbortSignal,
+  tap?: Tap,
 ): Promise<Joined> {
   const { name, sessionId, command, args = [], cwd, restart } = options;
   checkName(name, 'host.spawn');
@@ -26,11 +27,8 @@ export function spawn(
   checkCommand(options);
   const begin: Begin = async (birth) => {
     const child = await startChild(options, birth.log);
-    return lifeOf(
-      name,
-      { channel: childChannel(child, maxMessageBytes, birth.log), stop: child.stop },
-      birth,
-    );
+    const channel = childChannel(child, maxMessageBytes, birth.log, tap && ((text) => tap.noise(text)));
+    return lifeOf(name, { channel: tap ? tapped(channel, tap) : channel, stop: child.stop }, birth);
   };
   // Spawning the same program twice under one name makes two instances; another program cannot have the name.
   const credential = `spawn:${JSON.stringify([command, args, cwd])}`;

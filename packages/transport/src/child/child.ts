@@ -107,13 +107,18 @@ export async function startChild(options: Command, log: Log): Promise<Child> {
 export class ChildEnded extends ConnectionError {}
 
 /** The channel over a child's standard input and output. Closing it stops the child. */
-export function childChannel(child: Child, maxMessageBytes: number, log: Log): Channel {
+export function childChannel(
+  child: Child,
+  maxMessageBytes: number,
+  log: Log,
+  onNoise = (text: string) => log('info', `stdout: ${text}`),
+): Channel {
   const stop = () => void child.stop();
   return new ByteStreamChannel({
     input: child.stdout,
     output: child.stdin,
     maxMessageBytes,
-    onNoise: (text) => log('info', `stdout: ${text}`),
+    onNoise,
     explainEnd: async () => new ChildEnded('connection_lost', await child.stop()),
     close: stop,
     destroy: stop,
