@@ -4,6 +4,7 @@ export { type Core, coreOf } from './core.js';
 export { PROVIDER_EVENTS } from './events.js';
 export * from './index.js';
 export { digestOfJson } from './permissions/digest.js';
+export { compileRules, judge } from './permissions/rules.js';
 export type { CallChange } from './record/changes.js';
 export type { Journal, RecordedCall } from './record/recorded-call.js';
 export type { Seat } from './seats.js';

@@ -1,9 +1,11 @@
 export * from './conform/index.js';
 export { type Exploration, explore } from './explore/explore.js';
 export { providerFrameArbitrary, type Schedule, scheduleArbitrary } from './fuzz/arbitraries.js';
-export { type FuzzFailure, type FuzzOptions, type FuzzReport, fuzz, runSchedule } from './fuzz/fuzz.js';
+export { type FuzzOptions, type FuzzReport, fuzz, runSchedule } from './fuzz/fuzz.js';
 export { invariants, type Violation } from './fuzz/invariants.js';
+export type { OwnCode } from './fuzz/own-code.js';
 export { type Replay, replay } from './fuzz/replay.js';
+export type { FuzzFailure } from './fuzz/shrink.js';
 export { formatTrace, toMermaid } from './fuzz/trace.js';
 export { formatTranscript, type Transcript } from './fuzz/transcript.js';
 export { ManualClock, type PendingTimer } from './manual-clock.js';

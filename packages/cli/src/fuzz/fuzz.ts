@@ -1,11 +1,19 @@
 import { readFile } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import type { Tool } from 'capbroker/provider';
-import { explore, formatTrace, fuzz, invariants, type Replay, replay, toMermaid } from 'capbroker/testkit';
+import {
+  explore,
+  formatTrace,
+  fuzz,
+  invariants,
+  type OwnCode,
+  type Replay,
+  replay,
+  toMermaid,
+} from 'capbroker/testkit';
 import { inert, messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
-import { loadTools } from './load-tools.js';
-import { divertOutput, exitSoon, noteRuns } from './own-tools.js';
+import { loadModule, type OwnModule } from './load-tools.js';
+import { divertOutput, exitSoon, watchModule } from './own-tools.js';
 import { replayCommand, saveTranscript } from './save.js';
 
 export interface FuzzFlags {
@@ -52,9 +60,9 @@ function runExplorer({ json }: FuzzFlags): void {
     );
 }
 
-async function runReplay(file: string, tools: Tool[] | undefined, flags: FuzzFlags): Promise<void> {
+async function runReplay(file: string, code: OwnCode | undefined, flags: FuzzFlags): Promise<void> {
   const run = await readFile(file)
-    .then((bytes) => replay(JSON.parse(legacyHookDecode(bytes)), { tools }))
+    .then((bytes) => replay(JSON.parse(legacyHookDecode(bytes)), code))
     .catch((error) => {
       throw new UsageError(`${file} cannot be replayed: ${messageOf(error)}`);
     });
@@ -81,24 +89,25 @@ function progressReporter(): { update(totals: { runs: number; steps: number }): 
   };
 }
 
-async function runRandom(given: Tool[] | undefined, flags: FuzzFlags): Promise<void> {
-  const { tools, neverRan } = noteRuns(given);
+/** A mistake in a module's exports, as opposed to a bug that fuzzing found. */
+function asMisuse(error: unknown): never {
+  throw error instanceof TypeError ? new UsageError(error.message) : error;
+}
+
+async function runRandom(given: OwnModule | undefined, flags: FuzzFlags): Promise<void> {
+  const { code, neverRan = [] } = given && flags.provider ? watchModule(given, flags.provider) : { code: {} };
   const progress = progressReporter();
   const interrupted = new AbortController();
   const interrupt = () => interrupted.abort();
   process.once('SIGINT', interrupt);
   const { seed, runs, time: timeMs } = flags;
-  const report = await fuzz({
-    seed,
-    runs,
-    timeMs,
-    tools,
-    signal: interrupted.signal,
-    onProgress: progress.update,
-  }).finally(() => {
-    process.off('SIGINT', interrupt);
-    progress.clear();
-  });
+  const options = { seed, runs, timeMs, signal: interrupted.signal, onProgress: progress.update };
+  const report = await fuzz(Object.assign(code, options))
+    .catch(asMisuse)
+    .finally(() => {
+      process.off('SIGINT', interrupt);
+      progress.clear();
+    });
   const [failure] = report.failures;
   const pairs = Object.values(report.reached).flat().length;
   const summary = `Seed ${report.seed}: ${count(report.runs)} runs, ${count(report.steps)} steps, ${pairs} phase and event pairs reached`;
@@ -113,17 +122,18 @@ async function runRandom(given: Tool[] | undefined, flags: FuzzFlags): Promise<v
   }
 
   const again = replayCommand(await saveTranscript(failure.transcript, flags.save), flags.provider);
-  process.stderr.write(`${summary}.\nTo see it again: ${inert(again)}\n`);
+  const lead = failure.caveat ? `${failure.caveat}\nTo try it in a fresh process` : 'To see it again';
+  process.stderr.write(`${summary}.\n${lead}: ${inert(again)}\n`);
   throw new Error(`${failure.violation.invariant}: ${failure.violation.message}`);
 }
 
 export async function runFuzz(flags: FuzzFlags): Promise<void> {
   if (flags.explore) return runExplorer(flags);
-  const run = (tools?: Tool[]) =>
-    flags.replay === undefined ? runRandom(tools, flags) : runReplay(flags.replay, tools, flags);
+  const run = (own?: OwnModule) =>
+    flags.replay === undefined ? runRandom(own, flags) : runReplay(flags.replay, own, flags);
   if (flags.provider === undefined) return run();
   divertOutput();
-  return loadTools(flags.provider)
+  return loadModule(flags.provider)
     .then(run)
     .finally(() => exitSoon(print));
 }

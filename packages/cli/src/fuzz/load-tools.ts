@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Tool } from 'capbroker/provider';
+import type { OwnCode } from 'capbroker/testkit';
 import { isRecord, messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
 
@@ -18,7 +19,28 @@ function toolsIn(value: unknown, depth: number): Tool[] {
 /** How long a module may take to load. One that connects to a host as it loads would wait for ever. */
 const LOADING_MS = 10_000;
 
-export async function loadTools(path: string): Promise<Tool[]> {
+export type OwnModule = OwnCode & { readonly tools: readonly Tool[] };
+
+/** Whether each is what it should be is for `fuzz` to say. */
+const isExports = (value: unknown): value is OwnCode => isRecord(value);
+
+/** An export called `host` may be a host name, or a running host, that has nothing to do with fuzzing. */
+const isHostOptions = (host: unknown) => isRecord(host) && typeof host.call !== 'function';
+
+function hooksIn(loaded: unknown): OwnCode {
+  const fallback = isRecord(loaded) && !isTool(loaded.default) ? loaded.default : undefined;
+  const places = [fallback, loaded].filter(isExports);
+  const { beforeRun, afterRun, host, name }: OwnCode = Object.assign({}, ...places);
+  return {
+    beforeRun,
+    afterRun,
+    host: isHostOptions(host) ? host : undefined,
+    name: typeof name === 'string' ? name : undefined,
+  };
+}
+
+/** Each `copy` above 0 evaluates the module afresh, though not what it imports. */
+export async function loadModule(path: string, copy = 0): Promise<OwnModule> {
   const advice = 'It should export its tools, and not call connectProvider as it loads.';
   if (!existsSync(path)) throw new UsageError(`There is no file ${path}.`);
   let timer: NodeJS.Timeout | undefined;
@@ -28,7 +50,10 @@ export async function loadTools(path: string): Promise<Tool[]> {
       LOADING_MS,
     );
   });
-  const loaded: unknown = await Promise.race([import(pathToFileURL(resolve(path)).href), late])
+  const loaded: unknown = await Promise.race([
+    import(`${pathToFileURL(resolve(path)).href}${copy > 0 ? `?copy=${copy}` : ''}`),
+    late,
+  ])
     .catch((error) => {
       const needsLoader = isRecord(error) && error.code === 'ERR_UNKNOWN_FILE_EXTENSION';
       throw new UsageError(
@@ -40,5 +65,5 @@ export async function loadTools(path: string): Promise<Tool[]> {
   if (tools.length === 0) throw new UsageError(`${path} exports no tools. ${advice}`);
   const twin = tools.find(({ name }, at) => tools.findIndex((other) => other.name === name) < at);
   if (twin) throw new UsageError(`${path} exports two different tools named "${twin.name}".`);
-  return tools;
+  return { ...hooksIn(loaded), tools };
 }

@@ -1,5 +1,7 @@
 // What it takes to share the command's process with somebody else's tools.
 import type { Tool } from 'capbroker/provider';
+import type { OwnCode } from 'capbroker/testkit';
+import { loadModule, type OwnModule } from './load-tools.js';
 
 /** Sends what the tools print to stderr, so that stdout holds only the report. */
 export function divertOutput(): void {
@@ -11,17 +13,41 @@ export function exitSoon(writeStdout: (text: string, written: () => void) => unk
   setTimeout(() => writeStdout('', () => process.stderr.write('', () => process.exit()))).unref();
 }
 
-/** The same tools, and the names of those that have yet to run. A pass says nothing about such a tool. */
-export function noteRuns(given: readonly Tool[] | undefined) {
-  const neverRan = new Set(given?.map(({ name }) => name));
-  const tools = given?.map(
-    (tool): Tool => ({
-      ...tool,
-      run(args, ctx) {
-        neverRan.delete(tool.name);
-        return tool.run(args, ctx);
-      },
-    }),
-  );
-  return { tools, neverRan };
+/**
+ * The module's code, and the names of the tools that have yet to run, of which a pass says nothing. With no
+ * `beforeRun`, each replay gets a fresh copy of the module, and so starts from the state that `--replay` would.
+ */
+export function watchModule(
+  first: OwnModule,
+  path: string,
+): { code: OwnCode; neverRan: ReadonlySet<string> } {
+  const neverRan = new Set(first.tools.map(({ name }) => name));
+  let [current, copies] = [first, 0];
+  const watched = (tool: Tool): Tool => ({
+    ...tool,
+    run(args, ctx) {
+      neverRan.delete(tool.name);
+      return tool.run(args, ctx);
+    },
+  });
+  const code: OwnCode = {
+    name: first.name,
+    get tools() {
+      return current.tools.map(watched);
+    },
+    get host() {
+      return current.host;
+    },
+    get afterRun() {
+      return current.afterRun;
+    },
+    get beforeRun() {
+      return first.beforeRun ?? reload;
+    },
+  };
+  async function reload({ isReplay }: { readonly isReplay: boolean }) {
+    // One that cannot be loaded twice is replayed as it stands.
+    if (isReplay) current = await loadModule(path, ++copies).catch(() => current);
+  }
+  return { code, neverRan };
 }

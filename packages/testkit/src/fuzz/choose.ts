@@ -49,13 +49,32 @@ function plausible(sim: Simulation, call: number): Forgery[] {
 }
 
 const seedFor = (sim: Simulation, provider: ProviderName | undefined, dice: Dice) =>
-  sim.tools && provider === 'a' ? { seed: dice.below(2 ** 30) } : {};
+  sim.own && provider === 'a' ? { seed: dice.below(2 ** 30) } : {};
 
 const newCall: Proposal = (sim, dice, _call, provider) => {
   const live = [...sim.calls.values()].filter(({ outcome }) => !outcome).length;
   if (sim.calls.size >= MOST_CALLS || !dice.oneIn(1 + 2 * live) || live >= MOST_LIVE_CALLS) return undefined;
   const traits = TRAITS.filter((trait) => dice.oneIn(TRAIT_ODDS[trait]));
-  return { do: 'call', call: sim.calls.size + 1, provider, traits, ...seedFor(sim, provider, dice) };
+  // The same call again is what a person does after one has gone wrong.
+  const earlier =
+    sim.own && dice.oneIn(2) ? sim.calls.get(1 + dice.below(sim.calls.size || 1))?.step : undefined;
+  const seed = earlier?.provider === provider ? { seed: earlier.seed } : seedFor(sim, provider, dice);
+  return { do: 'call', call: sim.calls.size + 1, provider, traits, ...seed };
+};
+
+/** A user's tool is most often wrong about a form that ends otherwise than it hoped. */
+const spoilForm: Proposal = (sim, dice) => {
+  const asking = [...sim.calls.values()].filter(
+    ({ model, step }) => model.open !== null && step.seed !== undefined,
+  );
+  if (asking.length === 0) return sim.own && { do: 'deliver_all' };
+  const { call } = dice.pick(asking).step;
+  return dice.pick<Step>([
+    { do: 'cancel', call },
+    { do: 'expire', call, timer: 'interaction' },
+    { do: 'answer', call, prompt: 0, with: 'cancel' },
+    { do: 'answer', call, prompt: 0, with: 'decline' },
+  ]);
 };
 
 const anyClock = (dice: Dice) => dice.pick(['host', 'host', 'a', 'b'] as const);
@@ -136,6 +155,7 @@ const proposals: [weight: number, trouble: Trouble | undefined, Proposal][] = [
       timer: dice.pick(['flush', 'reconnect', 'reconnect', 'withdrawal', 'drain'] as const),
     }),
   ],
+  [12, undefined, spoilForm],
   [16, undefined, crowdAnswer],
   [40, undefined, crossAnswer],
   [16, 'drops', overtakeHello],

@@ -1,15 +1,15 @@
-import fc from 'fast-check';
-import { type Schedule, scheduleArbitrary } from './arbitraries.js';
-import { proposer } from './choose.js';
+import type { Schedule } from './arbitraries.js';
 import { Dice } from './dice.js';
+import { playSchedule } from './host-subject.js';
 import type { Violation } from './invariants.js';
-import { perform } from './perform.js';
-import { type Replay, replay, shrink, type ToolsOption } from './replay.js';
-import { simulate } from './run.js';
-import type { Step, Transcript } from './transcript.js';
+import { checkOwnCode, type OwnCode } from './own-code.js';
+import { confirm, type Found, type FuzzFailure } from './shrink.js';
+import type { Recording, Subject } from './subject.js';
+import { roundOf } from './subjects.js';
+import type { HostTranscript } from './transcript.js';
 
 /** What to fuzz, and for how long. */
-export interface FuzzOptions extends ToolsOption {
+export interface FuzzOptions extends OwnCode {
   /** The same seed makes the same runs. Default: a random one. */
   readonly seed?: number;
   /** Default: 1,000, or no limit if `timeMs` is given. */
@@ -18,11 +18,6 @@ export interface FuzzOptions extends ToolsOption {
   /** Stops after the run in progress. */
   readonly signal?: AbortSignal;
   onProgress?(progress: { readonly runs: number; readonly steps: number }): void;
-}
-
-/** A schedule that broke an invariant, shrunk. */
-export interface FuzzFailure extends Replay {
-  readonly violation: Violation;
 }
 
 /** What a fuzz run covered, and what it found. */
@@ -38,40 +33,19 @@ export interface FuzzReport {
 }
 
 export interface ScheduleRun {
-  readonly transcript: Transcript;
+  readonly transcript: HostTranscript;
   readonly violation: Violation | undefined;
   readonly steps: number;
 }
 
-/** How many proposals one choice may make before it is given up. */
-const MOST_TRIES = 40;
 const DEFAULT_RUNS = 1_000;
-
-async function run(
-  { setup, troubles, choices }: Schedule,
-  options: Parameters<typeof simulate>[1],
-): Promise<ScheduleRun> {
-  const taken: Step[] = [];
-  const { violation, steps } = await simulate(setup, options, async (sim) => {
-    const propose = proposer(sim, troubles);
-    for (const choice of choices) {
-      const dice = new Dice(choice);
-      for (let tries = 0; tries < MOST_TRIES && !sim.violation; tries++) {
-        const step = propose(dice);
-        const taking = step && perform(sim, step);
-        if (!taking) continue;
-        taken.push(step);
-        await taking;
-        break;
-      }
-    }
-  });
-  return { transcript: { setup, steps: taken }, violation, steps };
-}
+/** How many runs that passed are kept, to tell a failure from the state that one left behind. */
+const CONTROLS = 8;
 
 /** Runs one value of `scheduleArbitrary`, for use in a fast-check property of your own. */
-export function runSchedule(schedule: Schedule, { tools }: ToolsOption = {}): Promise<ScheduleRun> {
-  return run(schedule, { tools });
+export async function runSchedule(schedule: Schedule, code: OwnCode = {}): Promise<ScheduleRun> {
+  checkOwnCode(code);
+  return playSchedule(schedule, { code });
 }
 
 function byPhase(pairs: ReadonlySet<string>): Record<string, string[]> {
@@ -81,41 +55,38 @@ function byPhase(pairs: ReadonlySet<string>): Record<string, string[]> {
   return reached;
 }
 
-/** Runs the real host, link and provider SDK through random orderings of everything that can happen to a call. */
-export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReport> {
-  const {
-    seed = Math.floor(Math.random() * 2 ** 31),
-    timeMs = Infinity,
-    tools,
-    signal,
-    onProgress,
-  } = options;
+/** Fuzzes until the first failure, and leaves that as it was found. */
+export async function search(
+  options: FuzzOptions,
+): Promise<Omit<FuzzReport, 'failures'> & { found?: Found }> {
+  const { seed = Math.floor(Math.random() * 2 ** 31), timeMs = Infinity, signal, onProgress } = options;
   const { runs: mostRuns = timeMs === Infinity ? DEFAULT_RUNS : Number.MAX_SAFE_INTEGER } = options;
   if (!Number.isSafeInteger(mostRuns) || mostRuns < 1)
     throw new RangeError(`runs must be a whole number from 1, not ${mostRuns}.`);
-  if (tools && (!Array.isArray(tools) || tools.length === 0))
-    throw new TypeError('tools must be a list of at least one tool.');
+  checkOwnCode(options);
+  const round = await roundOf(options);
   const until = Date.now() + timeMs;
+  // Hashed once more, or two seeds that are one stride of the dice apart would make the same runs.
+  const dice = new Dice(new Dice(seed).below(2 ** 32));
   const reached = new Set<string>();
   const totals = { runs: 0, steps: 0 };
-  let last: ScheduleRun | undefined;
-
-  const property = fc.asyncProperty(scheduleArbitrary, async (schedule) => {
-    last = await run(schedule, { tools, reached });
+  const history = new Map<Subject<Recording>, Recording[]>();
+  let found: Found | undefined;
+  do {
+    const subject = dice.pick(round);
+    const run = await subject.improvise(dice.below(2 ** 31), reached);
+    const passed = history.get(subject) ?? [];
+    if (run.violation) found = { ...run, violation: run.violation, subject, passed };
+    history.set(subject, [run.transcript, ...passed].slice(0, CONTROLS));
     totals.runs++;
-    totals.steps += last.steps;
+    totals.steps += run.steps;
     onProgress?.({ ...totals });
-    // Stopping by saying "no" lets the run in progress finish, which fast-check's own time limit would not.
-    return !last.violation && !signal?.aborted && Date.now() < until;
-  });
-  // The steps taken shrink far better than the numbers that chose them.
-  const { errorInstance } = await fc.check(property, { seed, numRuns: mostRuns, endOnFailure: true });
-  if (errorInstance && !last?.violation && !signal?.aborted && Date.now() < until) throw errorInstance;
+  } while (!found && totals.runs < mostRuns && !signal?.aborted && Date.now() < until);
+  return { seed, ...totals, found, reached: byPhase(reached) };
+}
 
-  const failures: FuzzFailure[] = [];
-  if (last?.violation) {
-    const replayed = await replay(await shrink(last.transcript, last.violation, { tools }), { tools });
-    failures.push({ ...replayed, violation: replayed.violation ?? last.violation });
-  }
-  return { seed, ...totals, failures, reached: byPhase(reached) };
+/** Runs capbroker, or code of your own on it, through random orderings of everything that can happen to a call. */
+export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReport> {
+  const { found, reached, ...totals } = await search(options);
+  return { ...totals, failures: found ? [await confirm(found)] : [], reached };
 }

@@ -16,7 +16,10 @@ export const invariants = {
     'A live socket is kept, a stale one never takes over, and a link is given up only when resuming it is impossible.',
   registrations: 'A call keeps its registration, and a replaced one is released after its last call.',
   'nothing-left': 'At the end no call, form, timer, buffer, connection or running tool is left.',
-  'tool-bug': 'A tool of your own does not crash, and stops when it is told to.',
+  'tool-bug': 'A tool of your own does not crash, fail an assertion or hang, and stops when it is told to.',
+  'host-bug':
+    'Your own policy and handlers do not throw, give valid answers, and settle when they are told to.',
+  'after-run': 'Your own afterRun does not throw.',
   ...sessionInvariants,
 } as const;
 

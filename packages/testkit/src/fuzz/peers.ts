@@ -37,6 +37,11 @@ export abstract class Peer {
     return this.#sockets;
   }
 
+  /** Whether its link is up on a socket that has not been cut, noticed or not. */
+  get isConnected(): boolean {
+    return this.link === 'up' && this.sockets.length > 0;
+  }
+
   /** Whether it is running, or still starting. */
   abstract get isRunning(): boolean;
   abstract start(): void;
@@ -118,9 +123,7 @@ export class HonestPeer extends Peer {
   #tools() {
     const { world } = this;
     const edition = `edition ${++this.#editions}`;
-    return world.tools && this.name === 'a'
-      ? watchedTools(world, world.tools, edition)
-      : puppetTools(world, edition);
+    return world.own && this.name === 'a' ? watchedTools(world, world.own) : puppetTools(world, edition);
   }
 }
 

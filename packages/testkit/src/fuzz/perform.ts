@@ -28,7 +28,7 @@ function startCall(sim: Simulation, step: StepOf<'call'>): boolean {
   const call = new WatchedCall(sim, step, readOnly);
   sim.calls.set(step.call, call);
   if (sim.shutdown !== 'no') call.tell({ type: 'refused', code: 'capability_lost' });
-  call.start(`${step.provider}/${name}`, sampleOfSchema(inputSchema, dice));
+  call.start(name, sampleOfSchema(inputSchema, dice));
   return true;
 }
 

@@ -1,5 +1,6 @@
 import { messageOf } from '#protocol';
 import { settle } from '../settle.js';
+import { playEpilogue } from './own-epilogue.js';
 import { HonestPeer, RoguePeer } from './peers.js';
 import { perform } from './perform.js';
 import { Simulation, type SimulationOptions } from './simulation.js';
@@ -31,13 +32,13 @@ async function boot(sim: Simulation): Promise<void> {
   // Compiling a JSON Schema loads a module the first time, which takes real turns of the event loop.
   while (!sim.violation && sdk.some((peer) => peer.isRunning && !peer.provider && peer.link === 'gone')) {
     await settle();
-    if ((await sim.deliverAll()) && !sim.tools) break;
+    if ((await sim.deliverAll()) && !sim.own) break;
   }
   for (const { provider, failure } of sdk) {
     const [refused] = provider?.refused ?? [];
     if (refused) sim.flag('tool-bug', `tool "${refused.name}" was refused: ${refused.reason}`);
     if (!provider)
-      sim.flag(sim.tools ? 'tool-bug' : 'resume', `the provider could not start: ${messageOf(failure)}`);
+      sim.flag(sim.own ? 'tool-bug' : 'resume', `the provider could not start: ${messageOf(failure)}`);
   }
   sim.trace?.splice(0, sim.violation ? 0 : Infinity);
 }
@@ -81,6 +82,23 @@ function unfinished(sim: Simulation): string | undefined {
   return undefined;
 }
 
+/** False if it has nothing to do, or may be waiting for a call that a broken link holds up. */
+async function letOwnCodeWork(sim: Simulation): Promise<boolean> {
+  const { own } = sim;
+  if (!own) return false;
+  if (own.host.unanswered.size > 0) {
+    const waiting = (await own.host.awaitAnswer()) ? [] : [...own.host.unanswered];
+    const calls = waiting.flatMap((id) => sim.callsById.get(id)?.step.call ?? []);
+    await performAll(
+      sim,
+      calls.map((call) => ({ do: 'cancel', call })),
+    );
+  } else if (own.work.isBusy && sim.peers.get('a')?.isConnected) await sim.awaitOwnWork();
+  else return false;
+  await sim.check();
+  return true;
+}
+
 /** The faults stop. Everything must now end well, and with no timeout of an honest call. */
 async function heal(sim: Simulation): Promise<void> {
   let idleRounds = 0;
@@ -91,7 +109,7 @@ async function heal(sim: Simulation): Promise<void> {
       continue;
     }
     if (await performAll(sim, ticks('flush'))) continue;
-    if (sim.tools) await sim.restTools('finished');
+    if (await letOwnCodeWork(sim)) continue;
     for (const peer of sim.peers.values()) if (!peer.isRunning && sim.shutdown === 'no') peer.start();
     await sim.check();
     await sim.deliverAll();
@@ -117,8 +135,8 @@ async function tearDown(sim: Simulation): Promise<void> {
     run?.act('throw');
   }
   for (const peer of sim.peers.values()) for (const socket of peer.sockets) socket.cut('both');
-  if (sim.tools) await sim.restTools('finished');
   await sim.check();
+  while (sim.own?.work.isBusy && !sim.violation) await sim.awaitOwnWork();
   const timers = [sim.clock, ...[...sim.peers.values()].map(({ clock }) => clock)].flatMap((clock) =>
     clock.pending(),
   );
@@ -136,10 +154,11 @@ export async function simulate(
   options: SimulationOptions,
   drive: (sim: Simulation) => Promise<unknown>,
 ): Promise<Simulation> {
+  await options.code?.beforeRun?.({ isReplay: options.isReplay ?? false });
   const sim = new Simulation(setup, options);
   // Otherwise a stray rejection would end the process, and with it the chance to shrink the run that caused it.
   const onStray = (error: unknown) =>
-    sim.flag(sim.tools ? 'tool-bug' : 'nothing-left', `nothing caught this: ${messageOf(error)}`);
+    sim.flag(sim.own ? 'tool-bug' : 'nothing-left', `nothing caught this: ${messageOf(error)}`);
   process.on('unhandledRejection', onStray).on('uncaughtException', onStray);
   try {
     await boot(sim);
@@ -149,6 +168,7 @@ export async function simulate(
     const told = sim.violation ? sim.trace?.length : undefined;
     await tearDown(sim);
     if (told !== undefined) sim.trace?.splice(told);
+    if (sim.own && !sim.violation) await playEpilogue(sim, sim.own);
   } catch (error) {
     sim.flag('true-account', `the host threw: ${messageOf(error)}`);
   } finally {

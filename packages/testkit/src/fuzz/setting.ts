@@ -1,8 +1,8 @@
 import type { Host } from 'capbroker/host';
-import type { Tool } from 'capbroker/provider';
 import type { Limits } from '#protocol';
 import type { ManualClock } from '../manual-clock.js';
 import type { Invariant } from './invariants.js';
+import type { Own } from './own-setting.js';
 import type { TraceEntry } from './trace.js';
 import type { Setup } from './transcript.js';
 
@@ -12,9 +12,9 @@ export interface Setting {
   readonly host: Host;
   readonly clock: ManualClock;
   readonly limits: Limits;
-  /** The user's own tools, which provider `a` publishes in place of the puppets. */
-  readonly tools: readonly Tool[] | undefined;
-  /** Kept only in a replay. */
+  /** The user's own code. Provider `a` publishes its tools in place of the puppets. */
+  readonly own: Own | undefined;
+  /** Kept in a replay, and for a user's own code, which may not fail twice. */
   readonly trace: TraceEntry[] | undefined;
   /** Pairs of a phase and an event that came in it. */
   readonly reached: Set<string>;

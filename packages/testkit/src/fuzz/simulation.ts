@@ -1,9 +1,11 @@
 import { createHost, type Host, type HostEvents } from 'capbroker/host';
-import type { Tool } from 'capbroker/provider';
 import { type Limits, resolveLimits } from '#protocol';
 import { ManualClock } from '../manual-clock.js';
 import { settle } from '../settle.js';
 import type { Invariant, Violation } from './invariants.js';
+import type { OwnCode } from './own-code.js';
+import { type Own, ownOf } from './own-setting.js';
+import { Patience } from './own-work.js';
 import { HonestPeer, type Peer, RoguePeer } from './peers.js';
 import type { TraceEntry } from './trace.js';
 import type { ProviderName, Setup } from './transcript.js';
@@ -12,7 +14,9 @@ import type { WatchedCall } from './watched-call.js';
 import type { World } from './world.js';
 
 export interface SimulationOptions {
-  readonly tools?: readonly Tool[] | undefined;
+  readonly code?: OwnCode;
+  readonly patience?: Patience;
+  readonly isReplay?: boolean;
   readonly trace?: TraceEntry[];
   readonly reached?: Set<string>;
 }
@@ -35,7 +39,7 @@ export class Simulation implements World {
   readonly host: Host;
   readonly clock = new ManualClock();
   readonly limits: Limits;
-  readonly tools: readonly Tool[] | undefined;
+  readonly own: Own | undefined;
   readonly calls = new Map<number, WatchedCall>();
   readonly callsById = new Map<unknown, WatchedCall>();
   readonly trace: TraceEntry[] | undefined;
@@ -48,17 +52,20 @@ export class Simulation implements World {
   /** For each link that has ended and is not yet released, the calls it had. */
   readonly #releasing: { provider: string; calls: WatchedCall[] }[] = [];
 
-  constructor(setup: Setup, { tools, trace, reached = new Set() }: SimulationOptions) {
+  constructor(
+    setup: Setup,
+    { code = {}, patience = new Patience(), trace, reached = new Set() }: SimulationOptions,
+  ) {
     this.setup = setup;
-    this.tools = tools;
+    this.own = ownOf(code, patience, (invariant, message) => this.flag(invariant, message));
     this.trace = trace;
     this.reached = reached;
-    this.limits = resolveLimits({ ...(tools ? {} : TINY), ...(setup.slowWrites ? SLOW_WRITES : {}) });
+    this.limits = resolveLimits({ ...(this.own ? {} : TINY), ...(setup.slowWrites ? SLOW_WRITES : {}) });
     this.host = createHost({
       limits: this.limits,
       scheduleTimeout: this.clock.scheduleTimeout,
       now: this.clock.now,
-      policy: ({ toolCallId }) => this.calls.get(Number(toolCallId))?.decide() ?? 'deny',
+      policy: (call) => this.calls.get(Number(call.toolCallId))?.decide(call) ?? 'deny',
       logger: { error: (message) => this.flag('true-account', `the host logged an error: ${message}`) },
     });
     this.#watchHost();
@@ -77,7 +84,7 @@ export class Simulation implements World {
   async check(): Promise<void> {
     await settle();
     while (this.#feedRogue()) await settle();
-    if (this.tools) await this.restTools('waiting');
+    while (this.own && (await this.own.work.rest())) await settle();
     this.steps++;
     this.clock.stall(1);
     const timers = this.clock.pending();
@@ -120,8 +127,10 @@ export class Simulation implements World {
       );
   }
 
-  async restTools(until: 'waiting' | 'finished'): Promise<void> {
-    for (const { run } of this.calls.values()) await run?.rest?.(until);
+  /** Waits for the user's code to get further, when nothing else can happen. */
+  async awaitOwnWork(): Promise<void> {
+    const hang = await this.own?.work.progress();
+    if (hang) this.flag(hang.invariant, hang.message);
     await settle();
   }
 

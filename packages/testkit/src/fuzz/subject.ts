@@ -14,12 +14,20 @@ export interface Verdict {
   readonly steps: number;
 }
 
+export interface Improvised<Run> extends Verdict {
+  readonly transcript: Run;
+  /** Shown if the run cannot be made to fail again. */
+  readonly trace?: readonly TraceEntry[];
+}
+
 /** Something to fuzz. The loop, the shrinking and the confirming are the same for all. */
 export interface Subject<Run extends Recording> {
   /** Makes up one run and plays it. `reached` gains a `PHASE EVENT` for each event that came to a call. */
-  improvise(seed: number, reached: Set<string>): Promise<Verdict & { readonly transcript: Run }>;
+  improvise(seed: number, reached: Set<string>): Promise<Improvised<Run>>;
   /** Plays a run again. */
   play(transcript: Run, trace?: TraceEntry[]): Promise<Verdict>;
+  /** Runs `work` with less patience for what may be a hang, and so with less certainty. */
+  hastily?<Result>(work: () => Promise<Result>): Promise<Result>;
   /** Plainer runs with as many steps. Dropping steps is tried anyway. */
   simplify?(transcript: Run): Iterable<Run>;
 }

@@ -10,6 +10,4 @@ export interface ToolRun {
   act(act: StepOf<'tool'>['act']): boolean;
   /** Checks what the caller got against what the tool gave. */
   audit(): void;
-  /** For a tool that runs by itself: waits until it has nothing to do but wait, or has finished. */
-  rest?(until: 'waiting' | 'finished'): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { describeIssues } from '#protocol';
 import { FORGERIES } from './forgeries.js';
+import type { Recording } from './subject.js';
 
 const label = z.int().min(1).max(99);
 const provider = z.enum(['a', 'b']);
@@ -67,20 +67,16 @@ const setupSchema = z.object({
   slowWrites: z.boolean(),
 });
 
-const transcriptSchema = z.object({ setup: setupSchema, steps: z.array(stepSchema) });
+export const hostTranscriptSchema = z.object({ setup: setupSchema, steps: z.array(stepSchema) });
 
 export type Step = z.output<typeof stepSchema>;
 export type StepOf<Name extends Step['do']> = Extract<Step, { do: Name }>;
 export type Setup = z.output<typeof setupSchema>;
 export type ProviderName = z.output<typeof provider>;
-/** One run, as plain JSON. After its last step the faults stop, and everything must come to an end. */
-export type Transcript = z.output<typeof transcriptSchema>;
+export type HostTranscript = z.output<typeof hostTranscriptSchema>;
 
-export function parseTranscript(value: unknown): Transcript {
-  const checked = transcriptSchema.safeParse(value);
-  if (checked.success) return checked.data;
-  throw new TypeError(`That is not a transcript: ${describeIssues(checked.error.issues)}`);
-}
+/** One run, as plain JSON. After its last step the faults stop, and everything must come to an end. */
+export type Transcript = HostTranscript | Recording;
 
 /** JSON with a step to a line, for reading and for keeping. */
 export function formatTranscript({ setup, steps }: Transcript): string {

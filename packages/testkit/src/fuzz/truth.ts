@@ -8,7 +8,7 @@ import type { World } from './world.js';
 export function begin(
   world: World,
   ctx: ToolContext,
-  edition: string,
+  edition: string | undefined,
   make: (call: WatchedCall) => ToolRun & { result: unknown },
 ): unknown {
   const call = world.calls.get(Number(ctx.toolCallId));

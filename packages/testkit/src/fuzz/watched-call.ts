@@ -1,10 +1,11 @@
-import type { CallOptions, InteractionContext, Permission } from 'capbroker/host';
-import { type Answer, CapabilityError, type Form, type RawFrame, type ToolResult } from '#protocol';
+import type { Call, CallOptions, InteractionContext, Permission } from 'capbroker/host';
+import { type Answer, CapabilityError, type Form, isRecord, type RawFrame, type ToolResult } from '#protocol';
 import type { PendingTimer } from '../manual-clock.js';
 import { Dice } from './dice.js';
 import type { Violation } from './invariants.js';
 import { apply, type Input, type ModelTerms, newModel } from './model.js';
 import { checkFrame, checkStep, endingToken } from './monitor.js';
+import type { OwnHost, Verdict } from './own-host.js';
 import { sampleOfFields } from './samples.js';
 import type { Setting } from './setting.js';
 import type { ToolRun } from './tool-run.js';
@@ -24,10 +25,10 @@ function eventName(input: Input): string {
 export class WatchedCall {
   readonly step: StepOf<'call'>;
   readonly model = newModel();
-  readonly terms: ModelTerms;
   /** Handlers that have not yet settled, oldest first. */
   readonly prompts: ((reply: Reply, seed: number) => void)[] = [];
   readonly streamed: number[] = [];
+  made: { readonly tool: string; readonly args: unknown; readonly isOwn: boolean } | undefined;
   invocationId = '';
   registrationId: unknown;
   /** The `description` of its tool at the moment of the call, which changes with each registration. */
@@ -42,6 +43,11 @@ export class WatchedCall {
   consume: ((fail: boolean) => void) | undefined;
   readonly #world: Setting;
   readonly #caller = new AbortController();
+  readonly #readOnly: boolean;
+  /** The app's own say, in a call of its own tool. */
+  readonly #app: OwnHost | undefined;
+  #verdict: Verdict;
+  #wasRefusedAnswer = false;
   #effects: string[] = [];
   #timer: PendingTimer | undefined;
   #forms = 0;
@@ -50,17 +56,32 @@ export class WatchedCall {
   #wasWriting = false;
 
   constructor(world: Setting, step: StepOf<'call'>, readOnly: boolean) {
-    const asksPermission = step.traits.includes('ask');
     this.#world = world;
     this.step = step;
-    this.terms = {
-      admittedAtOnce: readOnly && !asksPermission,
-      asksPermission,
+    this.#readOnly = readOnly;
+    this.#app = step.seed === undefined ? undefined : world.own?.host;
+    this.#verdict = this.has('deny') ? 'deny' : this.has('ask') ? 'ask' : 'allow';
+  }
+
+  get terms(): ModelTerms {
+    const { host, limits } = this.#world;
+    const asks = this.#verdict === 'ask';
+    const isGranted = () => this.#app && host.grants().some(({ tool }) => tool === this.made?.tool);
+    return {
+      admittedAtOnce: this.#readOnly && !asks,
+      asksPermission: asks && !isGranted(),
       hasFormHandler: true,
       hasConsumer: this.has('consumer'),
       resetOnProgress: this.has('reset_on_progress'),
-      limits: world.limits,
+      limits,
     };
+  }
+
+  /** Whether it gave a result, with every form accepted. */
+  get wentWell(): boolean {
+    return (
+      this.outcome !== undefined && !(this.outcome instanceof CapabilityError) && !this.#wasRefusedAnswer
+    );
   }
 
   has(trait: StepOf<'call'>['traits'][number]): boolean {
@@ -69,6 +90,7 @@ export class WatchedCall {
 
   start(tool: string, args: unknown): void {
     const ms = this.step.call * TIMER_UNIT_MS;
+    this.made = { tool, args, isOwn: this.#app !== undefined };
     const options: CallOptions = {
       toolCallId: String(this.step.call),
       signal: this.#caller.signal,
@@ -81,7 +103,7 @@ export class WatchedCall {
       onProgress: () => this.#saw('progress'),
       onChunk: this.terms.hasConsumer ? (chunk) => this.#onChunk(chunk) : undefined,
       onInteraction: (form, context) => this.#onForm(form, context),
-      onPermission: (_call, { signal }) => this.#onPermission(signal),
+      onPermission: (call, context) => this.#onPermission(call, context),
     };
     const settled = (outcome: unknown, result?: ToolResult) => {
       this.outcome = outcome instanceof CapabilityError ? outcome : result;
@@ -90,23 +112,28 @@ export class WatchedCall {
         `settle ${outcome instanceof CapabilityError ? endingToken(outcome) : result ? 'result' : outcome}`,
       );
     };
-    this.#world.host.call(tool, args, options).then((result) => settled(undefined, result), settled);
+    this.#world.host
+      .call(`${this.step.provider}/${tool}`, args, options)
+      .then((result) => settled(undefined, result), settled);
   }
 
   /** The host's policy, as far as this call goes. */
-  decide(): 'allow' | 'ask' | 'deny' | Promise<'allow' | 'ask' | 'deny'> {
-    const decide = () => {
+  decide(call: Call): Verdict | Promise<Verdict> {
+    const decide = (verdict: Verdict) => {
+      this.#verdict = verdict;
       if (this.model.stage === 'undecided')
-        this.tell(this.has('deny') ? { type: 'refused', code: 'denied' } : { type: 'dispatch' });
-      return this.has('deny') ? 'deny' : this.has('ask') ? 'ask' : 'allow';
+        this.tell(verdict === 'deny' ? { type: 'refused', code: 'denied' } : { type: 'dispatch' });
+      return verdict;
     };
-    if (!this.has('slow_policy')) return decide();
-    return new Promise((resolve) => {
-      this.rule = () => {
-        this.rule = undefined;
-        resolve(decide());
-      };
-    });
+    const hold = (verdict: Verdict) =>
+      new Promise<Verdict>((resolve) => {
+        this.rule = () => {
+          this.rule = undefined;
+          resolve(decide(verdict));
+        };
+      });
+    const next = this.has('slow_policy') ? hold : decide;
+    return this.#app?.decide(call)?.then(next) ?? next(this.#verdict);
   }
 
   cancel(): boolean {
@@ -120,7 +147,13 @@ export class WatchedCall {
     this.#world.reached.add(`${this.phase} ${eventName(input)}`);
     const { open, forms } = this.model;
     apply(this.model, this.terms, input);
-    if (open !== null && this.model.writing) this.#answeredForms.push(forms);
+    if (open === null || !this.model.writing) return;
+    this.#answeredForms.push(forms);
+    this.#wasRefusedAnswer ||= !(
+      input.type === 'form_ended' &&
+      isRecord(input.answer) &&
+      input.answer.action === 'accept'
+    );
   }
 
   owns(timer: PendingTimer): boolean {
@@ -170,35 +203,54 @@ export class WatchedCall {
     this.#world.trace?.push({ from: 'host', to: 'caller', text: `${text} (call ${this.step.call})` });
   }
 
-  #openPrompt(number: number, signal: AbortSignal, end: (reply: Reply, seed: number) => void): void {
+  /** A step ends it, though not before the app's own handler, if it has one, has `given` the answer. */
+  #openPrompt<Given>(
+    number: number,
+    signal: AbortSignal,
+    given: Promise<Given> | undefined,
+    end: (reply: Reply, seed: number, given: Given | undefined) => void,
+  ): void {
+    let answer: Given | undefined;
+    let isOffered = false;
     const prompt = (reply: Reply, seed: number) => {
       const at = this.prompts.indexOf(prompt);
       if (at < 0) return;
       this.prompts.splice(at, 1);
       signal.removeEventListener('abort', aborted);
-      end(reply, seed);
+      end(reply, seed, signal.aborted ? undefined : answer);
+    };
+    const offer = () => {
+      if (!isOffered) this.prompts.push(prompt);
+      isOffered = true;
     };
     const aborted = () => {
       this.#saw(`abort ${number}`);
+      offer();
       // Later, so that the model hears of the cause before it hears of the prompt closing.
       if (!this.has('stubborn')) queueMicrotask(() => prompt('cancel', 0));
     };
     this.#saw(`open ${number}`);
-    this.prompts.push(prompt);
     signal.addEventListener('abort', aborted);
+    if (!given) offer();
+    void given?.then((value) => {
+      answer = value;
+      offer();
+    });
   }
 
-  #onPermission(signal: AbortSignal): Promise<Permission> {
+  #onPermission(call: Call, context: { readonly signal: AbortSignal }): Promise<Permission> {
     return new Promise((resolve, reject) => {
-      this.#openPrompt(0, signal, (reply) => {
-        this.tell({ type: 'admit_ended', allowed: reply === 'accept' });
-        if (reply === 'throw') reject(new Error('the prompt broke'));
-        else resolve({ decision: reply === 'accept' ? 'allow' : 'deny' });
+      this.#openPrompt(0, context.signal, this.#app?.permit(call, context), (reply, _seed, given) => {
+        const permission = given ?? { decision: reply === 'accept' ? 'allow' : 'deny' };
+        this.tell({ type: 'admit_ended', allowed: permission.decision === 'allow' });
+        if (reply === 'throw' && !given) reject(new Error('the prompt broke'));
+        else resolve(permission);
       });
     });
   }
 
-  #onForm({ message, fields }: Form, { signal }: InteractionContext): Promise<Answer> {
+  #onForm(shown: Form, context: InteractionContext): Promise<Answer> {
+    const { message, fields } = shown;
     const form = ++this.#forms;
     const answerOf = (reply: Reply, seed: number): Answer => {
       if (reply === 'invalid') return { action: 'accept', values: { 'no such field': true } };
@@ -211,8 +263,9 @@ export class WatchedCall {
       return values ? { action: 'accept', values } : { action: 'decline' };
     };
     return new Promise((resolve, reject) => {
-      this.#openPrompt(form, signal, (reply, seed) => {
-        const answer = answerOf(reply, seed);
+      this.#openPrompt(form, context.signal, this.#app?.answer(shown, context), (step, seed, given) => {
+        const reply = given ? 'accept' : step;
+        const answer = given ?? answerOf(reply, seed);
         this.tell({
           type: 'form_ended',
           form,

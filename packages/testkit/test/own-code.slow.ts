@@ -1,0 +1,23 @@
+// A hang takes real seconds to tell from slowness.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { test } from 'node:test';
+import { formatTrace, fuzz } from 'capbroker/testkit';
+import { locking } from './own-code.js';
+
+const tools = [{ name: 'ask', run: (_args, ctx) => ctx.ask({ message: 'Sure?' }) }];
+
+test('a lock that leaks gives a short trace, with the form and what cut it short', async () => {
+  const [failure] = (await fuzz({ seed: 1, ...locking({ release: 'if answered' }) })).failures;
+  assert.match(failure.violation.message, /edit.*still running 5 s/);
+  assert.match(formatTrace(failure.trace), /open form 1.*cancel.*BROKEN/s);
+  assert.ok(failure.transcript.steps.length <= 4 && !failure.caveat);
+});
+
+test('a handler may wait for a person, but must settle once its signal aborts', async () => {
+  const patient = (_form, { signal }) => once(signal, 'abort');
+  assert.deepEqual((await fuzz({ seed: 1, runs: 60, tools, host: { onInteraction: patient } })).failures, []);
+  const deaf = () => new Promise(() => {});
+  const [failure] = (await fuzz({ seed: 1, tools, host: { onInteraction: deaf } })).failures;
+  assert.match(failure.violation.message, /onInteraction.*had not settled 5 s after its signal/);
+});
