@@ -56,6 +56,33 @@ test('a floating rejection exits with 1, and the saved transcript fails the same
   assert.deepEqual([again.status, again.stdout], [1, failure.mermaid]);
 });
 
+test("a module's hooks are used, and with no beforeRun each replay gets a fresh copy of it", () => {
+  const module = file(
+    'try-lock.mjs',
+    `let isHeld = false;
+    export const tools = [{ name: 'edit', async run(_, ctx) {
+      if (isHeld) throw new Error('busy');
+      isHeld = true;
+      await ctx.ask({ message: 'Sure?' });
+      isHeld = false;
+    } }];
+    export const afterRun = ({ call }) => call('edit');
+    export const host = { policy: () => 'allow' };`,
+  );
+  const saved = join(folder, 'try-lock.json');
+  const found = fuzz('--provider', module, '--seed=1', '--save', saved);
+  assert.match(found.stdout, /open form 1.*cancel, call.*after-run: afterRun threw.*busy/s);
+  assert.match(found.stderr, /To see it again/);
+  const again = fuzz('--provider', module, '--replay', saved);
+  assert.deepEqual([found.status, again.status, again.stdout], [1, 1, found.stdout]);
+
+  const misused = fuzz(
+    '--provider',
+    file('hook.mjs', "export const t = { name: 't', run() {} }, afterRun = 1;"),
+  );
+  assert.deepEqual([misused.status, /afterRun must be a function/.test(misused.stderr)], [2, true]);
+});
+
 test('wrong use exits with 2 and says what is wrong', async (t) => {
   const write = t.mock.method(process.stderr, 'write', () => true);
   for (const [args, message] of [

@@ -11,7 +11,10 @@ test('a lock that leaks gives a short trace, with the form and what cut it short
   const [failure] = (await fuzz({ seed: 1, ...locking({ release: 'if answered' }) })).failures;
   assert.match(failure.violation.message, /edit.*still running 5 s/);
   assert.match(formatTrace(failure.trace), /open form 1.*cancel.*BROKEN/s);
-  assert.ok(failure.transcript.steps.length <= 4 && !failure.caveat);
+  assert.deepEqual(
+    [failure.transcript.steps.map((step) => step.do), failure.caveat],
+    [['call', 'deliver_all', 'cancel'], undefined],
+  );
 });
 
 test('a handler may wait for a person, but must settle once its signal aborts', async () => {
@@ -20,4 +23,10 @@ test('a handler may wait for a person, but must settle once its signal aborts', 
   const deaf = () => new Promise(() => {});
   const [failure] = (await fuzz({ seed: 1, tools, host: { onInteraction: deaf } })).failures;
   assert.match(failure.violation.message, /onInteraction.*had not settled 5 s after its signal/);
+});
+
+test('with no beforeRun the same leak keeps its whole trace, and says why', async () => {
+  const [failure] = (await fuzz({ seed: 3, tools: locking({ release: 'if answered' }).tools })).failures;
+  assert.match(formatTrace(failure.trace), /open form 1.*cancel.*BROKEN/s);
+  assert.match(failure.caveat, /left state behind/);
 });

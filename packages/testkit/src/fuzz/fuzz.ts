@@ -77,7 +77,7 @@ export async function search(
     const run = await subject.improvise(dice.below(2 ** 31), reached);
     const passed = history.get(subject) ?? [];
     if (run.violation) found = { ...run, violation: run.violation, subject, passed };
-    history.set(subject, [run.transcript, ...passed].slice(0, CONTROLS));
+    history.set(subject, [...passed, run.transcript].toSpliced(1, passed.length < CONTROLS ? 0 : 1));
     totals.runs++;
     totals.steps += run.steps;
     onProgress?.({ ...totals });

@@ -12,6 +12,7 @@ import type { HostTranscript, Step } from './transcript.js';
 
 /** How many proposals one choice may make before it is given up. */
 const MOST_TRIES = 40;
+const MOST_CALM_CALLS = 30;
 
 export async function playSchedule(
   { setup, troubles, choices }: Schedule,
@@ -35,12 +36,33 @@ export async function playSchedule(
   return { transcript: { setup, steps: taken }, violation, steps };
 }
 
+/** A way of cutting a call short that is harder to follow than a cancel. */
+const isRoundabout = (step: Step) =>
+  step.do === 'answer'
+    ? step.with === 'invalid' || step.with === 'throw'
+    : ['expire', 'restart', 'shutdown', 'tick'].includes(step.do);
+
+/** Calls of a user's tools, and nothing going wrong. */
+function calmRun(toolCount: number, dice: Dice): HostTranscript {
+  const call = (_: unknown, at: number): Step => ({
+    do: 'call',
+    call: at + 1,
+    provider: 'a',
+    traits: [],
+    seed: dice.below(2 ** 30),
+  });
+  const steps = Array.from({ length: Math.min(3 * toolCount, MOST_CALM_CALLS) }, call);
+  return { setup: { b: 'absent', encoding: 'cbor', slowWrites: false }, steps };
+}
+
 function* simplify({ setup, steps }: HostTranscript): Generator<HostTranscript> {
   if (setup.b !== 'absent') yield { setup: { ...setup, b: 'absent' }, steps };
   if (setup.slowWrites) yield { setup: { ...setup, slowWrites: false }, steps };
   for (const [at, step] of steps.entries()) {
     // One of these may then do the work of several.
     if (step.do === 'deliver') yield { setup, steps: steps.with(at, { do: 'deliver_all' }) };
+    for (const made of isRoundabout(step) ? steps.slice(0, at) : [])
+      if (made.do === 'call') yield { setup, steps: steps.with(at, { do: 'cancel', call: made.call }) };
     if (step.do !== 'call') continue;
     // With no permission prompt, the answer that was for it would go to a form.
     const permits = steps.findIndex((later) => later.do === 'answer' && later.call === step.call);
@@ -55,14 +77,22 @@ function* simplify({ setup, steps }: HostTranscript): Generator<HostTranscript> 
 /** The host, broker, link and provider SDK, with puppets for tools or with a user's own code. */
 export function hostSubject(code: OwnCode): Subject<HostTranscript> {
   const patience = new Patience();
+  let isFirst = true;
   return {
     async improvise(seed, reached) {
       const [schedule] = fc.sample(scheduleArbitrary, { seed, numRuns: 1 });
       if (!schedule) throw new Error('No schedule was drawn.');
       if (!code.tools) return playSchedule(schedule, { reached });
+      const options = { code, patience, reached, trace: [] };
+      // The first run is calm, so that there is one that passed to hold a later failure against.
+      if (isFirst) {
+        isFirst = false;
+        const transcript = calmRun(code.tools.length, new Dice(seed));
+        const { violation, steps } = await simulateSteps(transcript.setup, transcript.steps, options);
+        return { transcript, violation, steps, trace: options.trace };
+      }
       // Every step then goes to the user's own provider.
       const setup = { ...schedule.setup, b: 'absent' as const };
-      const options = { code, patience, reached, trace: [] };
       return { ...(await playSchedule({ ...schedule, setup }, options)), trace: options.trace };
     },
     async play({ setup, steps }, trace) {

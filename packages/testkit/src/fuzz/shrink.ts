@@ -12,7 +12,7 @@ export interface FuzzFailure extends Replay {
 export interface Found extends Improvised<Recording> {
   readonly subject: Subject<Recording>;
   readonly violation: Violation;
-  /** The latest runs of that subject before it, which passed. */
+  /** The first run of that subject and the latest before it, which passed. */
   readonly passed: readonly Recording[];
 }
 
