@@ -116,7 +116,16 @@ export class Writer {
       return;
     }
     queue.push(change);
-    if (!(this.outage && change.outlastsOutage)) this.#flushSoon();
+    // An outage with nothing waiting has no try to come, and may be long over.
+    if (!(this.#cancelRetry && change.outlastsOutage)) this.#flushSoon();
+  }
+
+  #retryLater(): void {
+    const retry = () => {
+      this.#cancelRetry = undefined;
+      this.#flushSoon();
+    };
+    this.#cancelRetry = this.#clock.scheduleTimeout(retry, RETRY_MS, { purpose: 'flush' });
   }
 
   #flushSoon(): void {
@@ -131,6 +140,7 @@ export class Writer {
   #writeBatch(): void {
     if (this.#queue.length === 0) return;
     this.#cancelRetry?.();
+    this.#cancelRetry = undefined;
     const batch: Change[] = [];
     const from = this.#db.written;
     const failure = this.#transact(() => {
@@ -204,9 +214,6 @@ export class Writer {
     if (mayRetry) return;
     if (!this.outage) this.#log('error', failure.message);
     this.outage = failure;
-    if (this.#queue.length > 0)
-      this.#cancelRetry = this.#clock.scheduleTimeout(() => this.#flushSoon(), RETRY_MS, {
-        purpose: 'flush',
-      });
+    if (this.#queue.length > 0) this.#retryLater();
   }
 }
