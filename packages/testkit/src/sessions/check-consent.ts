@@ -1,0 +1,103 @@
+// Holds requests, grants and the audit trail to the model, while all is at rest.
+import type { AuditEntry, Grant } from '#protocol';
+import type { Call } from './facts.js';
+import type { Model } from './model.js';
+import { flawOfAccount, flawOfForm, flawOfPermission, groundsOf, hasConsent, isTheReply } from './rules.js';
+import type { Stage } from './stage.js';
+
+/** What needs no reading of the server, and so holds even while its disk is failing. */
+export function checkFacts(model: Model, call: Call): void {
+  const name = `call ${call.plan.call}`;
+  if (call.starts > 0 && !hasConsent(call)) model.fail('consent', `${name} ran on a yes that was refused`);
+  const untrue = call.told && flawOfAccount(model, call, call.told);
+  if (untrue) model.fail('true-account', `as its caller was told, ${name} ${untrue}`);
+  const flaw = flawOfPermission(call);
+  if (flaw) model.fail('one-answer', `the permission request of ${name} ${flaw}`);
+  for (const [at, form] of call.forms.entries()) {
+    const isOwed = call.act && !form.got && form.replies.some(({ fate }) => fate === 'done');
+    const wrong = isOwed ? 'was answered, and its tool still waits' : flawOfForm(form);
+    if (wrong) model.fail('one-answer', `form ${at} of ${name} ${wrong}`);
+  }
+}
+
+/** `waiting` has the ids of the requests in the inbox. */
+export function checkWaiting(model: Model, call: Call, waiting: ReadonlySet<string>): void {
+  const name = `call ${call.plan.call}`;
+  for (const { id = '', replies, handler, resolution } of [call.permission, ...call.forms]) {
+    const isWaiting = waiting.has(id);
+    if (isWaiting && (resolution || replies.some(({ fate, wasLate }) => fate === 'done' || wasLate)))
+      model.fail('one-answer', `a request of ${name} still waits, and was said to be over`);
+    if (handler && !isWaiting)
+      model.fail('forms', `the host's handler still shows a request of ${name} that is over`);
+    if (
+      isWaiting &&
+      model.setup.handlers &&
+      !handler &&
+      !replies.some(({ approver }) => approver.startsWith('app'))
+    )
+      model.fail('forms', `the host's handler is not shown a request of ${name}`);
+  }
+  const last = call.forms.at(-1);
+  if (last && (call.act !== undefined && !last.got) !== waiting.has(last.id ?? ''))
+    model.fail('forms', `the inbox and the tool of ${name} disagree on whether its form is open`);
+}
+
+function flawOfEntry(call: Call, entry: AuditEntry): string | undefined {
+  const { decision, by, tool, sessionId } = entry;
+  if (tool !== call.plan.tool || sessionId !== call.life.name) return 'names another tool or session';
+  if (decision === 'deny' && call.starts > 0) return 'is a denial, and the tool ran';
+  const wasAsked = by === 'person' || by === 'timeout' || by === 'nobody';
+  const grounds = groundsOf(call.plan.tool, call.judged);
+  if (!grounds.includes(wasAsked ? 'ask' : `${decision} by ${by}`))
+    return `is ${decision} by ${by}, not ${grounds}`;
+  if (by === 'person')
+    return isTheReply(call.permission, entry) ? undefined : 'is not the reply that counted';
+  const wasDecided = call.permission.replies.some(({ fate }) => fate === 'done');
+  return wasDecided || (wasAsked && decision === 'allow')
+    ? `is ${decision} by ${by}, not a person's`
+    : undefined;
+}
+
+export function checkAudit(model: Model, trail: readonly AuditEntry[]): void {
+  let known = 0;
+  for (const call of model.calls.values()) {
+    const name = `call ${call.plan.call}`;
+    const [entry, ...more] = trail.filter(({ invocationId }) => invocationId === call.judged?.invocationId);
+    const wasDecided =
+      call.permission.replies.some(({ fate }) => fate === 'done') && model.lostWritesAt < call.moment;
+    const wasDenied =
+      call.life.records.get(call.callId ?? '')?.error?.code === 'denied' && call.isAcknowledged;
+    if (!entry && (call.starts > 0 || wasDecided || wasDenied))
+      model.fail('audit', `${name} was decided, and has no entry`);
+    if (more.length > 0) model.fail('audit', `${name} has ${more.length + 1} entries`);
+    if (!entry) continue;
+    known++;
+    model.reached.add(`audit ${entry.by}`);
+    const flaw = flawOfEntry(call, entry);
+    if (flaw) model.fail('audit', `the entry of ${name} ${flaw}`);
+  }
+  if (known < trail.length) model.fail('audit', 'there is an entry for a call that nobody made');
+}
+
+export function checkGrants({ model, grants: listed }: Stage, grants: readonly Grant[]): void {
+  const calls = [...model.calls.values()];
+  const held = grants.map((grant) => {
+    const isSource = ({ approver, value }: Call['permission']['replies'][number]) =>
+      approver === grant.approver && value === grant.scope;
+    const call = calls.find(({ permission }) => permission.replies.some(isSource));
+    const life = grant.scope === 'session' ? call?.life : undefined;
+    if (!call?.judged || grant.tool !== call.plan.tool || grant.sessionId !== life?.name)
+      return model.fail('consent', `there is a grant for ${grant.tool} that nobody gave`);
+    if (life?.isGone) model.fail('consent', `a grant for ${grant.tool} has outlived its session`);
+    const register = model.grant(call.plan.tool, call.judged.edition, life);
+    if (!listed.some((one) => one.grant.id === grant.id)) listed.push({ grant, register });
+    return register;
+  });
+  if (new Set(held).size < held.length) model.fail('consent', 'two grants cover the same');
+  for (const [key, register] of model.grants) {
+    const isHeld = held.includes(register);
+    if (register.observe(isHeld)) continue;
+    if (isHeld) model.fail('consent', `the grant for ${key} is held, though it was refused or revoked`);
+    else model.fail('kept', `the grant for ${key} is lost`);
+  }
+}

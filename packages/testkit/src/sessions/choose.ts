@@ -1,0 +1,176 @@
+import type { Dice } from '../fuzz/dice.js';
+import type { Call } from './facts.js';
+import type { Stage } from './stage.js';
+import { CLIENTS, MODES, SCOPES, SESSIONS, type Setup, type Size, type Step } from './transcript.js';
+
+type Kind = Step['do'];
+
+/** How often each kind of step is tried. Each run leaves out some of the rarer, and so does more of the rest. */
+const COMMON = { call: 7, tool: 4, answer: 5, decide: 7, open: 1 };
+const RARER = {
+  repeat: 3,
+  cancel: 2,
+  mode: 2,
+  revoke: 2,
+  redefine: 1,
+  prompt: 2,
+  turn: 3,
+  stop: 1,
+  reader: 3,
+  cut: 1,
+  wait: 2,
+  disk: 2,
+  delete: 1,
+  restart: 2,
+};
+const KINDS: readonly Kind[] = [
+  'call',
+  'tool',
+  'answer',
+  'decide',
+  'open',
+  'repeat',
+  'cancel',
+  'mode',
+  'revoke',
+  'redefine',
+  'prompt',
+  'turn',
+  'stop',
+  'reader',
+  'cut',
+  'wait',
+  'disk',
+  'delete',
+  'restart',
+];
+const WEIGHTS: Record<Kind, number> = { ...COMMON, ...RARER };
+
+export function chooseSetup(dice: Dice): Setup {
+  return {
+    layer: 'sessions',
+    store: dice.oneIn(4) ? 'file' : 'memory',
+    handlers: dice.oneIn(3),
+    log: dice.pick(['whole', 'whole', 'few', 'light']),
+    retain: dice.pick(['all', 'all', 'bytes', 'days']),
+  };
+}
+
+function propose(kind: Kind, { model, server, grants, isWritable }: Stage, dice: Dice): Step {
+  const calls = [...model.calls.values()];
+  const sometimes = (odds: number) => (dice.oneIn(odds) ? true : undefined);
+  /** Mostly the latest that fit, so that rivals meet. */
+  const callThat = (fits: (call: Call) => boolean) => {
+    const fitting = calls.filter(fits).slice(dice.oneIn(4) ? 0 : -2);
+    return fitting.length > 0 ? dice.pick(fitting).plan.call : 0;
+  };
+  const session = dice.oneIn(4) ? 't' : 's';
+  const client = dice.pick(CLIENTS);
+  const by = model.setup.handlers && dice.oneIn(3) ? 'app' : client;
+  const size: Size = dice.oneIn(14) ? 'large' : dice.oneIn(4) ? 'medium' : 'small';
+  const lost = sometimes(12);
+  const isLate = dice.oneIn(5);
+  const turns = model.lives.get(session)?.turns.size ?? 0;
+  const turn = Math.max(0, turns - dice.below(2));
+  switch (kind) {
+    case 'call': {
+      const via =
+        server.puppets.turns.has(session) && dice.oneIn(2)
+          ? 'turn'
+          : dice.pick(['call', 'call', 'run', 'run', 'app'] as const);
+      const id =
+        via === 'app' || via === 'turn' || dice.oneIn(3)
+          ? undefined
+          : calls.length + 1 - (dice.oneIn(5) ? dice.below(calls.length + 1) : 0);
+      const tool = dice.pick([
+        'look',
+        'look',
+        'look',
+        'edit',
+        'edit',
+        'edit',
+        'edit',
+        'send',
+        'wipe',
+      ] as const);
+      const script = dice.pick(['returns', 'asks', 'waits'] as const);
+      return { do: kind, call: calls.length + 1, session, client, via, id, tool, size, script, lost };
+    }
+    case 'repeat':
+      return { do: kind, call: callThat(() => true), client, via: dice.pick(['call', 'run']), lost };
+    case 'cancel':
+      return {
+        do: kind,
+        call: callThat(({ ending }) => isLate || !ending),
+        by: dice.oneIn(2) ? client : 'caller',
+      };
+    case 'tool':
+      return {
+        do: kind,
+        call: callThat(({ act }) => act !== undefined),
+        act: dice.pick(['ask', 'ask', 'progress', 'return', 'return', 'throw']),
+        size,
+      };
+    case 'answer': {
+      const call = callThat(({ forms }) => forms.some(({ id, resolution }) => id && (isLate || !resolution)));
+      const form = Math.max(0, (model.calls.get(call)?.forms.length ?? 0) - (dice.oneIn(8) ? 2 : 1));
+      const answer =
+        size === 'large' ? 'long' : dice.pick(['one', 'one', 'two', 'decline', 'invalid'] as const);
+      return { do: kind, call, form, by, with: answer, astray: sometimes(15), lost };
+    }
+    case 'decide': {
+      const call = callThat(
+        ({ permission: { id, resolution } }) => id !== undefined && (isLate || !resolution),
+      );
+      return {
+        do: kind,
+        call,
+        by,
+        with: dice.pick([...SCOPES, 'once', 'session', 'deny']),
+        astray: sometimes(15),
+        lost,
+      };
+    }
+    case 'revoke':
+      return { do: kind, grant: Math.max(0, grants.length - 1 - dice.below(2)) };
+    case 'open':
+      return { do: kind, session: SESSIONS.find((name) => !model.live(name)) ?? session };
+    case 'delete':
+      return { do: kind, session, client };
+    case 'mode':
+      return { do: kind, session, client, mode: dice.pick(MODES) };
+    case 'prompt':
+      return { do: kind, session, client, turn, size, stubborn: dice.oneIn(4), lost };
+    case 'turn':
+      return { do: kind, session, act: dice.pick(['say', 'say', 'say', 'think', 'return', 'throw']), size };
+    case 'stop':
+      return { do: kind, session, client, turn: dice.oneIn(3) ? undefined : turn };
+    case 'reader':
+      return { do: kind, session, act: dice.pick(['start', 'start', 'stop', 'pause']) };
+    case 'wait':
+      return { do: kind, ms: dice.pick([200, 200, 1_000, 2_000, 4_000, 4_000, 12_000]) };
+    case 'disk':
+      return { do: kind, writable: !isWritable };
+    case 'restart':
+      return { do: kind, crash: !dice.oneIn(3) };
+    case 'redefine':
+    case 'cut':
+      return { do: kind };
+  }
+}
+
+/** The steps of one run. Many of them will not be possible, which costs nothing. */
+export function* chooseSteps(stage: Stage, dice: Dice): Generator<Step> {
+  const kinds = KINDS.filter((kind) => kind in COMMON || kind === 'restart' || !dice.oneIn(3)).flatMap(
+    (kind) => Array.from({ length: WEIGHTS[kind] }, () => kind),
+  );
+  const restsOneIn = dice.pick([2, 4, 8]);
+  yield { do: 'open', session: 's' };
+  for (let left = 20 + dice.below(50); left > 0; left--) {
+    const isStuck = !stage.model.live('s') || !stage.isWritable;
+    const kind = isStuck && dice.oneIn(4) ? (stage.isWritable ? 'open' : 'disk') : dice.pick(kinds);
+    const ticks = dice.oneIn(restsOneIn) ? undefined : dice.pick([0, 0, 1, 1, 2, 3, 5, 12]);
+    // As it will be read back from a file, with no member that is undefined.
+    yield JSON.parse(JSON.stringify({ ...propose(kind, stage, dice), ticks }));
+  }
+}
