@@ -21,11 +21,18 @@ interface Layer {
 
 const HOST: Layer = {
   name: undefined,
-  share: 6,
+  share: 30,
   load: async (code) => ({ subject: hostSubject(code), schema: hostTranscriptSchema }),
 };
 
-const LAYERS: readonly Layer[] = [HOST];
+/** One of its runs takes about as long as a round of the host's. It is loaded late, since it needs SQLite. */
+const SESSIONS: Layer = {
+  name: 'sessions',
+  share: 1,
+  load: async () => (await import('../sessions/subject.js')).sessions,
+};
+
+const LAYERS: readonly Layer[] = [HOST, SESSIONS];
 
 /** One round of subjects, each as often as its share. */
 export async function roundOf(code: OwnCode): Promise<Subject<Recording>[]> {

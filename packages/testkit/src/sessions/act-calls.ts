@@ -14,7 +14,7 @@ function hear(stage: Stage, call: Call, who: string, promise: Promise<ToolResult
     if (who === 'app' && puppets.isDead) return;
     const how = outcome.error?.code ?? 'result';
     model.note('host', who, `${name} ends: ${how}`);
-    model.reached.add(`${who === 'app' ? 'app' : 'run'} ${how}`);
+    model.reach(`${who === 'app' ? 'app' : 'run'} ${how}`);
     const flaw = flawOfAccount(model, call, outcome);
     if (flaw) model.fail('true-account', `as ${who} is told, ${name} ${flaw}`);
     if (call.sends === 1) call.told = outcome;

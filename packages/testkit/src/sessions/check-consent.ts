@@ -72,7 +72,7 @@ export function checkAudit(model: Model, trail: readonly AuditEntry[]): void {
     if (more.length > 0) model.fail('audit', `${name} has ${more.length + 1} entries`);
     if (!entry) continue;
     known++;
-    model.reached.add(`audit ${entry.by}`);
+    model.reach(`audit ${entry.by}`);
     const flaw = flawOfEntry(call, entry);
     if (flaw) model.fail('audit', `the entry of ${name} ${flaw}`);
   }

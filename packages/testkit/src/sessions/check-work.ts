@@ -45,7 +45,7 @@ function checkRetention(model: Model, life: Life, { callId, dropped, endedAt }: 
     model.fail('retention', `${name} was dropped too soon`);
   if (!dropped && retain === 'days' && overMs > GRACE_MS)
     model.fail('retention', `${name} was kept too long`);
-  if (dropped) model.reached.add('record dropped');
+  if (dropped) model.reach('record dropped');
 }
 
 export async function checkCalls(

@@ -40,7 +40,7 @@ export class Model {
 
   constructor(
     readonly setup: Setup,
-    readonly reached: Set<string>,
+    private readonly reached: Set<string>,
     private readonly trace: TraceEntry[] | undefined,
   ) {}
 
@@ -56,6 +56,11 @@ export class Model {
     const message = why.replace(RANDOM_ID, 'ID').slice(0, LONGEST_MESSAGE);
     this.note('host', 'host', `BROKEN ${invariant}: ${message}`);
     this.violation ??= { invariant, message };
+  }
+
+  /** Counts as the phase `sessions` in a report. */
+  reach(what: string): void {
+    this.reached.add(`sessions ${what.replace(' ', ':')}`);
   }
 
   had(trouble: Trouble, since: number): boolean {

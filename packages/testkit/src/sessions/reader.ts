@@ -88,7 +88,7 @@ export class Reader {
     const { log, retain } = model.setup;
     const life = model.lives.get(this.session);
     model.note('host', name, `a gap, to event ${snapshot.lastEventId}`);
-    model.reached.add('reader gap');
+    model.reach('reader gap');
     if (log === 'whole' && retain === 'all' && life?.number === 1 && life.doomedAt < 0)
       model.fail('events', `${name} was told of a gap in a log that has lost nothing`);
     if (snapshot.lastEventId < this.cursor)
@@ -104,7 +104,7 @@ export class Reader {
     const { id, type } = event;
     const call = learnOfEvent(model, this.session, event);
     model.note('host', name, `event ${id}, ${type}${call === undefined ? '' : ` (call ${call})`}`);
-    model.reached.add(`reader ${type}`);
+    model.reach(`reader ${type}`);
     // What a reader has not taken by the time its session is deleted is gone with it.
     const isAfterLoss = type === 'session_exited' && id > cursor + 1;
     if (cursor > 0 && id !== cursor + 1 && !isAfterLoss)

@@ -87,7 +87,7 @@ export class Stage {
     const { moment } = model;
     const end = (fate: Fate, code?: string) => {
       model.note('host', from, `${what}: ${code ?? fate}`);
-      model.reached.add(`${what.split(' ')[0]} ${code ?? fate}`);
+      model.reach(`${what.split(' ')[0]} ${code ?? fate}`);
       onFate(fate, code);
     };
     const onError = (error: unknown) => {

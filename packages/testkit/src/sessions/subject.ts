@@ -1,9 +1,10 @@
 import { Dice } from '../fuzz/dice.js';
 import type { Subject } from '../fuzz/subject.js';
+import type { TraceEntry } from '../fuzz/trace.js';
 import { chooseSetup, chooseSteps } from './choose.js';
 import { Model } from './model.js';
 import { playSteps } from './play.js';
-import type { SessionsTranscript, Setup, Step } from './transcript.js';
+import { type SessionsTranscript, type Setup, type Step, sessionsTranscriptSchema } from './transcript.js';
 
 const PLAIN: Partial<Setup>[] = [
   { store: 'memory' },
@@ -20,14 +21,15 @@ function* plainer(step: Step): Generator<Step> {
 }
 
 /** The host, a provider, sessions, their store and several clients, with no socket and on one manual clock. */
-export const sessionsSubject: Subject<SessionsTranscript> = {
+const subject: Subject<SessionsTranscript> = {
   async improvise(seed, reached) {
     const dice = new Dice(seed);
     const setup = chooseSetup(dice);
-    const { taken, ...verdict } = await playSteps(new Model(setup, reached, undefined), (stage) =>
+    const trace: TraceEntry[] = [];
+    const { taken, ...verdict } = await playSteps(new Model(setup, reached, trace), (stage) =>
       chooseSteps(stage, dice),
     );
-    return { ...verdict, transcript: { setup, steps: taken } };
+    return { ...verdict, trace, transcript: { setup, steps: taken } };
   },
   async play({ setup, steps }, trace) {
     const { taken: _taken, ...verdict } = await playSteps(new Model(setup, new Set(), trace), () => steps);
@@ -42,3 +44,5 @@ export const sessionsSubject: Subject<SessionsTranscript> = {
       for (const other of plainer(step)) yield { setup, steps: steps.with(at, other) };
   },
 };
+
+export const sessions = { subject, schema: sessionsTranscriptSchema };
