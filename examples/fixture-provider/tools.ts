@@ -8,7 +8,7 @@ const form = {
 const size = z.int().nonnegative();
 const PIECE_BYTES = 64 * 1024;
 
-const pattern = (from: number, length: number) => Uint8Array.from({ length }, (_, at) => (from + at) % 251);
+const pattern = (from: number, length: number) => new Uint8Array(length).map((_, at) => (from + at) % 251);
 
 /** The fixture tools of protocol/conformance.md, with counters of their own. */
 export function fixtureTools(): Tool[] {
@@ -71,6 +71,53 @@ export function fixtureTools(): Tool[] {
       async *run({ length }) {
         for (let at = 0; at < length; at += PIECE_BYTES)
           yield pattern(at, Math.min(PIECE_BYTES, length - at));
+      },
+    }),
+    defineTool({
+      name: 'swap_keys',
+      input: z.object({ value: z.record(z.string(), z.string()) }),
+      run: ({ value }) => ({
+        value: Object.fromEntries(Object.entries(value).map(([key, text]) => [text, key])),
+      }),
+    }),
+    defineTool({
+      name: 'repeat_text',
+      input: z.object({
+        text: z.string(),
+        times: size,
+        into: z.enum(['result', 'failure', 'progress', 'form']),
+      }),
+      async run({ text, times, into }, { ask, progress }) {
+        const message = text.repeat(times);
+        if (into === 'result') return { value: message };
+        if (into === 'failure') throw new Error(message);
+        if (into === 'progress') progress({ message });
+        else await ask({ ...form, message });
+        return {};
+      },
+    }),
+    defineTool({
+      name: 'wait_for_answer',
+      input: z.object({ key: z.string() }),
+      run: ({ key }, { ask }) => ask(form).finally(() => count(key, 1)),
+    }),
+    defineTool({
+      name: 'wait_for_credit',
+      input: z.object({ key: z.string() }),
+      async *run({ key }) {
+        try {
+          for (;;) yield pattern(0, 251);
+        } finally {
+          count(key, 1);
+        }
+      },
+    }),
+    defineTool({
+      name: 'stream_and_fail',
+      input: z.object({ length: size }),
+      async *run({ length }) {
+        yield pattern(0, length);
+        throw new Error('The stream broke.');
       },
     }),
   ];

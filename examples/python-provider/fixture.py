@@ -57,6 +57,44 @@ async def stream(call: Call, length: int) -> AsyncGenerator[bytes, None]:
         yield BLOCK[:length - start]
 
 
+async def swap_keys(call: Call, value: dict[str, str]) -> Object:
+    return structured({"value": {text: key for key, text in value.items()}})
+
+
+async def repeat_text(call: Call, text: str, times: int, into: str) -> Object:
+    message = text * times
+    if into == "result":
+        return structured({"value": message})
+    if into == "failure":
+        raise RuntimeError(message)
+    if into == "progress":
+        call.progress(message)
+    else:
+        await call.ask({**FORM, "message": message})
+    return structured({})
+
+
+async def wait_for_answer(call: Call, key: str) -> Object:
+    try:
+        return structured(await call.ask(FORM))
+    finally:
+        counters[key] += 1
+
+
+async def wait_for_credit(call: Call, key: str) -> AsyncGenerator[bytes, None]:
+    try:
+        while True:
+            yield BLOCK
+    finally:
+        counters[key] += 1
+
+
+async def stream_and_fail(call: Call, length: int) -> AsyncGenerator[bytes, None]:
+    async for block in stream(call, length):
+        yield block
+    raise RuntimeError("the stream broke")
+
+
 TOOLS = [
     Tool("echo", "Returns its argument.", echo, {"value": object}, read_only=True),
     Tool("count", "Adds to a counter.", count, {"key": str, "add": int}),
@@ -66,6 +104,11 @@ TOOLS = [
     Tool("withdraw", "Withdraws a form, then asks another.", withdraw),
     Tool("bytes", "Returns a blob.", blob, {"length": int}),
     Tool("stream", "Streams bytes.", stream, {"length": int}),
+    Tool("swap_keys", "Swaps each key with its text.", swap_keys, {"value": dict}),
+    Tool("repeat_text", "Sends a long text.", repeat_text, {"text": str, "times": int, "into": str}),
+    Tool("wait_for_answer", "Asks a form, then adds 1 to a counter.", wait_for_answer, {"key": str}),
+    Tool("wait_for_credit", "Streams until stopped, then adds 1.", wait_for_credit, {"key": str}),
+    Tool("stream_and_fail", "Streams bytes, then fails.", stream_and_fail, {"length": int}),
 ]
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import { decodeMessage, encodeFrame } from 'capbroker/protocol';
 import { conformListening, formatConformReport } from 'capbroker/testkit';
 import { dial } from 'capbroker/transport';
 import { fixtureTools } from '../../examples/fixture-provider/tools.js';
-import { about, conformTampered, having, is } from './tampered.js';
+import { about, conformTampered, firstTools, having, is } from './tampered.js';
 
 const on = (name, change) => (frame) => (is(frame, name) ? change(frame) : frame);
 const set = (name, fields) => on(name, (frame) => ({ ...frame, ...fields }));
@@ -38,13 +38,19 @@ const faults = [
       })),
     },
   ],
+  ['REG-3', 'registers twice under one id', { says: on('register', (frame) => [frame, frame]) }],
+  [
+    'VER-3',
+    'acknowledges without resume',
+    { says: on('failed', (frame) => [frame, { kind: 'link.ack', received: 0 }]) },
+  ],
   ['MSG-1', 'reads only the first frame of a list', { reads: (frames) => frames.slice(0, 1) }],
   ['MSG-4', 'sends chunks as text', { says: set('result_chunk', { data: 'AAEC' }) }],
   ['CALL-1', 'accepts twice', { says: on('accepted', (frame) => [frame, frame]) }],
   ['CALL-2', 'miscodes unfit arguments', { says: dropping('invalid_arguments') }],
   ['CALL-3', 'miscodes an unknown tool', { says: dropping('unknown_tool') }],
   ['CALL-4', 'admits itself', { hears: on('call', (frame) => [frame, about(frame, 'admitted')]) }],
-  ['CALL-5', 'accepts what came admitted', { hears: set('call', { admitted: false }) }],
+  ['CALL-5', 'accepts what came admitted', { hears: on('call', ({ admitted, ...frame }) => frame) }],
   ['CALL-6', 'sends its result twice', { says: on('result', (frame) => [frame, frame]) }],
   ['CALL-7', 'rejects when a tool breaks', { says: set('failed', { kind: 'client.capability.rejected' }) }],
   [
@@ -117,7 +123,7 @@ async function conformOverSocket({ says = (frame) => frame, ...overrides }) {
   const report = await conformListening({
     timeoutMs: 1_500,
     onListening({ url, token }) {
-      const options = { dial: () => open(url), token, name: 'tampered', tools: fixtureTools(), ...overrides };
+      const options = { dial: () => open(url), token, name: 'tampered', tools: firstTools(), ...overrides };
       connecting = connectProvider(options).catch(() => undefined);
     },
   });
@@ -130,22 +136,34 @@ function forgetful() {
   return on('result', (frame) => (sent.size === sent.add(frame.invocationId).size ? [] : frame));
 }
 
+/** Registers only on its first link. */
+function once() {
+  let registrations = 0;
+  return on('register', (frame) => (registrations++ === 0 ? frame : []));
+}
+
 const socketFaults = [
+  ['RES-4', 'does not register on a new link', { says: once() }],
   ['HS-2', 'has the wrong token', { token: 'wrong' }],
   ['RES-1', 'never acknowledges', { says: (frame) => (frame.kind === 'link.ack' ? [] : frame) }],
   ['RES-2', 'comes back as a stranger', { says: (frame) => ({ ...frame, resume: undefined }) }],
   ['RES-3', 'replays no result', { says: forgetful() }],
 ];
 
+/** These show without forms, chunks or streams, whose checks take most of a run. */
+const NEED_NO_MORE = /^(HS|REG|CALL|END|RES-[124]|VER)/;
+
 // Most of each run is waiting, so they overlap.
-describe('conform', { concurrency: 12 }, () => {
+describe('conform', { concurrency: 18 }, () => {
   for (const [run, list] of [
     [conformOverSocket, socketFaults],
     [conformTampered, faults],
   ]) {
     for (const [rule, what, fault] of list) {
       test(`a provider that ${what} fails ${rule} alone`, async () => {
-        const report = await run(fault);
+        const report = await run(
+          NEED_NO_MORE.test(rule) ? { tools: fixtureTools().slice(0, 4), ...fault } : fault,
+        );
         assert.deepEqual(having('fail', report), [rule], formatConformReport(report));
         assert.equal(report.ok, false);
       });

@@ -1,18 +1,17 @@
 import assert from 'node:assert/strict';
-import { execFile, spawnSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { describe, test } from 'node:test';
 import { connectProvider, createHost } from 'capbroker';
 import { runCli } from 'capbroker/cli';
 import { conformCommand, conformListening, formatConformReport } from 'capbroker/testkit';
 import { fixtureTools } from '../../examples/fixture-provider/tools.js';
-import { having } from './tampered.js';
+import { needsPython } from './python.js';
+import { firstTools, having } from './tampered.js';
 
-const hasPython = spawnSync('python3', ['--version']).status === 0;
-const needsPython = { skip: !hasPython && !process.env.CI && 'python3 is not installed' };
 const PYTHON_FIXTURE = 'examples/python-provider/fixture.py';
 const SDK_FIXTURE = ['--import=tsx', 'examples/fixture-provider/main.ts'];
-const SOCKET_RULES = ['HS-2', 'RES-1', 'RES-2', 'RES-3'];
+const SOCKET_RULES = ['HS-2', 'RES-1', 'RES-2', 'RES-3', 'RES-4'];
 
 function assertPasses(report, encoding, skipped) {
   assert.deepEqual(
@@ -36,13 +35,13 @@ function cli(...args) {
 describe('conform', { concurrency: 3 }, () => {
   test('the SDK passes over stdio in CBOR, and the command prints JSON and exits 0', async () => {
     const { code, stdout } = await cli('--json', '--', process.execPath, ...SDK_FIXTURE);
-    assertPasses(JSON.parse(stdout), 'cbor', SOCKET_RULES);
+    assertPasses(JSON.parse(stdout), 'cbor', ['TR-1', ...SOCKET_RULES]);
     assert.equal(code, 0);
   });
 
   test('the SDK passes over stdio in JSON', async () => {
     const report = await conformCommand({ command: process.execPath, args: [...SDK_FIXTURE, '--json'] });
-    assertPasses(report, 'json', SOCKET_RULES);
+    assertPasses(report, 'json', ['TR-2', ...SOCKET_RULES]);
   });
 
   for (const encoding of ['cbor', 'json']) {
@@ -57,13 +56,30 @@ describe('conform', { concurrency: 3 }, () => {
         },
       });
       await (await connecting).close();
-      assertPasses(report, encoding, ['TR-4']);
+      assertPasses(report, encoding, ['TR-1', 'TR-2', 'TR-3', 'TR-4']);
       assert.ok(trace.length > 100 && !trace.join().includes('a-secret'));
     });
   }
 
+  for (const encoding of ['cbor', 'json']) {
+    test(`the SDK passes in ${encoding} with only the tools of the first release`, async () => {
+      let connecting;
+      const tools = firstTools();
+      const report = await conformListening({
+        onListening(address) {
+          connecting = connectProvider({ ...address, encoding, name: 'fixture', tools });
+        },
+      });
+      await (await connecting).close();
+      assertPasses(report, encoding, ['TR-1', 'TR-2', 'TR-3', 'TR-4', 'HS-4']);
+    });
+  }
+
   test('the Python provider passes', needsPython, async () => {
-    assertPasses(await conformCommand({ command: 'python3', args: [PYTHON_FIXTURE] }), 'json', SOCKET_RULES);
+    assertPasses(await conformCommand({ command: 'python3', args: [PYTHON_FIXTURE] }), 'json', [
+      'TR-2',
+      ...SOCKET_RULES,
+    ]);
   });
 
   test('a provider that outlives its input fails TR-4 alone', needsPython, async () => {

@@ -12,6 +12,8 @@ export const about = ({ invocationId }, name, fields = {}) => ({
 });
 export const having = (status, report) =>
   report.rules.filter((rule) => rule.status === status).map(({ id }) => id);
+/** The fixture tools of the first release. */
+export const firstTools = () => fixtureTools().slice(0, 8);
 
 /**
  * Checks our SDK with a fault laid over it. `hears` and `says` turn one frame into the frames that go on
@@ -22,7 +24,7 @@ export async function conformTampered(fault, options = {}) {
     reads = (frames) => frames,
     hears = (frame) => frame,
     says = (frame) => frame,
-    tools = fixtureTools(),
+    tools = firstTools(),
   } = fault;
   const [hostEnd, providerEnd] = channelPair();
   const encoded = (frames) => frames.map((frame) => encodeFrame('cbor', frame, 64));

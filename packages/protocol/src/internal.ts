@@ -12,6 +12,7 @@ export { backoffMs, pause, schedulePeerTimeout, systemClock, waitAtMost } from '
 export { coalesced } from './coalesced.js';
 export { fromBase64, toBase64 } from './codec/bytes.js';
 export { MalformedBytes } from './codec/codec.js';
+export { codecs } from './codec/messages.js';
 export { hasTooManyValues, JsonCounter, rpcHeadOf } from './codec/value-count.js';
 export { contain } from './contain.js';
 export {

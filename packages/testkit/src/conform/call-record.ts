@@ -37,6 +37,8 @@ export class CallRecord {
   /** The host has ended the call, so whatever else comes may have crossed that on the wire. */
   ended = false;
   released = false;
+  /** It was ended while it waited for an answer or credit, so no form or chunk can have crossed that. */
+  endedWaiting = false;
   readonly #cameAdmitted: boolean;
   #admitted: boolean;
   #started = false;
@@ -66,12 +68,16 @@ export class CallRecord {
   providerSaid(frame: ProviderFrame): void {
     const name = frame.kind.slice(PREFIX.length);
     const isReply = name === 'accepted' || name === 'rejected';
+    if (this.outcome?.type === 'rejected')
+      throw new Breach(`${name} came after the call was rejected`, 'CALL-1');
     // Nothing that crossed a cancel can excuse a tool that was never admitted.
     if (!this.#admitted && !isReply) {
       if (this.ended) throw new Breach(`${name} came for a call that was ended before admission`, 'END-1');
       throw new Breach(`${name} came before admission`, 'CALL-4');
     }
     if (this.outcome) throw new Breach(`${name} came after the call's ${this.outcome.type}`, 'CALL-6');
+    if (this.endedWaiting && (name === 'interaction_request' || name === 'result_chunk'))
+      throw new Breach(`${name} came after the call was ended, so its wait was not given up`, 'END-2');
     if (this.ended) return;
     if (frame.kind === 'client.capability.accepted' || frame.kind === 'client.capability.rejected') {
       this.#reply(frame);

@@ -1,25 +1,32 @@
-import { callChecks } from './checks/calls.js';
+import { callChecks, firstCallChecks } from './checks/calls.js';
 import { endingChecks } from './checks/endings.js';
 import { formChecks } from './checks/forms.js';
+import { framingChecks } from './checks/framing.js';
+import { lastChecks } from './checks/last.js';
 import { leavingCheck } from './checks/leaving.js';
-import { messageChecks } from './checks/messages.js';
+import { limitChecks } from './checks/limits.js';
+import { listCheck, messageChecks } from './checks/messages.js';
 import { openingChecks } from './checks/opening.js';
 import { resultChecks } from './checks/results.js';
 import { resumeChecks } from './checks/resume.js';
 import { DifficultHost } from './difficult-host.js';
 import { type ConformReport, Findings } from './report.js';
-import { Breach, NotApplicable } from './rules.js';
+import { Breach, MissingTool, NotApplicable } from './rules.js';
 import type { Check } from './steps.js';
 import type { ConformOptions, Subject } from './subject.js';
 
 /** What later checks rely on comes first, so that a fault is blamed on the rule that it breaks. */
 const checks = [
   ...openingChecks,
+  ...firstCallChecks,
+  ...framingChecks,
   ...callChecks,
-  ...messageChecks,
-  ...endingChecks,
+  listCheck,
   ...formChecks,
   ...resultChecks,
+  ...messageChecks,
+  ...endingChecks,
+  ...limitChecks,
   ...resumeChecks,
   leavingCheck,
 ];
@@ -27,20 +34,56 @@ const checks = [
 /** Returns whether the run can go on. */
 async function attempt(check: Check, host: DifficultHost, findings: Findings): Promise<boolean> {
   const covered = [check.rule, ...(check.exercises ?? [])];
+  if (!check.vital && covered.every((rule) => findings.hasFailed(rule))) return true;
   try {
+    const unmet = check.relies?.find((rule) => findings.hasFailed(rule));
+    if (unmet) throw new NotApplicable(`its check relies on ${unmet}`);
     await check.run(host);
     for (const rule of covered) findings.note(rule, 'pass');
     return true;
   } catch (error) {
     if (error instanceof NotApplicable) {
       for (const rule of covered) findings.note(rule, 'skip', error.message);
+      if (error instanceof MissingTool) findings.noteMissing(check.rule, error.tool);
       return true;
     }
     if (!(error instanceof Breach)) throw error;
-    const broken = error.rule ?? check.rule;
-    findings.note(broken, 'fail', error.message);
+    const { rule: broken = check.rule, message } = host.rootOf(error);
+    findings.note(broken, 'fail', message);
     for (const rule of covered) findings.note(rule, 'skip', `its check was cut short by ${broken}`);
     return !check.vital && !host.link.down;
+  }
+}
+
+/** Returns whether it got to the end of the list. */
+async function attemptAll(list: readonly Check[], host: DifficultHost, findings: Findings): Promise<boolean> {
+  for (const check of list) {
+    if (!(await attempt(check, host, findings))) return false;
+    host.tidy();
+  }
+  return true;
+}
+
+const leave = ({ link }: DifficultHost) => link.close('closed', 'the conformance run is over');
+
+/** Makes every check that one life of the provider allows, then closes its channel. Returns whether none was cut off. */
+export async function examine(host: DifficultHost, findings: Findings): Promise<boolean> {
+  try {
+    if (!(await attemptAll(checks, host, findings))) return false;
+    if (!host.subject.endInput) return await attemptAll(lastChecks, host, findings);
+    findings.note('HS-4', 'skip', 'the provider could not be started a second time');
+    return true;
+  } finally {
+    leave(host);
+  }
+}
+
+/** Makes the checks that are left when a child has had to exit, on a second start of it. That start may fail. */
+export async function examineAgain(host: DifficultHost, findings: Findings): Promise<void> {
+  try {
+    if (await attemptAll(openingChecks, host, new Findings())) await attemptAll(lastChecks, host, findings);
+  } finally {
+    leave(host);
   }
 }
 
@@ -48,13 +91,6 @@ async function attempt(check: Check, host: DifficultHost, findings: Findings): P
 export async function conform(subject: Subject, options: ConformOptions = {}): Promise<ConformReport> {
   const findings = new Findings();
   const host = new DifficultHost(subject, findings, options);
-  try {
-    for (const check of checks) {
-      if (!(await attempt(check, host, findings))) break;
-      host.tidy();
-    }
-  } finally {
-    host.link.close('closed', 'the conformance run is over');
-  }
+  await examine(host, findings);
   return findings.report(host.hello?.name, subject.channel.encoding);
 }

@@ -13,19 +13,31 @@ import {
 import { CallRecord, PREFIX } from './call-record.js';
 import { RawLink, tightLimits } from './raw-link.js';
 import type { Findings } from './report.js';
-import { Breach, NotApplicable } from './rules.js';
-import { showFrame } from './show.js';
+import { Breach, MissingTool } from './rules.js';
+import { show, showFrame } from './show.js';
+import type { Stdio } from './stdio.js';
 import type { ConformOptions, Subject } from './subject.js';
 import { type Expectation, Waiting } from './waiting.js';
+
+/** A real host drops these when they are of the wrong type, so the schema lets them through. */
+const PROGRESS_FIELDS = { current: 'number', total: 'number', message: 'string' };
+
+function checkProgress(frame: RawFrame): void {
+  for (const [field, type] of Object.entries(PROGRESS_FIELDS)) {
+    if (field in frame && typeof frame[field] !== type)
+      throw new Breach(`progress has ${show(frame[field])} for its ${field}`, 'MSG-4');
+  }
+}
 
 /** A host that the checks drive frame by frame. It judges every frame of the provider as it comes. */
 export class DifficultHost {
   readonly subject: Subject;
+  readonly stdio: Stdio | undefined;
   readonly link: RawLink;
   readonly waiting: Waiting;
   readonly timeoutMs: number;
   readonly startupMs: number;
-  readonly linkId = randomId(16);
+  linkId = randomId(16);
   /** Fresh names, for calls and for counters. */
   readonly newId = createIdSource();
   /** The offer of each tool. */
@@ -36,9 +48,13 @@ export class DifficultHost {
   readonly #calls = new Map<unknown, CallRecord>();
   /** Calls that have broken a rule. What they say next would only blame other rules for it. */
   readonly #spoiled = new Set<CallRecord>();
+  /** Calls of a link that was not resumed. */
+  readonly #abandoned = new Set<unknown>();
+  readonly #registrationIds = new Set<string>();
   #breach: Breach | undefined;
 
-  constructor(subject: Subject, findings: Findings, options: ConformOptions) {
+  constructor(subject: Subject, findings: Findings, options: ConformOptions, stdio?: Stdio) {
+    this.stdio = stdio;
     this.subject = subject;
     this.#findings = findings;
     this.timeoutMs = options.timeoutMs ?? 5_000;
@@ -48,8 +64,12 @@ export class DifficultHost {
       onFrame: (frame) => this.#receive(frame),
       onBreach: (breach) => this.#note(breach),
       onChange: () => this.waiting.wake(),
-      trace: (from, frame) => options.onTrace?.(inert(`${from === 'host' ? '<' : '>'} ${showFrame(frame)}`)),
+      trace: (from, frame) => {
+        stdio?.stray.passed(frame);
+        options.onTrace?.(inert(`${from === 'host' ? '<' : '>'} ${showFrame(frame)}`));
+      },
     });
+    this.link.overStdio = stdio !== undefined;
     this.link.attach(subject.channel);
   }
 
@@ -76,6 +96,27 @@ export class DifficultHost {
     });
   }
 
+  /** Forgets the link and all that was on it, so that the next welcome begins a new one. */
+  renew(): void {
+    for (const id of this.#calls.keys()) this.#abandoned.add(id);
+    for (const known of [this.#calls, this.#registrationIds, this.offerOf]) known.clear();
+    this.registration = undefined;
+    this.linkId = randomId(16);
+    this.link.renew();
+  }
+
+  /** Skips the check unless the provider has this tool. */
+  need(tool: string): void {
+    if (!this.offerOf.has(tool)) throw new MissingTool(tool);
+  }
+
+  /** The breach to report for this one: itself, unless a frame was lost among a child's other output. */
+  rootOf(breach: Breach, call?: CallRecord): Breach {
+    // What a frame broke has been traced already, when it came.
+    if (this.#breach && !call) return breach;
+    return this.stdio?.stray.cause(this.subject.channel.encoding, call?.id) ?? breach;
+  }
+
   /** Sends these frames as one message. */
   send(...frames: RawFrame[]): void {
     for (const frame of frames) this.#calls.get(frame.invocationId)?.hostSaid(frame);
@@ -85,8 +126,9 @@ export class DifficultHost {
   /** A call and its first frame, not yet sent. */
   prepare(tool: string, args: unknown, fields: Record<string, unknown> = {}): [CallRecord, RawFrame] {
     const offerId = fields.offerId ?? this.offerOf.get(tool);
-    if (offerId === undefined) throw new NotApplicable(`the provider has no "${tool}" tool`);
-    const call = new CallRecord(this.newId(), tool, fields.admitted === true);
+    if (offerId === undefined) throw new MissingTool(tool);
+    const id = typeof fields.invocationId === 'string' ? fields.invocationId : this.newId();
+    const call = new CallRecord(id, tool, fields.admitted === true);
     this.#calls.set(call.id, call);
     const registrationId = this.registration?.registrationId;
     return [call, call.frame('call', { registrationId, offerId, tool, args, ...fields })];
@@ -100,6 +142,8 @@ export class DifficultHost {
 
   /** Ends every call that a check left behind, so that the next one starts clean. */
   tidy(): void {
+    this.link.spelling = undefined;
+    this.stdio?.stray.forget();
     for (const call of this.#calls.values()) {
       if (!call.outcome && !call.ended) this.send(call.frame('cancel'));
       if (!call.released) this.send(call.frame('release'));
@@ -107,7 +151,8 @@ export class DifficultHost {
     this.#breach = undefined;
   }
 
-  #note(breach: Breach): void {
+  #note(seen: Breach, call?: CallRecord): void {
+    const breach = call ? this.rootOf(seen, call) : seen;
     if (breach.rule) this.#findings.note(breach.rule, 'fail', breach.message);
     this.#breach ??= breach;
   }
@@ -122,20 +167,31 @@ export class DifficultHost {
     try {
       const { data, error } = providerFrameSchema.safeParse(raw);
       if (error) throw new Breach(`${raw.kind} is not valid: ${describeIssues(error.issues)}`, 'MSG-4');
-      if (!call) throw new Breach(`${raw.kind} came for a call that was never made`, 'END-3');
+      if (data.kind === 'client.capability.progress') checkProgress(raw);
+      if (this.#abandoned.has(data.invocationId))
+        throw new Breach(`${raw.kind} came for a call of the link before this one`, 'RES-4');
+      const isReply = data.kind === 'client.capability.accepted';
+      if (!call)
+        throw new Breach(`${raw.kind} came for a call that was never made`, isReply ? 'CALL-1' : 'END-3');
       call.providerSaid(data);
     } catch (error) {
       if (!(error instanceof Breach)) throw error;
       if (call) this.#spoiled.add(call);
-      this.#note(new Breach(call ? `${call.tool}: ${error.message}` : error.message, error.rule));
+      this.#note(new Breach(call ? `${call.tool}: ${error.message}` : error.message, error.rule), call);
     }
   }
 
   #register(raw: RawFrame): void {
     const { data, error } = registerFrameSchema.safeParse(raw);
-    if (error) this.#note(new Breach(`register is not valid: ${describeIssues(error.issues)}`, 'MSG-4'));
+    if (error) {
+      this.#note(new Breach(`register is not valid: ${describeIssues(error.issues)}`, 'MSG-4'));
+      return;
+    }
+    if (this.#registrationIds.has(data.registrationId))
+      this.#note(new Breach(`two registrations have the id "${data.registrationId}"`, 'REG-3'));
+    this.#registrationIds.add(data.registrationId);
     // The first one is never released, so its tools stay callable whatever replaces it.
-    else if (!this.registration) this.registration = data;
+    if (!this.registration) this.registration = data;
     else this.send({ kind: `${PREFIX}registered`, registrationId: data.registrationId, refused: [] });
   }
 }

@@ -1,9 +1,11 @@
 import {
   type Channel,
   ConnectionError,
+  codecs,
   controlFrameSchema,
   decodeMessage,
   describeIssues,
+  type Encoding,
   goodbyeOf,
   MalformedBytes,
   messageOf,
@@ -11,7 +13,10 @@ import {
   resolveLimits,
 } from '#protocol';
 import { encodeBatch } from './batch.js';
+import { hiddenFlawOf, isWhole } from './json-text.js';
 import { Breach } from './rules.js';
+import { type Spelling, spell } from './spelling.js';
+import { torn } from './stray-lines.js';
 
 /** Small, so that a provider which assumes the defaults is found out. */
 export const tightLimits = resolveLimits({ maxMessageBytes: 8192, chunkBytes: 1024, streamWindowChunks: 1 });
@@ -24,6 +29,13 @@ export interface RawLinkHooks {
 }
 
 const isControl = ({ kind }: RawFrame) => kind.startsWith('link.');
+const textOf = (bytes: Uint8Array) => Buffer.from(bytes).toString();
+
+/** Whether a message that is known to decode has a frame that is written as a list. */
+function hasCompactFrame(bytes: Uint8Array): boolean {
+  const message = codecs.cbor.decode(bytes, tightLimits.maxDepth + 1);
+  return Array.isArray(message) && message.some((item) => typeof item === 'number' || Array.isArray(item));
+}
 
 /** The host's end of a link, with none of the real one's judgement: it sends what it is told to, as it is told. */
 export class RawLink {
@@ -38,10 +50,18 @@ export class RawLink {
   received = 0;
   acknowledged = 0;
   pongs = 0;
+  /** Whether JSON comes as lines, which can be torn. */
+  overStdio = false;
+  /** While set, a frame that is sent alone is written this way. */
+  spelling: Spelling | undefined;
+  /** The host has sent more than its own limit, so the provider may end the link over it. */
+  overstepped = false;
   /** Every numbered frame, for replay. */
   readonly sent: RawFrame[] = [];
   readonly #hooks: RawLinkHooks;
   #channel: Channel | undefined;
+  #compact = false;
+  #renewed = false;
 
   constructor(hooks: RawLinkHooks) {
     this.#hooks = hooks;
@@ -60,7 +80,8 @@ export class RawLink {
       closed: (fault) => {
         if (this.#channel !== channel) return;
         this.down ??= fault?.message ?? 'the connection closed';
-        if (fault?.code === 'limit_exceeded') this.#hooks.onBreach(new Breach(fault.message, 'LIM-1'));
+        if (fault?.code === 'limit_exceeded' && !this.overstepped)
+          this.#hooks.onBreach(new Breach(fault.message, 'LIM-1'));
         this.#hooks.onChange();
       },
     });
@@ -69,7 +90,20 @@ export class RawLink {
   /** Sends these frames as one message. */
   send(...frames: RawFrame[]): void {
     this.sent.push(...frames.filter((frame) => !isControl(frame)));
+    for (const { kind, features } of frames)
+      if (kind === 'link.welcome') this.#compact = Array.isArray(features) && features.includes('compact');
     this.#write(frames);
+  }
+
+  /** The bytes that this frame takes as a message. */
+  sizeOf(frame: RawFrame): number {
+    return encodeBatch(this.#channel?.encoding ?? 'json', [frame], tightLimits.maxDepth).length;
+  }
+
+  /** Counts from 0 again, as a new link does. */
+  renew(): void {
+    this.sent.length = this.received = this.acknowledged = 0;
+    this.#renewed = true;
   }
 
   replayFrom(count: number): void {
@@ -92,7 +126,13 @@ export class RawLink {
   #write(frames: readonly RawFrame[]): void {
     if (!this.#channel || this.down) return;
     for (const frame of frames) this.#hooks.trace('host', frame);
-    this.#channel.send(encodeBatch(this.#channel.encoding, frames, tightLimits.maxDepth));
+    const [only] = frames;
+    const { encoding } = this.#channel;
+    this.#channel.send(
+      this.spelling && only && frames.length === 1
+        ? spell(encoding, only, this.spelling, tightLimits.maxDepth)
+        : encodeBatch(encoding, frames, tightLimits.maxDepth),
+    );
   }
 
   #receive(channel: Channel, bytes: Uint8Array): void {
@@ -101,11 +141,8 @@ export class RawLink {
     try {
       frames = decodeMessage(channel.encoding, bytes, tightLimits.maxDepth);
     } catch (error) {
-      const tooDeep = error instanceof ConnectionError && error.code === 'limit_exceeded';
       this.down = messageOf(error);
-      onBreach(
-        new Breach(this.down, tooDeep ? 'LIM-1' : error instanceof MalformedBytes ? 'MSG-3' : 'MSG-2'),
-      );
+      onBreach(this.#undecodable(channel.encoding, bytes, error));
       return;
     }
     for (const frame of frames) trace('provider', frame);
@@ -119,6 +156,10 @@ export class RawLink {
         new Breach(`a message has ${bytes.length} bytes, and the limit is ${maxMessageBytes}`, 'LIM-1'),
       );
     }
+    const flaw = channel.encoding === 'json' && hiddenFlawOf(textOf(bytes));
+    if (flaw) onBreach(new Breach(flaw, 'MSG-2'));
+    if (channel.encoding === 'cbor' && !this.#compact && hasCompactFrame(bytes))
+      onBreach(new Breach('a compact frame came, and the welcome does not list "compact"', 'VER-3'));
     const before = this.received;
     for (const frame of frames) {
       if (isControl(frame)) this.#control(frame);
@@ -131,11 +172,22 @@ export class RawLink {
     if (this.resumable && this.received > before) this.send({ kind: 'link.ack', received: this.received });
   }
 
+  #undecodable(encoding: Encoding, bytes: Uint8Array, error: unknown): Breach {
+    if (this.overStdio && encoding === 'json' && !isWhole(textOf(bytes))) return torn(textOf(bytes));
+    const tooDeep = error instanceof ConnectionError && error.code === 'limit_exceeded';
+    return new Breach(
+      messageOf(error),
+      tooDeep ? 'LIM-1' : error instanceof MalformedBytes ? 'MSG-3' : 'MSG-2',
+    );
+  }
+
   #control(frame: RawFrame): void {
     if (frame.kind === 'link.ping') this.send({ kind: 'link.pong' });
     else if (frame.kind === 'link.pong') this.pongs++;
     else if (frame.kind === 'link.close') this.down = `it closed the link: ${goodbyeOf(frame).message}`;
     else if (frame.kind === 'link.ack' && this.resumable) this.#acknowledge(frame);
+    else if (frame.kind === 'link.ack')
+      this.#hooks.onBreach(new Breach('link.ack came, and the welcome does not list "resume"', 'VER-3'));
   }
 
   #acknowledge(frame: RawFrame): void {
@@ -144,7 +196,7 @@ export class RawLink {
       this.#hooks.onBreach(new Breach(`link.ack: ${describeIssues(error?.issues ?? [])}`, 'MSG-4'));
     } else if (data.received < this.acknowledged || data.received > this.sent.length) {
       const problem = `it acknowledged ${data.received} frames of ${this.sent.length}, after ${this.acknowledged}`;
-      this.#hooks.onBreach(new Breach(problem, 'RES-1'));
+      this.#hooks.onBreach(new Breach(problem, this.#renewed ? 'RES-4' : 'RES-1'));
     } else {
       this.acknowledged = data.received;
     }

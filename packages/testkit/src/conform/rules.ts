@@ -14,6 +14,9 @@ const versioning = section('versioning');
 
 /** The rules of the spec that are checked, in its order. */
 export const rules = {
+  'TR-1': transports('gives each JSON message one line'),
+  'TR-2': transports('reads CBOR records from a byte stream'),
+  'TR-3': transports('keeps to one encoding'),
   'TR-4': transports('exits when its input ends'),
   'MSG-1': messages('takes a list of frames'),
   'MSG-2': messages('keeps to the data model'),
@@ -22,8 +25,10 @@ export const rules = {
   'HS-1': handshake('opens with a hello'),
   'HS-2': handshake('presents the token'),
   'HS-3': handshake('answers a ping'),
+  'HS-4': handshake('starts no call after link.close'),
   'REG-1': registration('registers its tools'),
   'REG-2': registration('describes each tool validly'),
+  'REG-3': registration('gives each registration a new id'),
   'CALL-1': calls('accepts or rejects a call, once'),
   'CALL-2': calls('rejects unfit arguments'),
   'CALL-3': calls('rejects an unknown tool'),
@@ -48,9 +53,11 @@ export const rules = {
   'RES-1': resume('acknowledges what it receives'),
   'RES-2': resume('asks to resume after a drop'),
   'RES-3': resume('replays exactly what was lost'),
+  'RES-4': resume('starts afresh when a resume is refused'),
   'LIM-1': limits("keeps within the host's message limits"),
   'VER-1': versioning('ignores unknown fields'),
   'VER-2': versioning('skips unknown kinds'),
+  'VER-3': versioning('uses no feature that was not agreed'),
 };
 
 export type RuleId = keyof typeof rules;
@@ -67,3 +74,9 @@ export class Breach extends Error {
 
 /** The check does not apply to this provider or transport. */
 export class NotApplicable extends Error {}
+
+export class MissingTool extends NotApplicable {
+  constructor(readonly tool: string) {
+    super(`the provider has no "${tool}" tool`);
+  }
+}

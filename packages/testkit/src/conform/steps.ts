@@ -11,6 +11,8 @@ export interface Check {
   readonly rule: RuleId;
   /** Rules that are judged frame by frame, and that this check gives the provider a chance to break. */
   readonly exercises?: readonly RuleId[];
+  /** It is skipped if one of these has failed, since it would blame the same fault on another rule. */
+  readonly relies?: readonly RuleId[];
   /** Nothing else can be checked if it fails. */
   readonly vital?: boolean;
   run(host: DifficultHost): Promise<void>;
@@ -18,6 +20,19 @@ export interface Check {
 
 /** How long a provider is given to do something that it must not. */
 const TEMPTATION_MS = 40;
+const POLL_MS = 10;
+
+/** Gives the provider a moment to do what it must not. */
+export const linger = () => sleep(TEMPTATION_MS);
+
+/** Adds to a failure of `step` what was unusual about it. */
+export async function during<Result>(oddity: string, step: Promise<Result>): Promise<Result> {
+  try {
+    return await step;
+  } catch (error) {
+    throw error instanceof Breach ? new Breach(`with ${oddity}: ${error.message}`, error.rule) : error;
+  }
+}
 
 export function expectEqual(what: string, actual: unknown, expected: unknown): void {
   if (!isDeepStrictEqual(actual, expected)) {
@@ -59,13 +74,36 @@ export async function echo(host: DifficultHost, value: unknown): Promise<void> {
 /** Returns once the provider has read all that was sent, and has had a moment to act on it. */
 export async function tempt(host: DifficultHost): Promise<void> {
   await echo(host, 'still there?');
-  await sleep(TEMPTATION_MS);
+  await linger();
   await host.until({ what: 'nothing' }, () => true);
 }
 
 export async function readCounter(host: DifficultHost, key: string): Promise<unknown> {
   const { structuredContent } = await resultOf(host, await start(host, 'count', { key, add: 0 }));
   return isRecord(structuredContent) ? structuredContent.count : undefined;
+}
+
+/** Waits for a tool that adds 1 to the counter `key` when it stops. */
+export async function expectStopped(
+  host: DifficultHost,
+  call: CallRecord,
+  key: string,
+  after: string,
+): Promise<void> {
+  const deadline = Date.now() + host.timeoutMs;
+  while ((await readCounter(host, key)) !== 1) {
+    if (Date.now() > deadline)
+      throw new Breach(`${call.tool} had not stopped ${host.timeoutMs} ms after ${after}`);
+    await sleep(POLL_MS);
+  }
+}
+
+/** Starts a tool that streams, and gives it no credit. */
+export async function openStream(host: DifficultHost, tool: string, args: unknown): Promise<CallRecord> {
+  const call = await start(host, tool, args);
+  await host.until({ what: 'result_start' }, () => call.transfer ?? call.outcome);
+  if (!call.isStream) throw new Breach(`${tool} did not start a stream: ${show(call.outcome ?? 'chunks')}`);
+  return call;
 }
 
 /** The id of the call's form number `nth`, from 1, once it has been asked. */

@@ -9,25 +9,52 @@ import {
   waitAtMost,
 } from '#protocol';
 import { type Command, childChannel, listenOnPort, startChild } from '#transport';
-import { conform } from './conform.js';
-import type { ConformReport } from './report.js';
+import { conform, examine, examineAgain } from './conform.js';
+import { DifficultHost } from './difficult-host.js';
+import { type ConformReport, Findings } from './report.js';
+import { Stdio } from './stdio.js';
 import type { ConformOptions } from './subject.js';
 
-/** Starts a provider and checks it over its standard input and output. Rejects if it cannot be started. */
-export async function conformCommand(options: Command & ConformOptions): Promise<ConformReport> {
+/** Starts the provider, with a host to it, for as long as `work` takes. */
+async function withChild<Result>(
+  options: Command & ConformOptions,
+  findings: Findings,
+  work: (host: DifficultHost) => Promise<Result>,
+): Promise<Result> {
   const log: Log = (_level, message) => options.onTrace?.(inert(message));
   const child = await startChild(options, log);
   try {
+    const stdio = new Stdio(child.stdin);
+    const onNoise = (line: string) => {
+      stdio.stray.add(line);
+      log('info', `stdout: ${line}`);
+    };
     // Far above the limit in the welcome, so that a message over that one is measured and the run goes on.
-    const channel = childChannel(child, defaultLimits.maxMessageBytes, log);
+    const channel = childChannel(
+      { ...child, stdin: stdio.input },
+      defaultLimits.maxMessageBytes,
+      log,
+      onNoise,
+    );
     const endInput = () => {
       child.stdin.end();
       return child.ended;
     };
-    return await conform({ channel, endInput }, options);
+    return await work(new DifficultHost({ channel, endInput }, findings, options, stdio));
   } finally {
     await child.stop();
   }
+}
+
+/** Starts a provider and checks it over its standard input and output. Rejects if it cannot be started. */
+export async function conformCommand(options: Command & ConformOptions): Promise<ConformReport> {
+  const findings = new Findings();
+  const { host, finished } = await withChild(options, findings, async (host) => ({
+    host,
+    finished: await examine(host, findings),
+  }));
+  if (finished) await withChild(options, findings, (second) => examineAgain(second, findings));
+  return findings.report(host.hello?.name, host.subject.channel.encoding);
 }
 
 /** Where to wait for the provider that is to be checked. */

@@ -11,7 +11,8 @@ export const formChecks: Check[] = [
         { action: 'cancel' },
         { action: 'decline', reason: 'unattended' },
         { action: 'cancel', reason: 'timed_out' },
-        saying('last'),
+        saying(''),
+        saying('last é 漢 🙂'),
       ];
       const call = await start(host, 'ask', { forms: answers.length });
       for (const [at, given] of answers.entries()) {
@@ -42,6 +43,20 @@ export const formChecks: Check[] = [
       host.send(answer(call, withdrawn, saying('stale')));
       host.send(answer(call, open, saying('fresh')));
       await expectReturn(host, call, { answers: [saying('fresh')] });
+    },
+  },
+  {
+    rule: 'FORM-5',
+    relies: ['FORM-3', 'FORM-4'],
+    async run(host) {
+      const call = await start(host, 'ask', { forms: 2 });
+      const first = await formOf(host, call, 1);
+      host.send(answer(call, `${first.slice(0, 200)}-never-asked`, saying('stray')));
+      host.send(answer(call, first, saying('one')));
+      const second = await formOf(host, call, 2);
+      host.send(answer(call, first, saying('again')));
+      host.send(answer(call, second, saying('two')));
+      await expectReturn(host, call, { answers: [saying('one'), saying('two')] });
     },
   },
 ];

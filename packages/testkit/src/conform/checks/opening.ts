@@ -16,6 +16,22 @@ export async function readHello(host: DifficultHost, ms: number): Promise<Hello>
   return data;
 }
 
+/** Learns the tools of the registration, and answers it. */
+export function takeRegistration(host: DifficultHost): void {
+  const { registrationId, offers = [] } = host.registration ?? {};
+  const refused = [];
+  for (const { offerId, tools } of offers) {
+    for (const tool of tools.map(checkTool)) {
+      if ('reason' in tool) refused.push(tool);
+      else if (host.offerOf.has(tool.name)) refused.push({ name: tool.name, reason: 'the name is taken' });
+      else host.offerOf.set(tool.name, offerId);
+    }
+  }
+  const [first] = refused;
+  host.send({ kind: `${PREFIX}registered`, registrationId, refused: refused.slice(0, 1) });
+  if (first) throw new Breach(`tool "${first.name}": ${first.reason}`);
+}
+
 export const openingChecks: Check[] = [
   {
     rule: 'HS-1',
@@ -46,21 +62,8 @@ export const openingChecks: Check[] = [
   },
   {
     rule: 'REG-2',
-    async run(host) {
-      const { registrationId, offers = [] } = host.registration ?? {};
-      const refused = [];
-      for (const { offerId, tools } of offers) {
-        for (const tool of tools.map(checkTool)) {
-          if ('reason' in tool) refused.push(tool);
-          else if (host.offerOf.has(tool.name))
-            refused.push({ name: tool.name, reason: 'the name is taken' });
-          else host.offerOf.set(tool.name, offerId);
-        }
-      }
-      const [first] = refused;
-      host.send({ kind: `${PREFIX}registered`, registrationId, refused: refused.slice(0, 1) });
-      if (first) throw new Breach(`tool "${first.name}": ${first.reason}`);
-    },
+    exercises: ['REG-3'],
+    run: async (host) => takeRegistration(host),
   },
   {
     rule: 'REG-1',

@@ -9,20 +9,22 @@ import {
   echo,
   expectEqual,
   expectReturn,
+  expectStopped,
   formOf,
   readCounter,
   saying,
   start,
+  tempt,
 } from '../steps.js';
-import { readHello } from './opening.js';
+import { readHello, takeRegistration } from './opening.js';
 
 function needResume({ subject, link }: DifficultHost): void {
   if (!subject.nextChannel) throw new NotApplicable('this transport has no resume');
   if (!link.resumable) throw new NotApplicable('the provider does not offer resume');
 }
 
-/** Cuts the socket, sends what `meanwhile` does into the void, and resumes. Returns the hello's `attempt`. */
-async function cutAndResume(host: DifficultHost, meanwhile?: () => void): Promise<number> {
+/** Cuts the socket, sends what `meanwhile` does into the void, and waits for a hello that asks to resume. */
+async function cut(host: DifficultHost, meanwhile?: () => void) {
   const { link, subject, waiting } = host;
   let next: Channel | undefined;
   void subject.nextChannel?.().then((channel) => {
@@ -44,13 +46,19 @@ async function cutAndResume(host: DifficultHost, meanwhile?: () => void): Promis
         `it claims ${resume.received} frames of ${written}, having acknowledged ${link.acknowledged}`,
       );
     }
-    host.welcome({ received: link.received });
-    link.replayFrom(resume.received);
-    return resume.attempt;
+    return resume;
   } catch (error) {
     link.down = 'the link was not resumed';
     throw error instanceof Breach ? new Breach(error.message, error.rule ?? 'RES-2') : error;
   }
+}
+
+/** Returns the hello's `attempt`. */
+async function cutAndResume(host: DifficultHost, meanwhile?: () => void): Promise<number> {
+  const { received, attempt } = await cut(host, meanwhile);
+  host.welcome({ received: host.link.received });
+  host.link.replayFrom(received);
+  return attempt;
 }
 
 export const resumeChecks: Check[] = [
@@ -95,6 +103,33 @@ export const resumeChecks: Check[] = [
       await expectReturn(host, untold, { count: 11 });
       if (asking) await expectReturn(host, asking, { answers: [saying('across')] });
       expectEqual('the counter after the replay', await readCounter(host, key), 11);
+    },
+  },
+  {
+    rule: 'RES-4',
+    async run(host) {
+      needResume(host);
+      const { link } = host;
+      const key = host.newId();
+      const waiting = host.offerOf.has('wait') ? await start(host, 'wait', { key }) : undefined;
+      if (waiting) await host.until({ what: 'the progress of wait' }, () => waiting.progressed);
+      const unheard = await accepted(host, host.call('echo', { value: 'never to be replayed' }));
+      const lost = link.lost;
+      link.deaf = true;
+      host.send(unheard.frame('admitted'));
+      await host.until({ what: 'a result to lose' }, () => link.lost > lost);
+      await cut(host);
+      host.renew();
+      host.welcome();
+      try {
+        await host.until({ what: 'register, on a link that was not resumed' }, () => host.registration);
+      } catch (error) {
+        link.down ??= 'the new link has no tools';
+        throw error;
+      }
+      takeRegistration(host);
+      if (waiting) await expectStopped(host, waiting, key, 'its link was replaced');
+      await tempt(host);
     },
   },
 ];
