@@ -1,3 +1,5 @@
+import { commandInvariants } from '../foreign/invariants.js';
+
 import { sessionInvariants } from '../sessions/invariants.js';
 
 /** What the fuzzer and the explorer check, by the name that a failure reports. */
@@ -21,6 +23,7 @@ export const invariants = {
     'Your own policy and handlers do not throw, give valid answers, and settle when they are told to.',
   'after-run': 'Your own afterRun does not throw.',
   ...sessionInvariants,
+  ...commandInvariants,
 } as const;
 
 export type Invariant = keyof typeof invariants;
