@@ -4,11 +4,16 @@ import { test } from 'node:test';
 import { explore } from 'capbroker/testkit';
 import { stateMachinePage } from '../../../docs/generate.js';
 
-const exploration = explore({ calls: 1 });
+const exploration = explore({ calls: 2 });
 
 test('every state that one call can reach keeps the invariants', () => {
   assert.deepEqual(exploration.failures, []);
   assert.ok(exploration.oneCall.states > 1_000);
+});
+
+test('two calls on one broker keep to the model of what they share', () => {
+  assert.deepEqual(exploration.failures, []);
+  assert.ok(exploration.twoCalls.states > 1_000);
 });
 
 test('the state machine in the docs is the one in the code', () => {

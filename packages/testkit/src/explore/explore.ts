@@ -10,43 +10,34 @@ export interface Exploration {
   readonly kinds: number;
   /** Of one call, over all kinds. Each transition is one run of the real `step`, checked against the model. */
   readonly oneCall: { readonly states: number; readonly transitions: number };
-  /** Of two calls on one connection, over every pair of kinds. */
+  /** Of two calls on one connection. Each transition is one move on a real `InvocationBroker`, checked against a model. */
   readonly twoCalls: { readonly states: number; readonly transitions: number };
   readonly failures: readonly Counterexample[];
   /** Every transition that does something. An ending is `ended OUTCOME`. */
   readonly rules: readonly { readonly from: string; readonly event: string; readonly to: string }[];
 }
 
-/** Visits every state that the broker's pure `step` can reach within a small bound, and checks the invariants in each. */
+/** Visits every state that the broker's pure `step` can reach within a small bound, then those of two calls on one broker. */
 export function explore({ calls = 2 }: { readonly calls?: 1 | 2 } = {}): Exploration {
   const rules = new Map<string, Exploration['rules'][number]>();
   const kinds = [...kindsOfCall()];
   const graphs = kinds.map((terms) =>
     buildGraph(terms, (from, event, to) => rules.set(`${from} ${event} ${to}`, { from, event, to })),
   );
-  const failures = [
+  const alone = [
     ...graphs.flatMap(({ counterexample }) => counterexample ?? []),
     ...kinds.flatMap((terms) => findLeftover(terms) ?? []),
-  ].slice(0, 1);
+  ];
   const oneCall = { states: 0, transitions: 0 };
-  const twoCalls = { states: 0, transitions: 0 };
-  for (const [at, graph] of graphs.entries()) {
-    oneCall.states += graph.next.length;
+  for (const graph of graphs) {
+    oneCall.states += graph.states;
     oneCall.transitions += graph.transitions;
-    for (const other of calls === 2 && failures.length === 0 ? graphs.slice(at) : []) {
-      const { states, transitions, outstays } = visitPairs(graph, other);
-      twoCalls.states += states;
-      twoCalls.transitions += transitions;
-      if (outstays && failures.length === 0) {
-        failures.push({
-          invariant: 'nothing-left',
-          message: 'a call holds on to a lost connection',
-          terms: graph.kind,
-          events: [],
-        });
-      }
-    }
   }
+  const { counterexample, ...twoCalls } =
+    calls === 2 && alone.length === 0
+      ? visitPairs()
+      : { states: 0, transitions: 0, counterexample: undefined };
+  const failures = counterexample ? [counterexample] : alone.slice(0, 1);
   return {
     bound: { calls, forms: MOST_FORMS, chunks: MOST_CHUNKS },
     kinds: kinds.length,

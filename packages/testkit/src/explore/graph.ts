@@ -3,7 +3,7 @@ import { resolveLimits } from '#protocol';
 import type { Violation } from '../fuzz/invariants.js';
 import { type ModelTerms, newModel } from '../fuzz/model.js';
 import { advance } from './advance.js';
-import { CONNECTION_LOST, movesOf, type Node } from './moves.js';
+import { movesOf, type Node } from './moves.js';
 
 export const MOST_FORMS = 2;
 const limits = resolveLimits({
@@ -19,15 +19,9 @@ export interface Counterexample extends Violation {
   readonly events: readonly string[];
 }
 
-/** Every state that one kind of call can reach, numbered from 0, the first. */
+/** All that one kind of call can reach. */
 export interface Graph {
-  readonly kind: Counterexample['terms'];
-  /** For each state, the other states that its own events lead to. */
-  readonly next: readonly (readonly number[])[];
-  /** For each state, where the loss of the connection leads. */
-  readonly onLoss: readonly number[];
-  readonly holdsConnection: readonly boolean[];
-  readonly isClosingPrompt: readonly boolean[];
+  readonly states: number;
   readonly transitions: number;
   readonly counterexample: Counterexample | undefined;
 }
@@ -98,15 +92,12 @@ export function buildGraph(
   const nodes = [start.node];
   const ids = new Map([[keyOf(start.node), 0]]);
   const paths: (readonly string[])[] = [[]];
-  const next: number[][] = [];
   const certain: number[][] = [];
-  const onLoss: number[] = [];
   let transitions = 0;
   let broken = start.violation && { ...start.violation, events: ['dispatch'] };
 
   for (const [at, node] of nodes.entries()) {
     if (broken) break;
-    const targets = new Set<number>();
     const sure: number[] = [];
     for (const move of movesOf(node)) {
       const transition = step(node.state, move.event);
@@ -122,12 +113,9 @@ export function buildGraph(
       transitions++;
       broken ??= violation && { ...violation, events };
       if (move.isCertain) sure.push(id);
-      if (move.name === CONNECTION_LOST) onLoss[at] = id;
-      else if (id !== at) targets.add(id);
       const isIgnored = transition.effects.length === 0 && reached.state.phase === node.state.phase;
       if (!isIgnored) onRule(node.state.phase, move.name, ending ? `ended ${ending}` : reached.state.phase);
     }
-    next.push([...targets]);
     certain.push(sure);
   }
 
@@ -140,11 +128,7 @@ export function buildGraph(
     };
   const { limits: _limits, ...kind } = terms;
   return {
-    kind,
-    next,
-    onLoss,
-    holdsConnection: nodes.map(({ state: { phase } }) => phase !== 'ended' && phase !== 'draining'),
-    isClosingPrompt: nodes.map(({ state }) => state.phase === 'withdrawing' && !state.connected),
+    states: nodes.length,
     transitions,
     counterexample: broken && { ...broken, terms: kind },
   };

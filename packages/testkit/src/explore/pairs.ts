@@ -1,44 +1,119 @@
-import type { Graph } from './graph.js';
+import { isDeepStrictEqual } from 'node:util';
+import type { Invariant } from '../fuzz/invariants.js';
+import type { Counterexample } from './graph.js';
+import {
+  ADMISSIONS,
+  FIRST_PAIR,
+  PAIR_MOVES,
+  type PairMove,
+  type PairSetting,
+  predict,
+  type Sight,
+} from './pair-model.js';
+import { PairRig } from './pair-rig.js';
 
 export interface PairCount {
   readonly states: number;
   readonly transitions: number;
-  /** Whether some state keeps a lost connection for any reason but a prompt that is closing. */
-  readonly outstays: boolean;
+  readonly counterexample: Counterexample | undefined;
+}
+
+const CHECKS: readonly (readonly [keyof Sight, Invariant, string])[] = [
+  ['events', 'true-account', 'the frames, callbacks and outcomes of the two calls'],
+  ['idle', 'registrations', 'the registrations reported idle'],
+  ['held', 'registrations', 'the registrations held'],
+  ['size', 'nothing-left', 'the calls that have not settled'],
+  ['bufferedChunks', 'nothing-left', 'the chunks charged to the budget'],
+  ['timers', 'timer', 'the timers of the two calls'],
+];
+
+function* settings(): Generator<PairSetting> {
+  for (const [at, one] of ADMISSIONS.entries())
+    for (const other of ADMISSIONS.slice(at))
+      for (const second of ['a', 'b'])
+        for (const maxCallsPerConnection of [2, 1])
+          yield { admissions: [one, other], registrations: ['a', second], maxCallsPerConnection };
+}
+
+function compare(
+  setting: PairSetting,
+  path: readonly PairMove[],
+  expected: Sight,
+  seen: Sight,
+): Counterexample | undefined {
+  const broken = CHECKS.find(([part]) => !isDeepStrictEqual(seen[part], expected[part]));
+  if (!broken) return undefined;
+  const [part, invariant, what] = broken;
+  const [first] = setting.admissions;
+  return {
+    invariant,
+    message: `${what} are ${JSON.stringify(seen[part])}, not ${JSON.stringify(expected[part])}, with ${JSON.stringify(setting)}`,
+    terms: {
+      admittedAtOnce: first === 'at_once',
+      asksPermission: first === 'permission',
+      hasFormHandler: true,
+      hasConsumer: false,
+      resetOnProgress: false,
+    },
+    events: path.map((move) => ('call' in move ? `${move.act} ${move.call}` : move.act)),
+  };
+}
+
+/** A broker cannot be copied, so once a move has left a state, a new one is led back there by the shortest way. */
+function visit(setting: PairSetting): PairCount {
+  const start: readonly PairMove[] = [];
+  const queue = [{ pair: FIRST_PAIR, path: start }];
+  const seen = new Set([JSON.stringify(FIRST_PAIR)]);
+  let transitions = 0;
+  for (const { pair, path } of queue) {
+    const here = JSON.stringify(pair);
+    let rig: PairRig | undefined;
+    let made = path;
+    for (const move of PAIR_MOVES) {
+      const predicted = predict(setting, pair, move);
+      if (!predicted) continue;
+      if (!rig) {
+        rig = new PairRig(setting);
+        made = path;
+        for (const one of path) rig.make(one);
+      }
+      rig.make(move);
+      made = [...made, move];
+      transitions++;
+      const counterexample = compare(setting, made, predicted.sight, rig.look());
+      if (counterexample) return { states: seen.size, transitions, counterexample };
+      const key = JSON.stringify(predicted.next);
+      if (!seen.has(key)) queue.push({ pair: predicted.next, path: [...path, move] });
+      seen.add(key);
+      if (key !== here) rig = undefined;
+    }
+  }
+  return { states: seen.size, transitions, counterexample: undefined };
+}
+
+function visitAll(): PairCount {
+  let states = 0;
+  let transitions = 0;
+  for (const setting of settings()) {
+    const found = visit(setting);
+    states += found.states;
+    transitions += found.transitions;
+    if (found.counterexample) return { states, transitions, counterexample: found.counterexample };
+  }
+  return { states, transitions, counterexample: undefined };
 }
 
 /**
- * Visits every interleaving of two calls on one connection. `step` sees one call at a time, so each call's
- * transitions are those of its own graph; what the two share is the loss of the connection.
+ * Makes every move in every state of two calls on one connection of a real broker. It checks what they share:
+ * the routing of frames, the connection and its limit, registrations, the byte budget, and closing.
  */
-export function visitPairs(one: Graph, other: Graph): PairCount {
-  const width = other.next.length;
-  const seen = new Uint8Array(one.next.length * width);
-  const queue = new Uint32Array(seen.length);
-  let states = 0;
-  let transitions = 0;
-  let outstays = false;
-  const visit = (left: number, right: number) => {
-    const pair = left * width + right;
-    transitions++;
-    if (seen[pair]) return;
-    seen[pair] = 1;
-    queue[states++] = pair;
-  };
-  const lingers = (graph: Graph, state: number) =>
-    graph.holdsConnection[state] && !graph.isClosingPrompt[state];
-
-  visit(0, 0);
-  for (let at = 0; at < states; at++) {
-    const pair = queue[at] ?? 0;
-    const left = Math.floor(pair / width);
-    const right = pair % width;
-    for (const target of one.next[left] ?? []) visit(target, right);
-    for (const target of other.next[right] ?? []) visit(left, target);
-    const lostLeft = one.onLoss[left] ?? left;
-    const lostRight = other.onLoss[right] ?? right;
-    visit(lostLeft, lostRight);
-    if (lingers(one, lostLeft) || lingers(other, lostRight)) outstays = true;
+export function visitPairs(): PairCount {
+  // Most calls end in an error, and their stacks would cost more time and memory than all the rest.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    return visitAll();
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
   }
-  return { states, transitions: transitions - 1, outstays };
 }
