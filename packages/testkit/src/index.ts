@@ -1,5 +1,7 @@
 export * from './conform/index.js';
 export { type Exploration, explore } from './explore/explore.js';
+export type { FuzzCommand } from './foreign/launch.js';
+export type { CommandOption } from './foreign/option.js';
 export { providerFrameArbitrary, type Schedule, scheduleArbitrary } from './fuzz/arbitraries.js';
 export { type FuzzOptions, type FuzzReport, fuzz, runSchedule } from './fuzz/fuzz.js';
 export { invariants, type Violation } from './fuzz/invariants.js';

@@ -25,6 +25,8 @@ export function addFuzz(program: Command): void {
     .description(
       'Run the real host and provider SDK through random orderings of frames, timers, answers and faults',
     )
+    .usage('[options] [-- COMMAND...]')
+    .argument('[command...]', 'fuzz this provider of the fixture tools in protocol/conformance.md instead')
     .option(
       '--seed <number>',
       'the same seed makes the same runs (default: random)',
@@ -32,25 +34,29 @@ export function addFuzz(program: Command): void {
     )
     .option(
       '--runs <count>',
-      'how many schedules (default: 1000, or no limit with --time)',
+      'how many schedules (default: 1000, 100 for a command, or no limit with --time)',
       wholeNumber(1, Number.MAX_SAFE_INTEGER),
     )
     .option('--time <duration>', 'stop after this long, such as 30s or 5m', duration)
     .option('--provider <module>', 'fuzz the tools that this module exports; they really run')
+    .option(
+      '--timeout <duration>',
+      "the longest wait for any one of a command's replies (default: 5s)",
+      duration,
+    )
+    .option('--startup <duration>', "the longest wait for a command's hello (default: 15s)", duration)
     .option('--save <file>', "where to write a failure's transcript (default: a temporary folder)")
     .addOption(new Option('--replay <file>', 'run one transcript again').conflicts(random))
     .addOption(
-      new Option('--explore', 'visit every state of the pure state machine within a small bound').conflicts([
-        ...random,
-        'replay',
-        'provider',
-        'mermaid',
-      ]),
+      new Option(
+        '--explore',
+        'visit every state of one call, and of two on one broker, within a small bound',
+      ).conflicts([...random, 'replay', 'provider', 'mermaid']),
     )
     .option('--mermaid', 'print a failure or a replay as a Mermaid sequence diagram')
     .option('--json', 'print the report as JSON')
-    .action(async (flags: FuzzFlags) => {
+    .action(async (words: string[], flags: FuzzFlags) => {
       const { runFuzz } = await import('./fuzz.js');
-      await runFuzz(flags);
+      await runFuzz(words, flags);
     });
 }

@@ -2,18 +2,20 @@ import { readFile } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import {
   explore,
+  type FuzzCommand,
+  type FuzzOptions,
   formatTrace,
   fuzz,
   invariants,
-  type OwnCode,
   type Replay,
   replay,
   toMermaid,
 } from 'capbroker/testkit';
-import { inert, messageOf } from '#protocol';
+import { ConnectionError, inert, messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
 import { loadModule, type OwnModule } from './load-tools.js';
 import { divertOutput, exitSoon, watchModule } from './own-tools.js';
+import { commandFrom, wordsFor } from './provider-command.js';
 import { replayCommand, saveTranscript } from './save.js';
 
 export interface FuzzFlags {
@@ -22,6 +24,8 @@ export interface FuzzFlags {
   readonly time?: number;
   readonly replay?: string;
   readonly provider?: string;
+  readonly timeout?: number;
+  readonly startup?: number;
   readonly explore?: boolean;
   readonly save?: string;
   readonly mermaid?: boolean;
@@ -46,11 +50,11 @@ function runExplorer({ json }: FuzzFlags): void {
   const { bound, kinds, oneCall, twoCalls, failures } = report;
   if (json) printJson(report);
   else {
-    print(
-      `Bound: ${bound.calls} calls of ${kinds} kinds, ${bound.forms} forms and ${bound.chunks} chunks each.\n`,
-    );
+    print(`Bound: ${kinds} kinds of call, with ${bound.forms} forms and ${bound.chunks} chunks each.\n`);
     print(`One call:  ${count(oneCall.states)} states, ${count(oneCall.transitions)} transitions.\n`);
-    print(`Two calls: ${count(twoCalls.states)} states, ${count(twoCalls.transitions)} transitions.\n`);
+    print(
+      `Two calls: ${count(twoCalls.states)} states, ${count(twoCalls.transitions)} transitions on one broker.\n`,
+    );
     if (failures.length === 0) print('Every invariant holds.\n');
   }
   const [failure] = failures;
@@ -60,7 +64,7 @@ function runExplorer({ json }: FuzzFlags): void {
     );
 }
 
-async function runReplay(file: string, code: OwnCode | undefined, flags: FuzzFlags): Promise<void> {
+async function runReplay(file: string, code: FuzzOptions | undefined, flags: FuzzFlags): Promise<void> {
   const run = await readFile(file)
     .then((bytes) => replay(JSON.parse(legacyHookDecode(bytes)), code))
     .catch((error) => {
@@ -89,19 +93,24 @@ function progressReporter(): { update(totals: { runs: number; steps: number }): 
   };
 }
 
-/** A mistake in a module's exports, as opposed to a bug that fuzzing found. */
+/** A mistake in a module's exports, or a command that is no provider of the fixture tools, as opposed to a bug that fuzzing found. */
 function asMisuse(error: unknown): never {
-  throw error instanceof TypeError ? new UsageError(error.message) : error;
+  const isUnfit = error instanceof ConnectionError && error.code === 'start_failed';
+  throw error instanceof TypeError || isUnfit ? new UsageError(error.message) : error;
 }
 
-async function runRandom(given: OwnModule | undefined, flags: FuzzFlags): Promise<void> {
+async function runRandom(
+  given: OwnModule | undefined,
+  flags: FuzzFlags,
+  command?: FuzzCommand,
+): Promise<void> {
   const { code, neverRan = [] } = given && flags.provider ? watchModule(given, flags.provider) : { code: {} };
   const progress = progressReporter();
   const interrupted = new AbortController();
   const interrupt = () => interrupted.abort();
   process.once('SIGINT', interrupt);
   const { seed, runs, time: timeMs } = flags;
-  const options = { seed, runs, timeMs, signal: interrupted.signal, onProgress: progress.update };
+  const options = { seed, runs, timeMs, command, signal: interrupted.signal, onProgress: progress.update };
   const report = await fuzz(Object.assign(code, options))
     .catch(asMisuse)
     .finally(() => {
@@ -121,13 +130,19 @@ async function runRandom(given: OwnModule | undefined, flags: FuzzFlags): Promis
     return;
   }
 
-  const again = replayCommand(await saveTranscript(failure.transcript, flags.save), flags.provider);
+  const subject = command ? wordsFor(command) : flags.provider ? ['--provider', flags.provider] : [];
+  const again = replayCommand(await saveTranscript(failure.transcript, flags.save), subject);
   const lead = failure.caveat ? `${failure.caveat}\nTo try it in a fresh process` : 'To see it again';
   process.stderr.write(`${summary}.\n${lead}: ${inert(again)}\n`);
   throw new Error(`${failure.violation.invariant}: ${failure.violation.message}`);
 }
 
-export async function runFuzz(flags: FuzzFlags): Promise<void> {
+export async function runFuzz(words: readonly string[], flags: FuzzFlags): Promise<void> {
+  const command = commandFrom(words, flags);
+  if (command)
+    return flags.replay === undefined
+      ? runRandom(undefined, flags, command)
+      : runReplay(flags.replay, { command }, flags);
   if (flags.explore) return runExplorer(flags);
   const run = (own?: OwnModule) =>
     flags.replay === undefined ? runRandom(own, flags) : runReplay(flags.replay, own, flags);

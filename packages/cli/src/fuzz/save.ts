@@ -18,9 +18,11 @@ export async function saveTranscript(transcript: Transcript, wanted?: string): P
   }
 }
 
-const quoted = (path: string) => (/^[\w./:\\-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);
+/** A backslash is part of a path on Windows, and an escape anywhere else. */
+const PLAIN_WORD = process.platform === 'win32' ? /^[\w./:\\-]+$/ : /^[\w./:-]+$/;
+const quoted = (path: string) => (PLAIN_WORD.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`);
 
 /** A command to paste into a shell. */
-export function replayCommand(file: string, provider: string | undefined): string {
-  return `capbroker fuzz --replay ${quoted(file)}${provider ? ` --provider ${quoted(provider)}` : ''}`;
+export function replayCommand(file: string, options: readonly string[]): string {
+  return ['capbroker', 'fuzz', '--replay', file, ...options].map(quoted).join(' ');
 }

@@ -1,3 +1,5 @@
+import { type CommandOption, commandOf } from '../foreign/option.js';
+import { commandSubject } from '../foreign/subject.js';
 import type { Schedule } from './arbitraries.js';
 import { Dice } from './dice.js';
 import { playSchedule } from './host-subject.js';
@@ -9,10 +11,10 @@ import { roundOf } from './subjects.js';
 import type { HostTranscript } from './transcript.js';
 
 /** What to fuzz, and for how long. */
-export interface FuzzOptions extends OwnCode {
+export interface FuzzOptions extends OwnCode, CommandOption {
   /** The same seed makes the same runs. Default: a random one. */
   readonly seed?: number;
-  /** Default: 1,000, or no limit if `timeMs` is given. */
+  /** Default: 1,000 (100 for a `command`), or no limit if `timeMs` is given. */
   readonly runs?: number;
   readonly timeMs?: number;
   /** Stops after the run in progress. */
@@ -39,6 +41,10 @@ export interface ScheduleRun {
 }
 
 const DEFAULT_RUNS = 1_000;
+/** Each starts a process. */
+const DEFAULT_COMMAND_RUNS = 100;
+const COMMAND_CAVEAT =
+  "It did not reproduce when it was replayed. It may depend on the timing of the provider's threads or tasks, so replay it several times.";
 /** How many runs that passed are kept, to tell a failure from the state that one left behind. */
 const CONTROLS = 8;
 
@@ -60,11 +66,13 @@ export async function search(
   options: FuzzOptions,
 ): Promise<Omit<FuzzReport, 'failures'> & { found?: Found }> {
   const { seed = Math.floor(Math.random() * 2 ** 31), timeMs = Infinity, signal, onProgress } = options;
-  const { runs: mostRuns = timeMs === Infinity ? DEFAULT_RUNS : Number.MAX_SAFE_INTEGER } = options;
+  const command = commandOf(options);
+  const usualRuns = command ? DEFAULT_COMMAND_RUNS : DEFAULT_RUNS;
+  const { runs: mostRuns = timeMs === Infinity ? usualRuns : Number.MAX_SAFE_INTEGER } = options;
   if (!Number.isSafeInteger(mostRuns) || mostRuns < 1)
     throw new RangeError(`runs must be a whole number from 1, not ${mostRuns}.`);
   checkOwnCode(options);
-  const round = await roundOf(options);
+  const round: Subject<Recording>[] = command ? [commandSubject(command)] : await roundOf(options);
   const until = Date.now() + timeMs;
   // Hashed once more, or two seeds that are one stride of the dice apart would make the same runs.
   const dice = new Dice(new Dice(seed).below(2 ** 32));
@@ -75,7 +83,8 @@ export async function search(
   do {
     const subject = dice.pick(round);
     const run = await subject.improvise(dice.below(2 ** 31), reached);
-    const passed = history.get(subject) ?? [];
+    // A process of its own leaves no state behind, so it needs no controls.
+    const passed = command ? [] : (history.get(subject) ?? []);
     if (run.violation) found = { ...run, violation: run.violation, subject, passed };
     history.set(subject, [...passed, run.transcript].toSpliced(1, passed.length < CONTROLS ? 0 : 1));
     totals.runs++;
@@ -88,5 +97,8 @@ export async function search(
 /** Runs capbroker, or code of your own on it, through random orderings of everything that can happen to a call. */
 export async function fuzz(options: FuzzOptions = {}): Promise<FuzzReport> {
   const { found, reached, ...totals } = await search(options);
-  return { ...totals, failures: found ? [await confirm(found)] : [], reached };
+  const failure = found && (await confirm(found));
+  if (!failure) return { ...totals, failures: [], reached };
+  const caveat = failure.caveat && options.command ? { caveat: COMMAND_CAVEAT } : {};
+  return { ...totals, failures: [{ ...failure, ...caveat }], reached };
 }

@@ -1,5 +1,4 @@
 import { commandInvariants } from '../foreign/invariants.js';
-
 import { sessionInvariants } from '../sessions/invariants.js';
 
 /** What the fuzzer and the explorer check, by the name that a failure reports. */

@@ -1,3 +1,4 @@
+import { type CommandOption, readCommandTranscript } from '../foreign/option.js';
 import type { Violation } from './invariants.js';
 import { checkOwnCode, type OwnCode } from './own-code.js';
 import type { Recording, Subject } from './subject.js';
@@ -21,8 +22,8 @@ export async function traced(subject: Subject<Recording>, transcript: Recording)
 }
 
 /** Runs a transcript again, exactly. Rejects with a `TypeError` if it is not one. */
-export async function replay(given: unknown, code: OwnCode = {}): Promise<Replay> {
+export async function replay(given: unknown, code: OwnCode & CommandOption = {}): Promise<Replay> {
   checkOwnCode(code);
-  const { subject, transcript } = await readTranscript(given, code);
+  const { subject, transcript } = readCommandTranscript(given, code) ?? (await readTranscript(given, code));
   return traced(subject, transcript);
 }

@@ -26,6 +26,7 @@ const TAINTED =
 
 function* simpler(subject: Subject<Recording>, transcript: Recording): Generator<Recording> {
   const { setup, steps } = transcript;
+  yield* subject.narrow?.(transcript) ?? [];
   for (let size = 1 << Math.log2(steps.length || 1); size >= 1; size >>= 1) {
     for (let at = steps.length - size; at >= 0; at -= size) yield { setup, steps: steps.toSpliced(at, size) };
   }
@@ -53,7 +54,8 @@ async function shrink({ subject, transcript }: Found, fails: (one: Recording) =>
 export async function confirm(found: Found): Promise<FuzzFailure> {
   const { subject, transcript, violation, steps, passed } = found;
   const isSame = (again: Violation | undefined): again is Violation =>
-    again?.invariant === violation.invariant;
+    again !== undefined &&
+    (subject.isSameFault?.(violation, again) ?? again.invariant === violation.invariant);
   const fails = async (one: Recording) => isSame((await subject.play(one)).violation);
   // Where state is left behind, everything fails, and shrinking would strip away the very steps that were to blame.
   const attempt = async () => {
