@@ -24,6 +24,7 @@ const CHANGED: Failure = {
   code: 'capability_lost',
   detail: 'its provider was restarted, and this tool has changed since the snapshot was taken',
 };
+const CANCELLED: Failure = { code: 'cancelled', detail: 'the call was cancelled' };
 const NOW = Promise.resolve();
 
 export interface StartedCall {
@@ -47,6 +48,8 @@ export class Calls implements CallSurroundings {
   readonly #deserted = new AbortController();
   readonly deserted = this.#deserted.signal;
   readonly #nextId = createIdSource();
+  /** Calls that listeners and the policy have heard of, and the broker has not. They nest if those make calls. */
+  readonly #starting: { readonly invocationId: string; failure?: Failure }[] = [];
   #active = 0;
   #onIdle: (() => void) | undefined;
 
@@ -134,6 +137,12 @@ export class Calls implements CallSurroundings {
     return (await outcome).structuredContent;
   }
 
+  cancel(invocationId: string): void {
+    const starting = this.#starting.find((one) => one.invocationId === invocationId);
+    if (starting) starting.failure ??= CANCELLED;
+    else this.#broker.cancel(invocationId, CANCELLED.detail);
+  }
+
   onCallEnded(): void {
     if (--this.#active === 0) this.#onIdle?.();
   }
@@ -193,13 +202,26 @@ export class Calls implements CallSurroundings {
   #begin(call: HostCall, flaw: Failure | undefined): Promise<never> | undefined {
     const { record } = call;
     this.#active++;
-    const stored = this.stream.start(record, this.seats.get(record.context.sessionId)?.journal);
-    // A call that waits for a restart is judged afterwards, on the tool as it then is.
-    const failure = flaw ?? this.#judge.prepare(call, stored ?? (call.locate && NOW));
+    const failure = this.#announceAndJudge(call, flaw);
     if (!failure) return undefined;
     const error = errorFor(record.target?.info.name ?? record.name, failure);
     call.onEnd({ error });
     return Promise.reject(error);
+  }
+
+  #announceAndJudge(call: HostCall, flaw: Failure | undefined): Failure | undefined {
+    const { record, invocationId } = call;
+    const starting = { invocationId, failure: flaw };
+    this.#starting.push(starting);
+    try {
+      const stored = this.stream.start(record, this.seats.get(record.context.sessionId)?.journal);
+      // A call that waits for a restart is judged afterwards, on the tool as it then is.
+      return (
+        starting.failure ?? this.#judge.prepare(call, stored ?? (call.locate && NOW)) ?? starting.failure
+      );
+    } finally {
+      this.#starting.pop();
+    }
   }
 
   /** A call with no route is kept only by the session that started it, whose client will ask after its id. */

@@ -157,7 +157,7 @@ export class Host implements AsyncDisposable {
 
   /** Cancels a call whose signal you do not hold. One that has ended is left alone. */
   cancel(invocationId: string): void {
-    this.#broker.cancel(invocationId, 'the call was cancelled');
+    this.#calls.cancel(invocationId);
   }
 
   tools({ sessionId }: Scope = {}): ToolInfo[] {
