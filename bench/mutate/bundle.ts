@@ -1,4 +1,4 @@
-import { readFileSync, symlinkSync } from 'node:fs';
+import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
@@ -19,8 +19,6 @@ export function keepSwitches({ text, mutants }: Switched, chosen: ReadonlySet<Mu
   });
 }
 
-const SHRINKING = /(?<=const SHRINKING_MS = )[\d_]+/;
-
 /** Writes the probe and all of capbroker into `folder` as one module, and gives its path. */
 export async function bundle(
   files: readonly Switched[],
@@ -33,15 +31,12 @@ export async function bundle(
       .filter((file) => [...file.mutants.values()].some((mutant) => chosen.has(mutant)))
       .map((file) => [file.path, keepSwitches(file, chosen)]),
   );
-  let shrinks = true;
   const plant: Plugin = {
     name: 'plant',
     setup: ({ onLoad }) =>
       onLoad({ filter: /packages.*\.ts$/ }, ({ path }) => {
-        const source = mutated.get(path) ?? readFileSync(path, 'utf8');
-        // Only the verdict is wanted, so a failure is given no time to shrink.
-        if (SHRINKING.test(source)) shrinks = false;
-        return { contents: source.replace(SHRINKING, '-1'), loader: 'ts' };
+        const contents = mutated.get(path);
+        return contents === undefined ? undefined : { contents, loader: 'ts' };
       }),
   };
   const outfile = join(folder, 'probe.mjs');
@@ -61,7 +56,6 @@ export async function bundle(
     logLevel: 'silent',
     plugins: [plant],
   });
-  if (shrinks) throw new Error('The fuzzer has no SHRINKING_MS to set, so each catch would be shrunk.');
   symlinkSync(here('../../node_modules'), join(folder, 'node_modules'), 'junction');
   return outfile;
 }

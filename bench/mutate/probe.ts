@@ -1,12 +1,14 @@
 // The entry of the bundle: sets one finder on the code that it was bundled with.
-import { explore, fuzz } from 'capbroker/testkit';
+import { explore } from 'capbroker/testkit';
+import { search } from '../../packages/testkit/src/fuzz/fuzz.js';
 import { say, startRun, takeReached } from './switches.js';
 
 const [finder, seed, runs] = process.argv.slice(2);
 
 async function find(): Promise<{ invariant: string; message: string; run?: number } | undefined> {
   if (finder === 'explorer') return explore({ calls: 1 }).failures[0];
-  const report = await fuzz({
+  // This is `fuzz` without the replaying and shrinking of what it finds.
+  const report = await search({
     seed: Number(seed),
     runs: Number(runs),
     onProgress() {
@@ -14,8 +16,7 @@ async function find(): Promise<{ invariant: string; message: string; run?: numbe
       say({ is: 'alive' });
     },
   });
-  const [failure] = report.failures;
-  return failure && { ...failure.violation, run: report.runs };
+  return report.found && { ...report.found.violation, run: report.runs };
 }
 
 const found = await find();
