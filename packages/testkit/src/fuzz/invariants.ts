@@ -16,6 +16,8 @@ export const invariants = {
   resume:
     'A live socket is kept, a stale one never takes over, and a link is given up only when resuming it is impossible.',
   registrations: 'A call keeps its registration, and a replaced one is released after its last call.',
+  permissions:
+    'Rules, the policy, modes and grants decide as documented, and the audit trail says what they did.',
   'nothing-left': 'At the end no call, form, timer, buffer, connection or running tool is left.',
   'tool-bug': 'A tool of your own does not crash, fail an assertion or hang, and stops when it is told to.',
   'host-bug':

@@ -1,5 +1,7 @@
 import type * as z from 'zod';
 import { describeIssues, isRecord } from '#protocol';
+import { appSubject } from './app/subject.js';
+import { appTranscriptSchema } from './app/transcript.js';
 import { hostSubject } from './host-subject.js';
 import type { OwnCode } from './own-code.js';
 import type { Recording, Subject } from './subject.js';
@@ -25,6 +27,12 @@ const HOST: Layer = {
   load: async (code) => ({ subject: hostSubject(code), schema: hostTranscriptSchema }),
 };
 
+const APP: Layer = {
+  name: 'app',
+  share: 12,
+  load: async () => ({ subject: appSubject, schema: appTranscriptSchema }),
+};
+
 /** One of its runs takes about as long as a round of the host's. It is loaded late, since it needs SQLite. */
 const SESSIONS: Layer = {
   name: 'sessions',
@@ -32,7 +40,7 @@ const SESSIONS: Layer = {
   load: async () => (await import('../sessions/subject.js')).sessions,
 };
 
-const LAYERS: readonly Layer[] = [HOST, SESSIONS];
+const LAYERS: readonly Layer[] = [HOST, APP, SESSIONS];
 
 /** One round of subjects, each as often as its share. */
 export async function roundOf(code: OwnCode): Promise<Subject<Recording>[]> {
