@@ -56,7 +56,12 @@ export function chooseSetup(dice: Dice): Setup {
   };
 }
 
-function propose(kind: Kind, { model, server, grants, isWritable }: Stage, dice: Dice): Step {
+function propose(
+  kind: Kind,
+  { model, server, grants, isWritable }: Stage,
+  dice: Dice,
+  hasLarge: boolean,
+): Step {
   const calls = [...model.calls.values()];
   const sometimes = (odds: number) => (dice.oneIn(odds) ? true : undefined);
   /** Mostly the latest that fit, so that rivals meet. */
@@ -67,7 +72,7 @@ function propose(kind: Kind, { model, server, grants, isWritable }: Stage, dice:
   const session = dice.oneIn(4) ? 't' : 's';
   const client = dice.pick(CLIENTS);
   const by = model.setup.handlers && dice.oneIn(3) ? 'app' : client;
-  const size: Size = dice.oneIn(14) ? 'large' : dice.oneIn(4) ? 'medium' : 'small';
+  const size: Size = hasLarge && dice.oneIn(6) ? 'large' : dice.oneIn(4) ? 'medium' : 'small';
   const lost = sometimes(12);
   const isLate = dice.oneIn(5);
   const turns = model.lives.get(session)?.turns.size ?? 0;
@@ -164,13 +169,14 @@ export function* chooseSteps(stage: Stage, dice: Dice): Generator<Step> {
   const kinds = KINDS.filter((kind) => kind in COMMON || kind === 'restart' || !dice.oneIn(3)).flatMap(
     (kind) => Array.from({ length: WEIGHTS[kind] }, () => kind),
   );
-  const restsOneIn = dice.pick([2, 4, 8]);
+  const restsOneIn = dice.pick([3, 6, 12]);
+  const hasLarge = dice.oneIn(4);
   yield { do: 'open', session: 's' };
   for (let left = 20 + dice.below(50); left > 0; left--) {
     const isStuck = !stage.model.live('s') || !stage.isWritable;
     const kind = isStuck && dice.oneIn(4) ? (stage.isWritable ? 'open' : 'disk') : dice.pick(kinds);
     const ticks = dice.oneIn(restsOneIn) ? undefined : dice.pick([0, 0, 1, 1, 2, 3, 5, 12]);
     // As it will be read back from a file, with no member that is undefined.
-    yield JSON.parse(JSON.stringify({ ...propose(kind, stage, dice), ticks }));
+    yield JSON.parse(JSON.stringify({ ...propose(kind, stage, dice, hasLarge), ticks }));
   }
 }

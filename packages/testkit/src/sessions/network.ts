@@ -49,6 +49,8 @@ export class Network {
       throw new Error('there was no reply', { cause });
     });
     model.activity++;
+    // A server that has crashed here goes on to close, and may be quicker to reply than to see the cut.
+    either.signal.throwIfAborted();
     if (!isLost) return response;
     model.troubledAt.network = model.moment;
     await response.text();

@@ -43,6 +43,8 @@ export async function startServer(model: Model, file: string | undefined) {
       db: context.store.db,
     }),
   );
+  // A crash here is of the process and not of the machine, so nothing is gained by waiting for the disk.
+  front.db.exec('PRAGMA synchronous = OFF');
   return {
     host,
     provider,
