@@ -2,6 +2,7 @@ import type { CallOptions } from 'capbroker/host';
 import type { ToolResult } from '#protocol';
 import type { AppCall } from './call.js';
 import { sinkAt } from './desk.js';
+import { untyped } from './misuse.js';
 import type { Pinned } from './routes.js';
 import type { World } from './world.js';
 
@@ -54,7 +55,7 @@ function optionsOf(world: World, call: AppCall, pinned: Pinned | undefined): Cal
       call.reports.push(progress);
       return world.spring('onProgress', call, true);
     },
-    ...(flaw === 'bad_option' && JSON.parse(bad[seed % bad.length] ?? '')),
+    ...(flaw === 'bad_option' && untyped(bad[seed % bad.length] ?? '')),
   };
 }
 

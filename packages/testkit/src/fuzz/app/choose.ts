@@ -173,12 +173,16 @@ function forTheme(theme: Theme, { setup }: App, dice: Dice): Step | undefined {
     case 'permissions':
       return dice.pick<Step>([{ do: 'revoke' }, { do: 'swap_ledger' }, { do: 'tick', timer: 'withdrawal' }]);
     case 'strangers':
-      return dice.oneIn(2) ? { do: 'intrude', how: dice.pick(INTRUSIONS) } : undefined;
+      return dice.oneIn(2)
+        ? { do: 'intrude', how: dice.pick(INTRUSIONS) }
+        : { do: 'impostor', seed: dice.below(2 ** 30) };
     case 'closing':
       if (dice.oneIn(5)) return { do: 'close', drain: !dice.oneIn(4), waitForPeople: dice.oneIn(2) };
       return { do: 'tick', timer: dice.oneIn(4) ? 'drain' : 'withdrawal' };
     case 'flaws':
-      return undefined;
+      return dice.oneIn(2)
+        ? { do: dice.pick(['misuse', 'guest'] as const), seed: dice.below(2 ** 30) }
+        : undefined;
   }
 }
 

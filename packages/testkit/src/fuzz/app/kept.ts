@@ -1,6 +1,7 @@
 import type { ProviderHealth } from 'capbroker/host';
 import type { PortLike } from '#protocol';
 import type { SimulatedLink } from '../../simulated-link.js';
+import type { AppCall } from './call.js';
 import { Process } from './process.js';
 import type { StepOf } from './transcript.js';
 
@@ -43,10 +44,8 @@ export class Kept extends Process {
     const { host, clock, setup, isClosing } = this.world;
     if (this.#state === 'unstarted' || (this.#state !== 'kept' && how === 'changed')) {
       // Its name is free only once the calls of its last life have ended.
-      const isInUse = [...this.world.calls.values()].some(
-        ({ provider, outcome }) => provider === 'kept' && !outcome,
-      );
-      if (isClosing || this.isHeld || isInUse) return false;
+
+      if (isClosing || this.isHeld || this.#hasCalls(() => true)) return false;
       [this.#state, this.#next, this.#restarts] = ['kept', 'same', 0];
       const start = ({ signal }: { signal: AbortSignal }) => this.#begin(signal);
       this.track(host.supervise({ name: 'kept', restart: setup.restart, start })).then(
@@ -102,6 +101,8 @@ export class Kept extends Process {
     world.expect('registrations', 'the health of kept', health?.state, due);
     if (health && Boolean(health.reason) === (due === 'up'))
       world.flag('registrations', `kept is ${due}, and its reason is "${health.reason}"`);
+    // A life is over, and the next is planned, only once its calls have ended.
+    if (this.#hasCalls(({ isDoomed }) => isDoomed)) return;
     const restarts = world.clock.pending('restart').length + Number(this.#isHanging);
     world.expect('timer', 'the restarts under way', restarts, Number(due === 'restarting'));
     world.expect(
@@ -109,6 +110,12 @@ export class Kept extends Process {
       'the lives of kept that were not stopped',
       this.#unstopped,
       Number(this.isRunning),
+    );
+  }
+
+  #hasCalls(counts: (call: AppCall) => boolean): boolean {
+    return [...this.world.calls.values()].some(
+      (call) => call.provider === 'kept' && !call.outcome && counts(call),
     );
   }
 

@@ -1,8 +1,12 @@
+import { Dice } from '../dice.js';
 import { TIMEOUT_MS } from './account.js';
 import type { App } from './app.js';
 import type { AppCall } from './call.js';
 import { deny } from './desk.js';
+import { hostGuest } from './guest.js';
+import { meetImpostor } from './impostor.js';
 import { intrude } from './intruder.js';
+import { misuse } from './misuse.js';
 import type { Process } from './process.js';
 import type { Step, StepOf } from './transcript.js';
 
@@ -134,6 +138,12 @@ export function perform(app: App, step: Step): boolean | Promise<void> {
       const isOpen = !app.isClosing && app.traps.size === 0 && (!needsPool || (listed && linkId));
       return Boolean(isOpen) && intrude(app, step.how, linkId);
     }
+    case 'misuse':
+      return !app.isClosing && misuse(app, step.seed);
+    case 'impostor':
+      return meetImpostor(app, new Dice(step.seed));
+    case 'guest':
+      return hostGuest(app, new Dice(step.seed));
     case 'trap':
       app.traps.set(step.at, step.does);
       break;

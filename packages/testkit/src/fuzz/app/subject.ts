@@ -110,7 +110,7 @@ async function simulate(
       started.some(({ isStarting }) => isStarting) &&
       !(hasLoaded || Date.now() > until)
     );
-    hasLoaded ||= started.length > 0;
+    hasLoaded = true;
     check(app, true);
     if (!app.violation) trace?.splice(0);
     await drive(app, take);

@@ -127,6 +127,10 @@ const stepSchema = z.discriminatedUnion('do', [
   move('revoke', {}),
   move('swap_ledger', {}),
   move('intrude', { how: z.enum(INTRUSIONS) }),
+  /** The seed picks the details of these three. The last two are played beside the run's own host. */
+  move('misuse', { seed: z.int().min(0) }),
+  move('impostor', { seed: z.int().min(0) }),
+  move('guest', { seed: z.int().min(0) }),
   move('close', { drain: z.boolean(), waitForPeople: z.boolean() }),
 ]);
 
@@ -134,7 +138,7 @@ const setupSchema = z.object({
   layer: z.literal('app'),
   encoding: z.enum(['cbor', 'json']),
   /** Those that run from the start. `pool` has two instances, `own` is one session's, and the host restarts `kept`. */
-  slots: z.array(slot),
+  slots: z.array(slot).min(1),
   restart: z.boolean(),
   affinity: z.enum(['call', 'session', 'turn']),
   /** Chunks of the default size, and results to match. Otherwise chunks are tiny, and few calls fit on a link. */
