@@ -136,10 +136,26 @@ export function cancelCall(stage: Stage, step: StepOf<'cancel'>): boolean {
   const { life, isAcknowledged } = call;
   for (const other of stage.model.calls.values())
     if (other.life === life && other.callId === callId) other.isCancelled = true;
-  const expects = isAcknowledged && life.doomedAt < 0 ? [] : ['unknown_call'];
+  const expects = isAcknowledged ? [] : ['unknown_call'];
   const request = () => stage.client(by, life.name).cancelCall(callId);
   stage.send({ from: by, what: `cancel ${step.call}`, life, expects }, request, (fate) => {
     if (fate === 'done' && isAcknowledged) call.mustEnd = true;
   });
+  return true;
+}
+
+/** Asks for a call's record, and has the server hold its reply until the call has ended. */
+export function awaitCall(stage: Stage, step: StepOf<'await'>): boolean {
+  const { model } = stage;
+  const found = named(stage, step.call);
+  if (!found?.call.isAcknowledged) return false;
+  const { call, callId } = found;
+  const request = async () => {
+    const record = await stage.client(step.client, call.life.name).getCall(callId, { wait: true });
+    // It asks again every so often, and may by then be asking a later session of the same id.
+    const flaw = !call.life.isGone && flawOfAccount(model, call, record);
+    if (flaw) model.fail('true-account', `as one who waited for it is told, call ${step.call} ${flaw}`);
+  };
+  stage.send({ from: step.client, what: `await ${step.call}`, life: call.life }, request, () => {});
   return true;
 }

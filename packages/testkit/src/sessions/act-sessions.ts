@@ -100,10 +100,10 @@ export function cut(stage: Stage): boolean {
   return true;
 }
 
-export function setWritable(stage: Stage, { writable }: StepOf<'disk'>): boolean {
+export function setWritable(stage: Stage, { writable, full }: StepOf<'disk'>): boolean {
   if (stage.isWritable === writable) return false;
   stage.isWritable = writable;
-  stage.server.setWritable(writable);
+  stage.server.setDisk(writable ? 'sound' : full ? 'full' : 'read-only');
   // It is over only once the store has had its time to try again.
   stage.model.troubledAt.outage = Infinity;
   return true;

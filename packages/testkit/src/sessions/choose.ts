@@ -6,45 +6,14 @@ import { CLIENTS, MODES, SCOPES, SESSIONS, type Setup, type Size, type Step } fr
 type Kind = Step['do'];
 
 /** How often each kind of step is tried. Each run leaves out some of the rarer, and so does more of the rest. */
-const COMMON = { call: 7, tool: 4, answer: 5, decide: 7, open: 1 };
-const RARER = {
-  repeat: 3,
-  cancel: 2,
-  mode: 2,
-  revoke: 2,
-  redefine: 1,
-  prompt: 2,
-  turn: 3,
-  stop: 1,
-  reader: 3,
-  cut: 1,
-  wait: 2,
-  disk: 2,
-  delete: 1,
-  restart: 2,
-};
-const KINDS: readonly Kind[] = [
-  'call',
-  'tool',
-  'answer',
-  'decide',
-  'open',
-  'repeat',
-  'cancel',
-  'mode',
-  'revoke',
-  'redefine',
-  'prompt',
-  'turn',
-  'stop',
-  'reader',
-  'cut',
-  'wait',
-  'disk',
-  'delete',
-  'restart',
+const COMMON: readonly Kind[] = ['call', 'tool', 'answer', 'decide', 'open', 'restart'];
+const WEIGHTS: readonly (readonly [number, ...Kind[]])[] = [
+  [7, 'call', 'decide'],
+  [5, 'answer', 'tool'],
+  [3, 'repeat', 'turn', 'reader'],
+  [2, 'cancel', 'mode', 'revoke', 'prompt', 'wait', 'disk', 'restart'],
+  [1, 'open', 'redefine', 'stop', 'cut', 'delete', 'dashboard', 'await'],
 ];
-const WEIGHTS: Record<Kind, number> = { ...COMMON, ...RARER };
 
 export function chooseSetup(dice: Dice): Setup {
   return {
@@ -155,9 +124,12 @@ function propose(
     case 'wait':
       return { do: kind, ms: dice.pick([200, 200, 1_000, 2_000, 4_000, 4_000, 12_000]) };
     case 'disk':
-      return { do: kind, writable: !isWritable };
+      return { do: kind, writable: !isWritable, full: isWritable ? sometimes(2) : undefined };
     case 'restart':
       return { do: kind, crash: !dice.oneIn(3) };
+    case 'await':
+      return { do: kind, call: callThat(({ ending }) => !ending), client };
+    case 'dashboard':
     case 'redefine':
     case 'cut':
       return { do: kind };
@@ -166,8 +138,10 @@ function propose(
 
 /** The steps of one run. Many of them will not be possible, which costs nothing. */
 export function* chooseSteps(stage: Stage, dice: Dice): Generator<Step> {
-  const kinds = KINDS.filter((kind) => kind in COMMON || kind === 'restart' || !dice.oneIn(3)).flatMap(
-    (kind) => Array.from({ length: WEIGHTS[kind] }, () => kind),
+  const kinds = WEIGHTS.flatMap(([weight, ...ofWeight]) =>
+    ofWeight.flatMap((kind) =>
+      COMMON.includes(kind) || !dice.oneIn(3) ? Array.from({ length: weight }, () => kind) : [],
+    ),
   );
   const restsOneIn = dice.pick([3, 6, 12]);
   const hasLarge = dice.oneIn(4);
@@ -176,7 +150,6 @@ export function* chooseSteps(stage: Stage, dice: Dice): Generator<Step> {
     const isStuck = !stage.model.live('s') || !stage.isWritable;
     const kind = isStuck && dice.oneIn(4) ? (stage.isWritable ? 'open' : 'disk') : dice.pick(kinds);
     const ticks = dice.oneIn(restsOneIn) ? undefined : dice.pick([0, 0, 1, 1, 2, 3, 5, 12]);
-    // As it will be read back from a file, with no member that is undefined.
-    yield JSON.parse(JSON.stringify({ ...propose(kind, stage, dice, hasLarge), ticks }));
+    yield { ...propose(kind, stage, dice, hasLarge), ticks };
   }
 }

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CallSummary, Inbox } from 'capbroker/client';
+import { isChangingSessions } from './act-sessions.js';
 import { checkAudit, checkFacts, checkGrants, checkWaiting } from './check-consent.js';
 import { checkCalls, checkRetainedBytes, checkTurns } from './check-work.js';
 import type { Life } from './facts.js';
@@ -47,6 +48,11 @@ async function inspectSession(stage: Stage, life: Life, inbox: Inbox, calls: rea
     checkTurns(model, life, await client.turns(), running?.turn.signal.aborted ? undefined : running?.facts);
   }
   await checkCalls(model, life, client, own(calls));
+  const turnId = own(calls)[0]?.turnId;
+  if (turnId === undefined) return;
+  const ofTurn = own(calls).flatMap((call) => (call.turnId === turnId ? call.callId : []));
+  if (!isDeepStrictEqual((await client.callsOfTurn(turnId)).map(({ callId }) => callId).reverse(), ofTurn))
+    model.fail('turns', `turn ${turnId} lists other calls than it made`);
 }
 
 async function inspectServer(stage: Stage): Promise<void> {
@@ -65,8 +71,31 @@ async function inspectServer(stage: Stage): Promise<void> {
   ]);
   for (const call of model.calls.values()) checkWaiting(model, call, waiting);
   checkRetainedBytes(model);
-  checkAudit(model, await overview.audit(ALL));
-  checkGrants(stage, await overview.grants());
+  const [audit, grants] = [await overview.audit(ALL), await overview.grants()];
+  checkAudit(model, audit);
+  checkGrants(stage, grants);
+  if (!stage.dashboard.isOpen) return;
+  const sessions = (await overview.sessions()).map(({ id }) => id).sort();
+  const owed = lives.map(({ name }) => name).sort();
+  if (!isDeepStrictEqual(sessions, owed) && !isChangingSessions(stage))
+    model.fail('kept', `the sessions are [${sessions}], not [${owed}]`);
+  const [newest, ...older] = audit.filter(({ sessionId }) => sessionId === 's');
+  if (
+    newest &&
+    !isDeepStrictEqual(
+      await overview.audit({ sessionId: 's', before: newest.id, limit: 2 }),
+      older.slice(0, 2),
+    )
+  )
+    model.fail('audit', "a page of one session's trail differs from the whole");
+  // Changes are gathered for a moment before they are sent.
+  for (const timer of model.clock.pending('flush')) if (timer.ms < RECOVERY_MS) model.clock.fire(timer);
+  await stage.quiet();
+  const providers = await overview.tools();
+  stage.dashboard.compare(
+    { inbox, audit, grants, providers, ...(!isChangingSessions(stage) && { sessions }) },
+    calls,
+  );
 }
 
 /** A session that has just been made has no events yet, so its snapshot says where its ids begin. */

@@ -1,9 +1,11 @@
 import type { ClientOptions } from 'capbroker/client';
 import { onAbort, type ScheduleTimeout } from '#protocol';
+import { settle } from '../settle.js';
 import type { Model } from './model.js';
 
 /** A client's pauses between tries are random, so here they are all made this long. */
 export const RETRY_MS = 200;
+const SLOW_TICKS = 4;
 
 /** What lies between the clients and whichever server is up. */
 export class Network {
@@ -26,6 +28,16 @@ export class Network {
       scheduleTimeout,
       now: clock.now,
     };
+  }
+
+  get slowOptions(): ClientOptions {
+    const slowly: typeof fetch = async (address, init) => {
+      const response = await this.#fetch(address, init);
+      // The model must know at once which sessions there are.
+      for (let ticks = init?.method === 'DELETE' ? 0 : SLOW_TICKS; ticks > 0; ticks--) await settle();
+      return response;
+    };
+    return { ...this.options, fetch: slowly };
   }
 
   cut(): void {

@@ -1,7 +1,7 @@
 import { messageOf } from '#protocol';
 import type { Verdict } from '../fuzz/subject.js';
 import { settle } from '../settle.js';
-import { cancelCall, repeatCall, startCall } from './act-calls.js';
+import { awaitCall, cancelCall, repeatCall, startCall } from './act-calls.js';
 import { answerForm, decidePermission, revokeGrant } from './act-replies.js';
 import {
   cut,
@@ -55,6 +55,10 @@ function act(stage: Stage, step: Step): boolean | Promise<void> {
       return stopTurn(stage, step);
     case 'reader':
       return driveReader(stage, step);
+    case 'dashboard':
+      return stage.dashboard.open(stage.overview);
+    case 'await':
+      return awaitCall(stage, step);
     case 'cut':
       return cut(stage);
     case 'wait':

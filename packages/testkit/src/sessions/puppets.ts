@@ -5,7 +5,7 @@ import type { Turn } from 'capbroker/session';
 import { onAbort } from '#protocol';
 import { type Call, type Request, type TurnFacts, textOf } from './facts.js';
 import type { Model } from './model.js';
-import { groundsOf, hasConsent, POLICY } from './rules.js';
+import { flawOfHistory, groundsOf, hasConsent, POLICY } from './rules.js';
 import { type Size, TOOLS } from './transcript.js';
 
 /** A `runTurn` that waits to be told what to do. */
@@ -64,14 +64,17 @@ export class Puppets {
     const { model } = this;
     const { sessionId, turnId, signal } = turn;
     if (this.isDead) return undefined;
-    const facts = [...model.lives.values()].find(({ name }) => name === sessionId)?.turns.get(turnId);
+    const life = [...model.lives.values()].find(({ name }) => name === sessionId);
+    const facts = life?.turns.get(turnId);
     const before = this.turns.get(sessionId);
     model.note('app', 'app', `turn ${turnId} of ${sessionId} starts`);
-    if (facts?.prompt !== turn.prompt)
+    if (!life || facts?.prompt !== turn.prompt)
       return void model.fail('turns', `turn ${turnId} has a prompt that nobody sent`);
     if (++facts.starts > 1) model.fail('turns', `turn ${turnId} ran twice`);
     if (facts.isForestalled) model.fail('turns', `turn ${turnId} started after its cancel was acknowledged`);
     if (before && !before.turn.signal.aborted) model.fail('turns', `turn ${turnId} began while another ran`);
+    const flaw = flawOfHistory(model, life, facts, turn.history);
+    if (flaw) model.fail('turns', `the history of turn ${turnId} ${flaw}`);
     return new Promise((resolve, reject) => {
       const end: RunningTurn['end'] = (how) => {
         if (this.turns.get(sessionId)?.facts === facts) this.turns.delete(sessionId);

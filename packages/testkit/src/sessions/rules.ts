@@ -1,7 +1,16 @@
 // What the docs promise, as pure functions of what is known from outside. Each flaw is a sentence.
 import { isDeepStrictEqual } from 'node:util';
+import type { PastTurn } from 'capbroker/session';
 import type { AnswerInput, PermissionMode } from '#protocol';
-import { type Call, type Judged, mayHaveCounted, type Outcome, type Request } from './facts.js';
+import {
+  type Call,
+  type Judged,
+  type Life,
+  mayHaveCounted,
+  type Outcome,
+  type Request,
+  type TurnFacts,
+} from './facts.js';
 import type { Model } from './model.js';
 import type { ToolName } from './transcript.js';
 
@@ -44,12 +53,15 @@ function hasCause(model: Model, call: Call, cause: string): boolean {
     permission.replies.some((reply) => reply.value === 'deny' && mayHaveCounted(reply)) ||
     waited >= TIMEOUTS.permissionTimeoutMs ||
     outage;
+  // A client whose stream is down has not heard that its session was made again, and its runs go to the old one.
+  const mayBeBehind = life.number > 1 && (model.had('network', 0) || model.had('restart', 0));
+  const isLost = restart || isDoomed || mayBeBehind || model.had('network', moment);
   const causes: Record<string, boolean> = {
     cancelled: isStopped,
     timed_out: waited >= TIMEOUTS.timeoutMs,
     host_restarted: restart,
-    capability_lost: restart || isDoomed || model.had('network', moment),
-    connection_lost: restart || isDoomed || outage || model.had('network', moment),
+    capability_lost: isLost,
+    connection_lost: isLost || outage,
     store_failed: outage || isDoomed || restart,
     interaction_failed: outage,
     provider_failed: call.ending === 'threw',
@@ -112,4 +124,21 @@ export function flawOfPermission({ permission }: Call): string | undefined {
   if (resolution.ending === 'answered')
     return isTheReply(permission, resolution) ? undefined : 'is logged with a decision that did not count';
   return acknowledged > 0 ? `was decided, and is logged as ${resolution.ending}` : undefined;
+}
+
+/** Every earlier turn that ran must be in it, with what it said. */
+export function flawOfHistory(
+  model: Model,
+  life: Life,
+  turn: TurnFacts,
+  history: readonly PastTurn[],
+): string | undefined {
+  if (history.some(({ prompt }) => prompt === turn.prompt)) return 'has that turn in it';
+  for (const { turnId, prompt, starts, text, moment } of life.turns.values()) {
+    if (starts === 0 || turnId === turn.turnId) continue;
+    const past = history.find((one) => one.prompt === prompt);
+    const mayBeCut = model.had('outage', moment) || model.had('restart', moment);
+    if (!past || (past.text !== text && !mayBeCut)) return `lacks turn ${turnId}, or what it said`;
+  }
+  return undefined;
 }

@@ -52,8 +52,12 @@ export async function startServer(model: Model, file: string | undefined) {
     fetch: front.fetch,
     /** Grows as the store is written. */
     written: () => front.db.written,
-    /** SQLite itself then refuses every write, as it does on a disk that has turned read-only. */
-    setWritable: (writable: boolean) => front.db.exec(`PRAGMA query_only = ${!writable}`),
+    /** SQLite itself then refuses the writes, with the errors of a disk that is read-only or full. */
+    setDisk(disk: 'sound' | 'read-only' | 'full') {
+      // It takes a bound below the store's size to mean that size.
+      const pages = disk === 'full' ? 1 : 2 ** 30;
+      front.db.exec(`PRAGMA query_only = ${disk === 'read-only'}; PRAGMA max_page_count = ${pages}`);
+    },
     async close() {
       await close();
       await host.close();

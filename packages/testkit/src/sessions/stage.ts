@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { NetworkError, ServerClient, ServerError, SessionClient } from 'capbroker/client';
 import { type Grant, messageOf } from '#protocol';
 import { settle } from '../settle.js';
+import { Dashboard } from './dashboard.js';
 import type { Life } from './facts.js';
 import type { Model } from './model.js';
 import { Network } from './network.js';
@@ -30,6 +31,7 @@ export interface Sending {
 export class Stage {
   readonly network: Network;
   readonly overview: ServerClient;
+  readonly dashboard: Dashboard;
   /** For each session, one that never stops and one that the steps start and stop. */
   readonly witnesses: readonly Reader[];
   readonly readers: readonly Reader[];
@@ -50,6 +52,7 @@ export class Stage {
     this.network = new Network(model);
     this.network.server = server.fetch;
     this.overview = new ServerClient(this.network.options);
+    this.dashboard = new Dashboard(model);
     this.witnesses = SESSIONS.map((session) => new Reader(model, `witness ${session}`, session));
     this.readers = SESSIONS.map((session) => new Reader(model, `reader ${session}`, session));
   }
@@ -66,7 +69,8 @@ export class Stage {
 
   /** The same one each time, so that its runs share their stream. */
   client(name: string, id: SessionName): SessionClient {
-    const client = this.#clients.get(name + id) ?? SessionClient.of({ ...this.network.options, id });
+    const options = name === 'bob' ? this.network.slowOptions : this.network.options;
+    const client = this.#clients.get(name + id) ?? SessionClient.of({ ...options, id });
     this.#clients.set(name + id, client);
     return client;
   }
@@ -97,6 +101,7 @@ export class Stage {
         store_failed: model.had('outage', moment),
         shutting_down: model.had('restart', moment),
         unknown_session: life !== undefined && (life.isGone || life.doomedAt >= moment),
+        unknown_call: life !== undefined && life.doomedAt >= moment,
       };
       if (!reasons[error.code] && !expects.includes(error.code))
         model.fail('refusals', `${what} was refused as ${error.code}: ${error.message}`);
@@ -131,6 +136,8 @@ export class Stage {
   /** Closes the server, and lets as much time pass as that takes. */
   async shutDown(): Promise<void> {
     let isClosed = false;
+    // A stream that does not end by itself is cut off by the real clock, which a run must not wait for.
+    this.dashboard.close();
     for (const reader of this.readers) reader.resume();
     const closing = this.server.close().finally(() => {
       isClosed = true;

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 
 export const SESSIONS = ['s', 't'] as const;
+/** The replies to `bob` are slow, so events overtake them. */
 export const CLIENTS = ['ann', 'bob'] as const;
 /** `look` is allowed and read-only, `edit` and `send` ask, and `wipe` is denied. */
 export const TOOLS = ['look', 'edit', 'send', 'wipe'] as const;
@@ -71,9 +72,15 @@ const stepSchema = z.discriminatedUnion('do', [
   step('turn', { session, act: z.enum(['say', 'think', 'return', 'throw']), size }),
   step('stop', { session, client, turn: count.optional() }),
   step('reader', { session, act: z.enum(['start', 'stop', 'pause']) }),
+  step('dashboard', {}),
+  step('await', { call: count, client }),
   step('cut', {}),
   step('wait', { ms: z.int().min(0).max(15_000) }),
-  step('disk', { writable: z.boolean() }),
+  step('disk', {
+    writable: z.boolean(),
+    /** Only the writes that need more room fail, partway through their transaction. */
+    full: z.boolean().optional(),
+  }),
   step('restart', { crash: z.boolean() }),
 ]);
 
