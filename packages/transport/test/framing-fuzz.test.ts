@@ -69,7 +69,7 @@ for (const encoding of [undefined, 'cbor', 'json']) {
   });
 
   test(`how any bytes are split changes no message, short of a fault (${encoding ?? 'either encoding'})`, () => {
-    // Only as much of an overlong line is searched for a frame as has arrived, so one split may fault where another does not.
+    // An overlong line that a record cuts short may be dropped unsearched, so one split may fault where another does not.
     const property = fc.property(stream, splits, (bytes, sizes) => {
       const both = [sizes, [bytes.length]].map((split) => read(bytes, split, encoding));
       const upTo = Math.min(

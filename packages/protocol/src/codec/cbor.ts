@@ -17,8 +17,10 @@ const decoder = new Decoder(plain);
 /** cbor-x writes into one shared buffer that only grows. Past this size it is swapped for a small one. */
 const LARGEST_KEPT_BUFFER = 1024 * 1024;
 const FRESH_BUFFER = 64 * 1024;
-const MAJOR_NUMBER = 0;
 const MAJOR_LIST = 4;
+
+/** Whether an item that begins with this byte is an integer of either sign, or a float of any width. */
+const isNumber = (first: number) => first < 0x40 || (first >= 0xf9 && first <= 0xfb);
 
 /** Replaces every byte string in a freshly decoded value. */
 function mapBytes(value: unknown, replace: (bytes: Uint8Array) => unknown): unknown {
@@ -59,7 +61,7 @@ export const cborCodec: Codec = {
     const info = head & 0x1f;
     const firstItem = bytes[info < 24 || info === 31 ? 1 : 1 + 2 ** (info - 24)];
     // A list that begins with a number is one compact frame.
-    return head >> 5 === MAJOR_LIST && (firstItem === undefined || firstItem >> 5 !== MAJOR_NUMBER);
+    return head >> 5 === MAJOR_LIST && (firstItem === undefined || !isNumber(firstItem));
   },
 
   join(items) {

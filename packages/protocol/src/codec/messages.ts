@@ -25,7 +25,7 @@ export function encodeCompactFrame(frame: RawFrame, maxDepth: number): Uint8Arra
 }
 
 function frameOf(value: unknown, encoding: Encoding): RawFrame {
-  if (encoding === 'cbor' && Array.isArray(value) && Number.isInteger(value[0]))
+  if (encoding === 'cbor' && Array.isArray(value) && typeof value[0] === 'number')
     return expand(value[0], value);
   if (isFrame(value)) return value;
   throw malformed('a message is a frame or a list of frames, and every frame has a "kind"');

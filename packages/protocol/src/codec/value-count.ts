@@ -13,7 +13,16 @@ const DOLLAR = 0x24;
 const NEWLINE = 0x0a;
 const CLOSE_LIST = 0x5d;
 const CLOSE_OBJECT = 0x7d;
-const BYTES_KEY = new TextEncoder().encode('$bytes"');
+const OPEN_OBJECT = 0x7b;
+const COLON = 0x3a;
+const SPACE = 0x20;
+/** The key and its closing quote. Any of its letters may be written as an escape of six. */
+const BYTES_KEY = '$bytes"';
+const LONGEST_BYTES_KEY = 6 * BYTES_KEY.length;
+const unescaped = (text: string) =>
+  text.replace(/\\u([\da-f]{4})/gi, (_escape, code: string) =>
+    String.fromCharCode(Number.parseInt(code, 16)),
+  );
 /** With its object, its key and its text, this makes `{"$bytes": "…"}` count as a byte string. */
 const BYTES_SURCHARGE = COUNTS.bytes - COUNTS.container - 2 * COUNTS.text;
 
@@ -28,6 +37,10 @@ export class JsonCounter {
   #inText = false;
   #escaped = false;
   #inScalar = false;
+  /** How much of `{"$bytes": "…"}` the last tokens were. Only the whole of it is a byte string. */
+  #matched: 'nothing' | 'brace' | 'key' | 'text' = 'nothing';
+  /** What has come of an object's first key, while that may yet be `$bytes`. */
+  #key = '';
 
   /** Returns the count so far. */
   add(bytes: Uint8Array): number {
@@ -40,9 +53,9 @@ export class JsonCounter {
     for (let at = from; at < bytes.length; at++) {
       const byte = bytes[at] ?? 0;
       if (byte === QUOTE) {
-        const isBytes =
-          bytes[at + 1] === DOLLAR && BYTES_KEY.every((one, index) => bytes[at + 1 + index] === one);
-        this.count += COUNTS.text + (isBytes ? BYTES_SURCHARGE : 0);
+        this.count += COUNTS.text;
+        if (this.#matched !== 'brace') this.#matched = this.#matched === 'key' ? 'text' : 'nothing';
+        this.#key = '';
         this.#inText = true;
         return at + 1;
       }
@@ -50,6 +63,8 @@ export class JsonCounter {
       if (kind === OPENER) this.count += COUNTS.container;
       else if (kind === OTHER && !this.#inScalar) this.count += COUNTS.scalar;
       this.#inScalar = kind === OTHER;
+      if (byte === CLOSE_OBJECT && this.#matched === 'text') this.count += BYTES_SURCHARGE;
+      if (byte > SPACE && byte !== COLON) this.#matched = byte === OPEN_OBJECT ? 'brace' : 'nothing';
     }
     return bytes.length;
   }
@@ -64,7 +79,18 @@ export class JsonCounter {
       escaped = byte === BACKSLASH && !escaped;
     }
     this.#escaped = escaped;
+    if (this.#matched === 'brace') this.#readKey(bytes, from, at);
     return at;
+  }
+
+  #readKey(bytes: Uint8Array, from: number, to: number): void {
+    const mayMatch = this.#key !== '' || bytes[from] === DOLLAR || bytes[from] === BACKSLASH;
+    if (!mayMatch || this.#key.length + to - from > LONGEST_BYTES_KEY) {
+      this.#matched = 'nothing';
+      return;
+    }
+    for (let at = from; at < to; at++) this.#key += String.fromCharCode(bytes[at] ?? 0);
+    if (!this.#inText) this.#matched = unescaped(this.#key) === BYTES_KEY ? 'key' : 'nothing';
   }
 }
 

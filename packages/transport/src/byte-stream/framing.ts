@@ -20,6 +20,12 @@ const LINE_EXTRAS = BYTE_ORDER_MARK.length + 1;
 /** Noise is reported in pieces of at most this. */
 const NOISE_BYTES = 4096;
 
+/** Each piece costs an object, so this many are joined into one. */
+const MOST_LOOSE_PIECES = 1024;
+/** Room for a frame's `kind`, with spaces around it. */
+const KIND_BYTES = 128;
+
+const OUR_KINDS = /^(?:link|client\.capability)\./;
 const KIND = /"kind"\s*:\s*"(?:link|client\.capability)\./;
 const OPENS_WITH_KIND = /^\s*(?:\[\s*)?\{\s*"kind"\s*:\s*"(?:link|client\.capability)\./;
 
@@ -37,12 +43,14 @@ export function frameMessage(encoding: Encoding, message: Uint8Array, shared = f
 
 /** Programs log JSON too, so a line is a message only if its own frames have one of our kinds. */
 function isMessage(line: Buffer): boolean {
-  if (OPENS_WITH_KIND.test(line.toString('latin1', 0, 128))) return true;
+  if (OPENS_WITH_KIND.test(line.toString('latin1', 0, KIND_BYTES))) return true;
   const text = line.toString();
-  if (!KIND.test(text) || hasTooManyValues(line, defaultLimits.maxValues)) return false;
+  // An escape may hide a kind from the search.
+  if (!(KIND.test(text) || text.includes('\\u00')) || hasTooManyValues(line, defaultLimits.maxValues))
+    return false;
   try {
     const [first]: unknown[] = [JSON.parse(text)].flat();
-    return isRecord(first) && typeof first.kind === 'string' && KIND.test(`"kind":"${first.kind}`);
+    return isRecord(first) && typeof first.kind === 'string' && OUR_KINDS.test(first.kind);
   } catch {
     return false;
   }
@@ -65,7 +73,11 @@ export class Deframer {
   #headerLength = 0;
   #recordLength = 0;
   #pieces: Buffer[] = [];
+  /** How many of the first pieces are joined ones. */
+  #joined = 0;
   #length = 0;
+  /** The end of what has been searched of a long line. */
+  #tail = '';
 
   constructor(maxMessageBytes: number, output: DeframerOutput, encoding?: Encoding) {
     this.#maxMessageBytes = maxMessageBytes;
@@ -96,13 +108,15 @@ export class Deframer {
     if (piece.length === 0) return;
     this.#pieces.push(piece);
     this.#length += piece.length;
+    if (this.#pieces.length - this.#joined === MOST_LOOSE_PIECES)
+      this.#joined = this.#pieces.push(Buffer.concat(this.#pieces.splice(this.#joined)));
   }
 
   #take(): Buffer {
     const [only] = this.#pieces;
     const bytes = only && this.#pieces.length === 1 ? only : Buffer.concat(this.#pieces, this.#length);
     this.#pieces = [];
-    this.#length = 0;
+    this.#joined = this.#length = 0;
     return bytes;
   }
 
@@ -124,28 +138,46 @@ export class Deframer {
       this.#headerLength = 0;
       return start;
     }
-    const newline = chunk.indexOf(NEWLINE, start);
-    const text = chunk.subarray(start, newline < 0 ? chunk.length : newline);
-    const marker = this.#encoding === 'json' ? -1 : text.indexOf(MARKER_START);
-    if (this.#reading === 'line') this.#keep(marker < 0 ? text : text.subarray(0, marker));
-    if (marker >= 0) return start + marker;
+    const end = this.#endOfText(chunk, start);
+    const text = chunk.subarray(start, end);
+    if (this.#reading === 'line') this.#keep(text);
+    else this.#searchLongLine(text);
+    if (chunk[end] === MARKER_START) return end;
 
     if (this.#length > (this.#encoding === 'cbor' ? NOISE_BYTES : this.#maxMessageBytes + LINE_EXTRAS))
       this.#dropLongLine();
-    if (newline < 0 || this.#reading === 'nothing') return chunk.length;
+    if (end === chunk.length || this.#reading === 'nothing') return chunk.length;
     this.#reading = 'line';
     this.#endLine(this.#take());
-    return newline + 1;
+    return end + 1;
+  }
+
+  /** Where the line ends, or a record may begin. Two searches would each run past the other's find, again and again. */
+  #endOfText(chunk: Buffer, start: number): number {
+    if (this.#encoding === 'json') {
+      const newline = chunk.indexOf(NEWLINE, start);
+      return newline < 0 ? chunk.length : newline;
+    }
+    let at = start;
+    while (at < chunk.length && chunk[at] !== NEWLINE && chunk[at] !== MARKER_START) at++;
+    return at;
   }
 
   #dropLongLine(): void {
     const line = this.#take();
-    if (this.#encoding !== 'cbor' && KIND.test(line.toString('latin1'))) {
-      this.#fail();
-      return;
-    }
-    this.#report(line);
     this.#reading = 'long_noise';
+    this.#tail = '';
+    if (!this.#searchLongLine(line)) this.#report(line);
+  }
+
+  /** Fails, and returns true, if a line that is too long to keep has a frame's kind in it, however late. */
+  #searchLongLine(piece: Buffer): boolean {
+    if (this.#encoding === 'cbor') return false;
+    const text = this.#tail + piece.toString('latin1');
+    this.#tail = text.slice(-KIND_BYTES);
+    if (!KIND.test(text)) return false;
+    this.#fail();
+    return true;
   }
 
   #endLine(raw: Buffer): void {
