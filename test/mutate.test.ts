@@ -56,16 +56,28 @@ test('a sample follows from its seed, and shares nothing with those left out', a
 
 test('only a broken invariant is a kill, and code that fails unmutated is refused', async () => {
   const [mutant, other] = await mutantsOf(SOURCE);
-  const passed = { is: 'passed', reached: [mutant.id] };
+  const passed = {
+    is: 'passed',
+    always: [],
+    bySeed: [
+      [1, []],
+      [2, [mutant.id]],
+      [3, [mutant.id]],
+      [4, [mutant.id]],
+    ],
+  };
   const failed = { is: 'failed', invariant: 'timer', message: 'off' };
-  const reach = await measureReach([mutant], async () => passed);
-  const fate = async (one, endings) => (await judge(one, reach, async (finder) => endings[finder])).fate;
+  const reach = await measureReach([mutant], [1, 2, 3, 4], async () => passed);
+  const fate = async (one, endings) => (await judge(one, reach, 2, async (finder) => endings[finder])).fate;
   assert.equal(await fate(mutant, { fuzzer: passed, explorer: failed }), 'killed');
   assert.equal(await fate(mutant, { fuzzer: passed, explorer: passed }), 'survived');
   assert.equal(await fate(mutant, { fuzzer: { is: 'hung' } }), 'hung');
+  const tried: number[][] = [];
+  await judge(mutant, reach, 2, async (_, seeds) => tried.push(seeds) && failed);
+  assert.deepEqual(tried, [[2, 3]]);
   assert.equal(await fate(other, {}), 'unreached');
   await assert.rejects(
-    measureReach([mutant], async () => failed),
+    measureReach([mutant], [1, 2, 3, 4], async () => failed),
     /prove nothing/,
   );
 });

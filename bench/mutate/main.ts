@@ -12,7 +12,7 @@ import { sample } from './sample.js';
 import { trial } from './trial.js';
 
 async function mutate(request: ReturnType<typeof readRequest>, folder: string): Promise<void> {
-  const { wanted, earlier, only, seed, runs, jobs, json } = request;
+  const { wanted, earlier, only, seed, runs, tries, jobs, json } = request;
   const files = await mutateAreas(
     AREAS.filter((area) => [wanted, ...earlier].some(({ areas }) => areas.includes(area))),
   );
@@ -27,14 +27,15 @@ async function mutate(request: ReturnType<typeof readRequest>, folder: string): 
   console.error(`${chosen.length} mutants, out of ${sizes.join(', ')}.`);
   if (request.list) return console.log(chosen.map(describeMutant).join('\n'));
 
-  const rig = { probe: await bundle(files, chosen, folder), seed, runs };
-  const attempt: Trial = (finder, mutant) => trial(rig, finder, mutant);
-  const reach = await measureReach(chosen, attempt);
+  const probe = await bundle(files, chosen, folder);
+  const seeds = Array.from({ length: runs }, (_, run) => seed + run);
+  const attempt: Trial = (...what) => trial(probe, ...what);
+  const reach = await measureReach(chosen, seeds, attempt);
   const results: Result[] = [];
   const queue = chosen.values();
   const work = async () => {
     for (const mutant of queue) {
-      const result = await judge(mutant, reach, attempt);
+      const result = await judge(mutant, reach, tries, attempt);
       results.push(result);
       const { id, file, line, fate, detail } = result;
       console.error(

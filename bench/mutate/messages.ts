@@ -7,7 +7,11 @@ export type Finder = (typeof FINDERS)[number];
 export const messageSchema = z.discriminatedUnion('is', [
   z.object({ is: z.literal('alive') }),
   z.object({ is: z.literal('looping') }),
-  z.object({ is: z.literal('passed'), reached: z.array(z.string()) }),
-  z.object({ is: z.literal('failed'), invariant: z.string(), message: z.string(), run: z.int().optional() }),
+  z.object({
+    is: z.literal('passed'),
+    always: z.array(z.string()),
+    bySeed: z.array(z.tuple([z.int(), z.array(z.string())])),
+  }),
+  z.object({ is: z.literal('failed'), invariant: z.string(), message: z.string(), seed: z.int().optional() }),
 ]);
 export type Message = z.output<typeof messageSchema>;

@@ -3,7 +3,7 @@ import { AREAS, type Area } from './mutants.js';
 import type { Draw } from './sample.js';
 
 export const USAGE = `Usage: npm run mutate -- [--sample N] [--sample-seed S] [--area NAME]... [--except-seed S:N[:AREA,...]]...
-         [--only ID]... [--list] [--seed N] [--runs N] [--jobs N] [--json FILE]`;
+         [--only ID]... [--list] [--seed N] [--runs N] [--tries N] [--jobs N] [--json FILE]`;
 
 function whole(flag: string, text: string | undefined, least: number): number {
   if (/^\d{1,15}$/.test(text ?? '') && Number(text) >= least) return Number(text);
@@ -34,6 +34,7 @@ export function readRequest(args: string[]) {
       list: { type: 'boolean', default: false },
       seed: { type: 'string', default: '1' },
       runs: { type: 'string', default: '1000' },
+      tries: { type: 'string', default: '200' },
       jobs: { type: 'string', default: '1' },
       json: { type: 'string' },
     },
@@ -50,6 +51,7 @@ export function readRequest(args: string[]) {
     list: values.list,
     seed: whole('seed', values.seed, 0),
     runs: whole('runs', values.runs, 1),
+    tries: whole('tries', values.tries, 1),
     jobs: whole('jobs', values.jobs, 1),
     json: values.json,
   };

@@ -10,7 +10,8 @@ const reached = new Set<string>();
 let hits = 0;
 
 export function say(message: Message): void {
-  writeSync(3, `${JSON.stringify(message)}\n`);
+  const line = Buffer.from(`${JSON.stringify(message)}\n`);
+  for (let at = 0; at < line.length; ) at += writeSync(3, line, at);
 }
 
 export function isMutantOn(id: string): boolean {

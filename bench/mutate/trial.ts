@@ -6,13 +6,6 @@ import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { type Finder, type Message, messageSchema } from './messages.js';
 
-export interface Rig {
-  /** The path of the bundle. */
-  readonly probe: string;
-  readonly seed: number;
-  readonly runs: number;
-}
-
 export type Ending =
   | Extract<Message, { is: 'passed' | 'failed' }>
   | { readonly is: 'crashed' | 'hung'; readonly message: string };
@@ -23,9 +16,14 @@ const SILENCE_MS = { fuzzer: 30_000, explorer: 90_000 };
 const NEVER_SETTLED = 13;
 
 /** Sets one finder on one mutant, or on none, in a process and a folder of its own. */
-export async function trial({ probe, seed, runs }: Rig, finder: Finder, mutant?: string): Promise<Ending> {
+export async function trial(
+  probe: string,
+  finder: Finder,
+  seeds: readonly number[],
+  mutant?: string,
+): Promise<Ending> {
   const scratch = mkdtempSync(join(dirname(probe), 'run-'));
-  const child = spawn(process.execPath, ['--max-old-space-size=768', probe, finder, `${seed}`, `${runs}`], {
+  const child = spawn(process.execPath, ['--max-old-space-size=768', probe, finder, ...seeds.map(String)], {
     cwd: scratch,
     env: { TMPDIR: scratch, TEMP: scratch, HOME: scratch, CAPBROKER_MUTANT: mutant },
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
