@@ -2,6 +2,7 @@ import type { Call, CallOptions, InteractionContext, Permission } from 'capbroke
 import { type Answer, CapabilityError, type Form, isRecord, type RawFrame, type ToolResult } from '#protocol';
 import type { PendingTimer } from '../manual-clock.js';
 import { Dice } from './dice.js';
+import { hasHole } from './holes.js';
 import type { Violation } from './invariants.js';
 import { apply, type Input, type ModelTerms, newModel } from './model.js';
 import { checkFrame, checkStep, endingToken } from './monitor.js';
@@ -108,6 +109,9 @@ export class WatchedCall {
     const settled = (outcome: unknown, result?: ToolResult) => {
       this.outcome = outcome instanceof CapabilityError ? outcome : result;
       this.phase = 'ended';
+      // A tool of your own may say what it likes.
+      if (outcome instanceof CapabilityError && !this.#world.own && hasHole(outcome.message))
+        this.#world.flag('true-account', `"${outcome.message}" does not say why`);
       this.#saw(
         `settle ${outcome instanceof CapabilityError ? endingToken(outcome) : result ? 'result' : outcome}`,
       );

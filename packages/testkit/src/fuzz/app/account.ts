@@ -1,7 +1,7 @@
 import type { Outcome } from 'capbroker/broker';
 import { type AuditEntry, CapabilityError, OutcomeUnknownError } from '#protocol';
+import { hasHole } from '../holes.js';
 import type { Invariant } from '../invariants.js';
-import { hasHole } from './same.js';
 import type { Stage } from './stage.js';
 import type { StepOf, TRAITS } from './transcript.js';
 import type { Verdict } from './verdict.js';

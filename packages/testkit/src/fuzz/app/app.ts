@@ -2,6 +2,7 @@ import { createHost, type Host, type ProviderHealth, type ProviderInfo } from 'c
 import { isRecord, type Limits, resolveLimits } from '#protocol';
 import { ManualClock } from '../../manual-clock.js';
 import { settle } from '../../settle.js';
+import { hasHole } from '../holes.js';
 import type { Invariant, Violation } from '../invariants.js';
 import type { TraceEntry } from '../trace.js';
 import { TIMEOUT_MS, timeoutsFrom } from './account.js';
@@ -13,7 +14,7 @@ import { CallEvents } from './events.js';
 import { Kept } from './kept.js';
 import { Process } from './process.js';
 import { Routes } from './routes.js';
-import { hasHole, same, show } from './same.js';
+import { same, show } from './same.js';
 import { type Hook, PROVIDER_EVENTS, type Setup, type Slot, type StepOf } from './transcript.js';
 import { Waiters } from './waiters.js';
 import type { World } from './world.js';
@@ -27,6 +28,7 @@ const CRAMPED: Partial<Limits> = {
   chunkBytes: 48,
   streamWindowChunks: 3,
   maxCallsPerConnection: 3,
+  maxAffinities: 2,
   maxMessageBytes: 20_000,
 };
 /** Labels from here on are of calls that a trap makes. */

@@ -116,10 +116,10 @@ export class CallEvents {
       call.context,
     );
     const verdict = verdictFor(world.setup, step, provider);
-    const { decision, by = 'default' } = verdict;
+    const { decision, by = 'default', reason } = verdict;
     call.verdict = verdict;
-    if (decision !== 'ask' && !named) call.rulings.push({ decision, by });
-    if (decision === 'deny') call.permit('denied');
+    if (decision !== 'ask' && !named) call.rulings.push({ decision, by, reason });
+    if (decision === 'deny') call.permit('denied', { quotes: reason ?? 'policy' });
   }
 
   #onDispatched(call: AppCall, { definition }: Call): void {

@@ -1,15 +1,13 @@
 import { createHost, modelSafeName } from 'capbroker/host';
 import { connectProvider, type Tool } from 'capbroker/provider';
 import * as z from 'zod';
-import { messageOf } from '#protocol';
 import { ManualClock } from '../../manual-clock.js';
-import { settle } from '../../settle.js';
 import type { Dice } from '../dice.js';
+import { ending, expectRefusal } from './ending.js';
+import { failToStart } from './failed-start.js';
 import { untyped } from './misuse.js';
-import { hasHole } from './same.js';
 import type { Stage } from './stage.js';
 
-const MOST_TURNS = 100;
 const PROVIDERS = ['p', 'my_app', 'my__app', 'app_', '9lives', 'a.b', 'long'.repeat(12)];
 const NAMES = ['t', 'a.b', 'a_b', 'do-it', 'n'.repeat(61), 'n'.repeat(62), 'n'.repeat(100)];
 
@@ -44,16 +42,6 @@ const OFFERED: readonly Offered[] = [
   { terms: { input: { ...nested(10) } }, refusal: 'maxDepth' },
   { terms: { description: 'x'.repeat(9_000) }, refusal: 'maxMessageBytes' },
 ];
-
-/** What a promise gives, or the message that it rejects with, within a bounded number of turns. */
-async function ending<Value>(promise: Promise<Value>): Promise<Value | string> {
-  let end: { value: Value | string } | undefined;
-  promise.catch(messageOf).then((value) => {
-    end = { value };
-  });
-  for (let turn = 0; !end && turn < MOST_TURNS; turn++) await settle();
-  return end ? end.value : 'it never settles';
-}
 
 /**
  * A host with no listener, policy or session takes another way through each call. This gives one a provider in its own
@@ -93,11 +81,7 @@ export async function hostGuest(stage: Stage, dice: Dice): Promise<void> {
   if (safe.size !== NAMES.length || !isSafe || safe.has(`${name}__t`) !== /^(p|my_app|long.*)$/.test(name))
     stage.flag('registrations', `these are not the names for a model: ${[...safe]}`);
 
-  const refuses = async (words: string, call: Promise<unknown>) => {
-    const said = await ending(call);
-    if (hasHole(said) || !`${said}`.includes(words))
-      stage.flag('true-account', `a call met with "${said}", which should say "${words}"`);
-  };
+  const refuses = (words: string, work: Promise<unknown>) => expectRefusal(stage, words, work);
   for (const { tool, refusal, unfit } of offered) {
     const calling = host.call(dice.oneIn(2) ? tool : `${name}/${tool}`);
     if (refusal) await refuses(refusal, calling);
@@ -124,6 +108,20 @@ export async function hostGuest(stage: Stage, dice: Dice): Promise<void> {
     [undefined, undefined, '[object Object]'],
   );
   stage.expect('permissions', 'the audit trail of a host that decides nothing', host.audit(), []);
+
+  const sessionId = dice.oneIn(2) ? 'mine' : undefined;
+  const many = ['a', 'b', 'c', 'd', 'e'].slice(dice.below(3));
+  await ending(provider.setOffers([{ offerId: 'o', tools: many.map((one) => ({ name: one, run })) }]));
+  const refused = provider.refused.map((one) => one.reason.includes('maxToolsPerProvider') && one.name);
+  stage.expect(
+    'registrations',
+    'the tools over the limit',
+    [host.tools().length, refused],
+    [3, many.slice(3)],
+  );
+  // The second takes the place of the first.
+  await failToStart(stage, host, dice, sessionId);
+  await failToStart(stage, host, dice, sessionId);
 
   const isClosedFirst = dice.oneIn(2);
   if (isClosedFirst) await adapter.close();

@@ -4,7 +4,7 @@ import { ManualClock } from '../../manual-clock.js';
 import { settle } from '../../settle.js';
 import { SimulatedLink } from '../../simulated-link.js';
 import type { Dice } from '../dice.js';
-import { hasHole } from './same.js';
+import { hasHole } from '../holes.js';
 import type { Stage } from './stage.js';
 
 const WELCOME = {

@@ -9,7 +9,7 @@ import {
 } from '#protocol';
 import { settle } from '../../settle.js';
 import { SimulatedLink } from '../../simulated-link.js';
-import { hasHole } from './same.js';
+import { hasHole } from '../holes.js';
 import type { Stage } from './stage.js';
 import type { StepOf } from './transcript.js';
 

@@ -104,6 +104,8 @@ export class Kept extends Process {
     // A life is over, and the next is planned, only once its calls have ended.
     if (this.#hasCalls(({ isDoomed }) => isDoomed)) return;
     const restarts = world.clock.pending('restart').length + Number(this.#isHanging);
+    if (due === 'restarting' && !/code 3|would not start|startupMs/.test(`${health?.reason}`))
+      world.flag('registrations', `"${health?.reason}" does not say how kept ended`);
     world.expect('timer', 'the restarts under way', restarts, Number(due === 'restarting'));
     world.expect(
       'nothing-left',

@@ -99,7 +99,12 @@ export class Process {
     if (!life || life.isOver) return false;
     life.isOver = this.mayBeLost = true;
     if (!clean) this.socket?.cut();
-    if (life.provider) void this.track(life.provider.close());
+    const running = [...this.world.calls.values()].flatMap(({ slots, run }) =>
+      run && !run.signal.aborted && slots.includes(this.slot) ? [run] : [],
+    );
+    const checkReturned = () =>
+      running.every(({ hasReturned }) => hasReturned) || this.#fault('close() did not wait for its tools');
+    if (life.provider) void this.track(life.provider.close()).then(checkReturned);
     while (life.provider && this.socket?.deliver('host'));
     this.socket?.cut();
     this.isHeld = false;

@@ -45,6 +45,8 @@ export class Routes {
   /** For each tool of the pool, the latest call that took a turn. */
   readonly #turns = new Map<string, AppCall>();
 
+  #hasLostInstance = false;
+
   constructor(world: World) {
     this.#world = world;
   }
@@ -75,7 +77,9 @@ export class Routes {
     this.#turns.clear();
     if (tools.length > 0) return;
     this.pinned?.stale.add(name);
-    if (name === 'pool') for (const pairing of this.#pairings.values()) pairing.mayHaveLapsed = true;
+    if (name !== 'pool') return;
+    this.#hasLostInstance = true;
+    for (const pairing of this.#pairings.values()) pairing.mayHaveLapsed = true;
   }
 
   /**
@@ -142,9 +146,13 @@ export class Routes {
 
   /** `live` is undefined for a call through a snapshot, which may not have the paired instance. */
   #pair(call: AppCall, key: string, live: readonly ProviderInfo[] | undefined): () => void {
-    const pairing = this.#pairings.get(key) ?? { mayHaveLapsed: false };
+    // The host may remember one that is forgotten here, since a call through a snapshot may take up no room.
+    const pairing = this.#pairings.get(key) ?? { mayHaveLapsed: this.#hasLostInstance };
     this.#turns.clear();
+    this.#pairings.delete(key);
     this.#pairings.set(key, pairing);
+    const [oldest = key] = this.#pairings.keys();
+    if (this.#pairings.size > this.#world.limits.maxAffinities) this.#pairings.delete(oldest);
     if (!live) {
       call.permit('capability_lost');
       return () => this.#pairings.set(key, { mayHaveLapsed: true });

@@ -18,7 +18,3 @@ export const show = (value: unknown): string =>
     0,
     300,
   );
-
-/** Whether a message for people has a hole where a reason should be. */
-export const hasHole = (message: unknown): boolean =>
-  typeof message !== 'string' || /^$|[:;] (\.|$)|\bundefined\b|\[object |\(\)(?! )/.test(message);

@@ -5,6 +5,7 @@ import type { Setup, StepOf } from './transcript.js';
 export interface Verdict {
   readonly decision: 'allow' | 'ask' | 'deny';
   readonly by?: AuditEntry['by'];
+  readonly reason?: string;
   readonly consultsPolicy: boolean;
 }
 
@@ -21,17 +22,21 @@ export function verdictFor(
 ): Verdict {
   if (tool === 'work') return { decision: 'allow', consultsPolicy: false };
   const rule = rules?.find((one) => fits(one.provider ?? '*', provider) && fits(one.tool ?? '*', tool));
-  if (rule?.decision === 'deny') return { decision: 'deny', by: 'rule', consultsPolicy: false };
-  const by = (who: Verdict['by'], decision: Verdict['decision']) => ({
+  const reason = rule && `${rule.provider ?? '*'}/${rule.tool ?? '*'}`;
+  if (rule?.decision === 'deny') return { decision: 'deny', by: 'rule', reason, consultsPolicy: false };
+  const by = (who: Verdict['by'], decision: Verdict['decision'], why?: string) => ({
     decision,
     by: who,
+    reason: why,
     consultsPolicy: hasPolicy,
   });
   const said = policy === 'allow' || policy === 'ask' ? policy : 'deny';
   if (hasPolicy && said === 'deny') return by('policy', 'deny');
   const mode = session === 's1' || session === 's2' ? modes[session] : undefined;
-  if (mode === 'read_only' && tool !== 'look') return by('mode', 'deny');
+  if (mode === 'read_only' && tool !== 'look') return by('mode', 'deny', mode);
   const fallback = by(rules || mode ? 'default' : undefined, 'allow');
-  const standing = rule ? by('rule', rule.decision) : hasPolicy ? by('policy', said) : fallback;
-  return (mode === 'ask' || mode === 'allow') && mode !== standing.decision ? by('mode', mode) : standing;
+  const standing = rule ? by('rule', rule.decision, reason) : hasPolicy ? by('policy', said) : fallback;
+  return (mode === 'ask' || mode === 'allow') && mode !== standing.decision
+    ? by('mode', mode, mode)
+    : standing;
 }
