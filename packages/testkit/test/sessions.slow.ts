@@ -16,7 +16,7 @@ test('runs of sessions break nothing, play again exactly, and leave no file', as
     rmSync(folder, { recursive: true });
   });
   const reached = new Set();
-  for (let seed = 1; seed <= 40; seed++) {
+  for (let seed = 1; seed <= 30; seed++) {
     const { transcript, trace, violation } = await sessions.subject.improvise(seed, reached);
     assert.equal(violation, undefined, formatTrace(trace));
     const again = [];

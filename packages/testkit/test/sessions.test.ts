@@ -113,6 +113,17 @@ const faults = [
     run([call(1, 'look', 'returns'), { do: 'wait', ms: 15_000 }], { retain: 'days' }),
   ],
   [
+    'a log that is never trimmed',
+    'retention',
+    EventLog,
+    'trimThrough',
+    () => () => {},
+    run(
+      [1, 2, 3, 4].map((number) => call(number, 'look', 'returns')),
+      { log: 'few' },
+    ),
+  ],
+  [
     'a callId that is not looked up',
     'refusals',
     CallTable,

@@ -78,6 +78,8 @@ export function startCall(stage: Stage, plan: StepOf<'call'>): boolean {
   const running = via === 'turn' ? server.puppets.turns.get(session) : undefined;
   if (!life || stage.opening.has(session) || model.calls.has(plan.call) || (via === 'turn' && !running))
     return false;
+  // A turn that ignored its cancel may be left over from an earlier session of this name.
+  if (running && life.turns.get(running.facts.turnId) !== running.facts) return false;
   const isClients = via === 'call' || via === 'run';
   const call: Call = {
     plan,

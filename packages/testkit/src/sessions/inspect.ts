@@ -5,6 +5,7 @@ import { checkAudit, checkFacts, checkGrants, checkWaiting } from './check-conse
 import { checkCalls, checkRetainedBytes, checkTurns } from './check-work.js';
 import type { Life } from './facts.js';
 import { learnOfForm, learnOfPermission } from './learn.js';
+import { LOG } from './rules.js';
 import type { Stage } from './stage.js';
 import { viewOf } from './view.js';
 
@@ -125,4 +126,23 @@ export async function inspect(stage: Stage): Promise<void> {
   for (const call of model.calls.values()) checkFacts(model, call);
   // A store that cannot be written is behind, as it says that it may be.
   if (stage.isWritable && !model.violation) await inspectServer(stage);
+}
+
+/** With no request waiting, a short log has its latest events, and none from beyond its bound. */
+export async function inspectLogs({ model, overview }: Stage): Promise<void> {
+  const { log, retain } = model.setup;
+  if (log !== 'few' || model.had('restart', 0)) return;
+  const most = LOG.few.maxLogEvents;
+  for (const { name, isGone, firstEventAfter } of model.lives.values()) {
+    const last = isGone ? 0 : (await overview.session(name).snapshot()).lastEventId;
+    if (last - most - 1 <= firstEventAfter) continue;
+    const hasGap = async (lastEventId: number) => {
+      for await (const { type } of overview.session(name).events({ lastEventId }))
+        return type === 'sequence_gap';
+      return false;
+    };
+    if (!(await hasGap(last - most - 1))) model.fail('retention', `the log of ${name} is past its bound`);
+    if (retain === 'all' && (await hasGap(last - most + 1)))
+      model.fail('retention', `the log of ${name} has lost too much`);
+  }
 }

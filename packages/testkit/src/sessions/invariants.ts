@@ -9,6 +9,6 @@ export const sessionInvariants = {
   events:
     'Event ids only rise, all readers agree, and the events add up to the snapshot, the inbox and the records.',
   turns: 'A turn runs at most once and alone, ends with its calls, and its record has what it said.',
-  retention: '`retain` drops what is past its bounds, and nothing else.',
+  retention: '`retain` and the limits of a log drop what is past their bounds, and nothing else.',
   refusals: 'A request is refused, and an error is logged, only for a reason that holds.',
 } as const;

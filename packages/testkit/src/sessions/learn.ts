@@ -48,6 +48,8 @@ export function learnOfEvent(model: Model, session: string, event: SessionEvent)
   const life = [...model.lives.values()].find((one) => one.name === session);
   const call = life && event.id > life.firstEventAfter ? life.owners.get(event.callId) : undefined;
   if (earlier || !call) return call?.plan.call;
+  if (event.type === 'call_progress' && event.progress.message !== `call ${call.plan.call}`)
+    model.fail('data', `call ${call.plan.call} has progress that its tool did not report`);
   if (event.type === 'interaction_request') learnOfForm(model, event);
   if (event.type === 'permission_request') learnOfPermission(model, event);
   if (event.type === 'interaction_resolved' || event.type === 'permission_resolved') {

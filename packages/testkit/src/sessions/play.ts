@@ -14,7 +14,7 @@ import {
   setWritable,
 } from './act-sessions.js';
 import { driveTurn, prompt, stopTurn } from './act-turns.js';
-import { inspect } from './inspect.js';
+import { inspect, inspectLogs } from './inspect.js';
 import type { Model } from './model.js';
 import { Stage } from './stage.js';
 import type { Step } from './transcript.js';
@@ -111,6 +111,7 @@ async function finish(stage: Stage): Promise<void> {
   await inspect(stage);
   for (const { what } of stage.awaited) model.fail('calls-end', `${what} never ended`);
   if (isBusy()) model.fail('calls-end', 'the host still has a call');
+  if (!model.violation) await inspectLogs(stage);
 }
 
 async function close(stage: Stage): Promise<void> {
