@@ -60,7 +60,7 @@ const cbor = fc.letrec((tie) => ({
         float(0xf9, 2),
         float(0xfa, 4),
         float(0xfb, 8),
-        hex('f4 f5 f6'),
+        hex('f4 f5 f6 3b0020000000000001'),
       ),
       hex(
         'f7 f0 f820 c101 c24101 d81c80 d9010280 5f4101ff 7f6161ff 61ff 63eda080 62c080 f97c00 f97e00 1c ff a10101',

@@ -133,7 +133,8 @@ export function linesIn(stream, limit) {
     // A line that is too long to keep cannot be parsed, only searched for a kind that is plainly written.
     if (line.length > limit && /"kind"\s*:\s*"(link|client\.capability)\./.test(text))
       return [...found, counts ? TOO_LARGE : UNSAID];
-    if (counts) found.push(line.length > limit ? UNSAID : line.toString('hex'));
+    if (line.length > limit && isMessage(line) !== false) return [...found, UNSAID];
+    if (counts) found.push(line.toString('hex'));
   }
   return found;
 }

@@ -6,6 +6,8 @@ import { COUNTS } from './value-count.js';
 /** What a scan found that needs attention after decoding. */
 export interface CborScan {
   readonly hasBytes: boolean;
+  /** An integer below -2^53, which cbor-x would round twice. */
+  readonly hasVastNegative: boolean;
   /** The keys and text values that must be shielded from cbor-x, in the order they come. */
   readonly markedTexts: readonly MarkedText[];
 }
@@ -20,6 +22,7 @@ const PROTO = new TextEncoder().encode('__proto__');
 
 class Scanner implements CborScan {
   hasBytes = false;
+  hasVastNegative = false;
   readonly markedTexts: MarkedText[] = [];
   at = 0;
   /** Start and length of each key of the maps now open. */
@@ -55,6 +58,8 @@ class Scanner implements CborScan {
       this.#skip(argument);
     } else if (major === 3) {
       this.#text(head, argument);
+    } else if (major === 1 && argument > Number.MAX_SAFE_INTEGER) {
+      this.hasVastNegative = true;
     }
   }
 

@@ -13,6 +13,8 @@ import { isSurelyWithin } from './value-count.js';
 const plain = { useRecords: false, tagUint8Array: false, variableMapSize: true, int64AsNumber: true };
 const encoder = new Encoder(plain);
 const decoder = new Decoder(plain);
+const exact = { ...plain, int64AsNumber: false };
+const exactDecoder = new Decoder(exact);
 
 /** cbor-x writes into one shared buffer that only grows. Past this size it is swapped for a small one. */
 const LARGEST_KEPT_BUFFER = 1024 * 1024;
@@ -33,6 +35,14 @@ function mapBytes(value: unknown, replace: (bytes: Uint8Array) => unknown): unkn
   return value;
 }
 
+/** Turns each bigint in a freshly decoded value into the nearest number. */
+function rounded(value: unknown): unknown {
+  if (typeof value === 'bigint') return Number(value);
+  if (Array.isArray(value)) return value.map(rounded);
+  if (isRecord(value)) for (const key of Object.keys(value)) value[key] = rounded(value[key]);
+  return value;
+}
+
 export const cborCodec: Codec = {
   encode(value) {
     const bytes: Uint8Array = encoder.encode(value);
@@ -50,9 +60,10 @@ export const cborCodec: Codec = {
   decode(message, maxDepth, maxValues = defaultLimits.maxValues) {
     // A plain view, so that byte strings come out as Uint8Array whatever kind of buffer came in.
     const bytes = new Uint8Array(message.buffer, message.byteOffset, message.length);
-    const { hasBytes, markedTexts } = guardCbor(bytes, maxDepth, maxValues);
-    if (markedTexts.length > 0) return unshield(decoder.decode(shield(bytes, markedTexts)));
-    const value: unknown = decoder.decode(bytes);
+    const { hasBytes, hasVastNegative, markedTexts } = guardCbor(bytes, maxDepth, maxValues);
+    const safe = markedTexts.length > 0 ? shield(bytes, markedTexts) : bytes;
+    const value: unknown = hasVastNegative ? rounded(exactDecoder.decode(safe)) : decoder.decode(safe);
+    if (markedTexts.length > 0) return unshield(value);
     return hasBytes ? mapBytes(value, detached) : value;
   },
 
