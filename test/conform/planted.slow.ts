@@ -170,6 +170,6 @@ describe('conform, on the Python example', { concurrency: 6, ...needsPython }, (
   test('a provider that starts only once passes, with HS-4 skipped', async () => {
     const report = await conformEdited(['../fixture', '    serve(', '    open("lock", "x")\n    serve(']);
     assert.deepEqual(having('fail', report), []);
-    assert.ok(having('skip', report).includes('HS-4'));
+    assert.match(formatConformReport(report), /skip +HS-4 .*\n.*a second time/);
   });
 });

@@ -75,6 +75,16 @@ describe('conform', { concurrency: 3 }, () => {
     });
   }
 
+  test('a child that ends its link over too large a call passes, and the report says why HS-4 was skipped', async () => {
+    const code = `const { connectProvider } = await import('capbroker');
+      const { fixtureTools } = await import('./examples/fixture-provider/tools.ts');
+      await connectProvider({ name: 'fixture', tools: fixtureTools().slice(0, 8) });`;
+    const args = ['--import=tsx', '--input-type=module', '-e', code];
+    const report = await conformCommand({ command: process.execPath, args });
+    assertPasses(report, 'cbor', ['TR-1', 'HS-2', 'HS-4', ...SOCKET_RULES.slice(1)]);
+    assert.match(formatConformReport(report), /skip +HS-4 .*\n.*too large a call/);
+  });
+
   test('the Python provider passes', needsPython, async () => {
     assertPasses(await conformCommand({ command: 'python3', args: [PYTHON_FIXTURE] }), 'json', [
       'TR-2',

@@ -70,9 +70,7 @@ const leave = ({ link }: DifficultHost) => link.close('closed', 'the conformance
 export async function examine(host: DifficultHost, findings: Findings): Promise<boolean> {
   try {
     if (!(await attemptAll(checks, host, findings))) return false;
-    if (!host.subject.endInput) return await attemptAll(lastChecks, host, findings);
-    findings.note('HS-4', 'skip', 'the provider could not be started a second time');
-    return true;
+    return host.subject.endInput !== undefined || (await attemptAll(lastChecks, host, findings));
   } finally {
     leave(host);
   }
@@ -82,6 +80,7 @@ export async function examine(host: DifficultHost, findings: Findings): Promise<
 export async function examineAgain(host: DifficultHost, findings: Findings): Promise<void> {
   try {
     if (await attemptAll(openingChecks, host, new Findings())) await attemptAll(lastChecks, host, findings);
+    else findings.note('HS-4', 'skip', 'the provider could not be started a second time');
   } finally {
     leave(host);
   }
