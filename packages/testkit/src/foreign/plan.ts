@@ -69,7 +69,7 @@ function propose(dice: Dice, model: Model, tools: readonly Order['tool'][], atOn
 
 function moveOn(dice: Dice, call: number, phase: Phase): Step {
   const move = dice.pick(MOVES[phase]);
-  if (move === 'answer') return { do: move, call, with: dice.pick(ANSWERS) };
+  if (move === 'answer') return { do: move, call, with: dice.pick([...ANSWERS, 'long', 'long'] as const) };
   if (move === 'credit') return { do: move, call, chunks: dice.pick([1, 1, 1, 1, 2, 3, 0]) };
   return { do: move, call };
 }

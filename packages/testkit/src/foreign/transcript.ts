@@ -4,7 +4,7 @@ export const SAMPLES = ['plain', 'null', 'numbers', 'text', 'bytes', 'dollar_key
 /** Characters that take 1 to 6 bytes each, and so tell apart the ways to count a size. */
 export const FILLERS = ['ascii', 'accents', 'emoji', 'quotes', 'controls'] as const;
 export const FLAWS = ['no_args', 'text', 'fraction', 'boolean'] as const;
-export const ANSWERS = ['accept', 'decline', 'cancel', 'unattended', 'timed_out'] as const;
+export const ANSWERS = ['accept', 'long', 'decline', 'cancel', 'unattended', 'timed_out'] as const;
 export const QUIRKS = ['floats', 'escapes', 'blank_lines', 'unknown_fields'] as const;
 
 const label = z.int().min(1).max(99);

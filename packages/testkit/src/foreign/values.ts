@@ -56,6 +56,8 @@ export function argumentsOf(order: Order, filling: Filling): Record<string, unkn
 /** The answer that a call's form number `nth` is given. */
 export function answerOf(name: AnswerName, label: number, nth: number): Record<string, unknown> {
   if (name === 'accept') return { action: 'accept', values: { word: `réponse ${label}.${nth}` } };
+  // Two of these make a result that is over the limit in bytes, and under it in characters.
+  if (name === 'long') return { action: 'accept', values: { word: `${label}.${nth} ${'漢'.repeat(1_500)}` } };
   if (name === 'unattended') return { action: 'decline', reason: name };
   return name === 'timed_out' ? { action: 'cancel', reason: name } : { action: name };
 }
