@@ -103,6 +103,8 @@ export class CallEvents {
       step.tool === 'work'
         ? { serviceId: step.provider ?? 'shared', version: '1', method: 'work' }
         : undefined;
+    // A service is looked for afresh after a restart, and another provider may have it by then.
+    if (named && !step.provider && call.isWaiting) call.permit('capability_ambiguous');
     call.expect(
       'data',
       'what was announced',

@@ -52,7 +52,10 @@ export class Kept extends Process {
         (joined) => {
           this.joined = joined;
         },
-        (error) => this.world.isClosing || this.world.flag('registrations', `supervise failed: ${error}`),
+        (error) => {
+          this.#state = 'removed';
+          if (!this.world.isClosing) this.world.flag('registrations', `supervise failed: ${error}`);
+        },
       );
       return true;
     }
