@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { FuzzFlags } from './fuzz.js';
+import type { FuzzFlags } from './flags.js';
 
 function wholeNumber(least: number, most: number) {
   return (text: string) => {

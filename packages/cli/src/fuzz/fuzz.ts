@@ -13,24 +13,11 @@ import {
 } from 'capbroker/testkit';
 import { ConnectionError, inert, messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
+import type { FuzzFlags } from './flags.js';
 import { loadModule, type OwnModule } from './load-tools.js';
 import { divertOutput, exitSoon, watchModule } from './own-tools.js';
 import { commandFrom, wordsFor } from './provider-command.js';
 import { replayCommand, saveTranscript } from './save.js';
-
-export interface FuzzFlags {
-  readonly seed?: number;
-  readonly runs?: number;
-  readonly time?: number;
-  readonly replay?: string;
-  readonly provider?: string;
-  readonly timeout?: number;
-  readonly startup?: number;
-  readonly explore?: boolean;
-  readonly save?: string;
-  readonly mermaid?: boolean;
-  readonly json?: boolean;
-}
 
 /** Bound now, so that it still reaches stdout after `divertOutput`. */
 const print = process.stdout.write.bind(process.stdout);

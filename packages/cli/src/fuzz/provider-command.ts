@@ -1,6 +1,6 @@
 import type { FuzzCommand } from 'capbroker/testkit';
 import { UsageError } from '../usage-error.js';
-import type { FuzzFlags } from './fuzz.js';
+import type { FuzzFlags } from './flags.js';
 
 /** The provider that the words after `--` start, if there are any. */
 export function commandFrom(
