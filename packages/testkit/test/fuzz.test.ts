@@ -5,10 +5,10 @@ import { test } from 'node:test';
 import { formatTranscript, fuzz, replay, toMermaid } from 'capbroker/testkit';
 import { z } from 'zod';
 
-test('500 seeded schedules break no invariant', async () => {
-  const { runs, failures, reached } = await fuzz({ seed: 1, runs: 500 });
+test('250 seeded schedules break no invariant', async () => {
+  const { runs, failures, reached } = await fuzz({ seed: 1, runs: 250 });
   assert.deepEqual(failures, []);
-  assert.equal(runs, 500);
+  assert.equal(runs, 250);
   for (const phase of ['admitting', 'awaiting_interaction', 'chunked', 'withdrawing'])
     assert.ok(reached[phase], phase);
 });
@@ -60,4 +60,9 @@ test('text in a Mermaid diagram stays text', () => {
     .split('\n');
   assert.equal(lines.length, 4);
   assert.match(lines[3].replace(/#\d+;/g, ''), /^ {2}a->>host: x[^;%<>#]+$/);
+});
+
+test('a party with any name gets a place in a Mermaid diagram', () => {
+  const diagram = toMermaid([{ from: 'client 1;', to: 'host', text: 'call' }]);
+  assert.match(diagram, /participant host\n {2}participant p1 as client 1#59;\n {2}p1->>host: call/);
 });

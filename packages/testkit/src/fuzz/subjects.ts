@@ -33,10 +33,10 @@ const APP: Layer = {
   load: async () => ({ subject: appSubject, schema: appTranscriptSchema }),
 };
 
-/** One of its runs takes about as long as a round of the host's. It is loaded late, since it needs SQLite. */
+/** Its runs are by far the slowest, and take about half of the time. It is loaded late, since it needs SQLite. */
 const SESSIONS: Layer = {
   name: 'sessions',
-  share: 1,
+  share: 6,
   load: async () => (await import('../sessions/subject.js')).sessions,
 };
 

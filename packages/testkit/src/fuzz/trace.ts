@@ -24,14 +24,21 @@ export function formatTrace(trace: readonly TraceEntry[]): string {
     .join('');
 }
 
+/** These come first, in this order. Any other name may be no identifier, and is given one. */
+const PLAIN_PARTIES = ['caller', 'host', 'a', 'b'];
+
 /** A Mermaid sequence diagram. Whatever Mermaid would read as syntax is written as an entity. */
 export function toMermaid(trace: readonly TraceEntry[]): string {
-  const parties = ['caller', 'host', 'a', 'b'].filter((name) =>
-    trace.some(({ from, to }) => from === name || to === name),
+  const textOf = (text: string) =>
+    inert(text).replace(/[^\w (),./[\]-]/gu, (char) => `#${char.codePointAt(0)};`);
+  const present = new Set(trace.flatMap(({ from, to }) => [from, to]));
+  const parties = [...new Set([...PLAIN_PARTIES.filter((name) => present.has(name)), ...present])];
+  const idOf = (name: string) => (PLAIN_PARTIES.includes(name) ? name : `p${parties.indexOf(name)}`);
+  const heads = parties.map(
+    (name) => `participant ${idOf(name)}${idOf(name) === name ? '' : ` as ${textOf(name)}`}`,
   );
-  const lines = trace.map(({ from, to, text }) => {
-    const safe = inert(text).replace(/[^\w (),./[\]-]/gu, (char) => `#${char.codePointAt(0)};`);
-    return from === to ? `Note over ${from}: ${safe}` : `${from}->>${to}: ${safe}`;
-  });
-  return `${['sequenceDiagram', ...parties.map((name) => `participant ${name}`), ...lines].join('\n  ')}\n`;
+  const lines = trace.map(({ from, to, text }) =>
+    from === to ? `Note over ${idOf(from)}: ${textOf(text)}` : `${idOf(from)}->>${idOf(to)}: ${textOf(text)}`,
+  );
+  return `${['sequenceDiagram', ...heads, ...lines].join('\n  ')}\n`;
 }
