@@ -26,7 +26,8 @@ test('a pass exits with 0 and prints only JSON, though a tool logs and leaves a 
     `export const tools = [
       { name: 'untidy', run() { console.log('noise'); setInterval(() => {}, 1000); return 'done'; } },
       { name: 'picky', input: { type: 'object', required: ['unlisted'] }, run: () => 'done' },
-    ];`,
+    ];
+    export const name = '@some/package', host = { port: 1 };`,
   );
   const { status, stdout, stderr } = fuzz('--provider', module, '--seed=1', '--runs=20', '--json');
   assert.equal(status, 0, stderr);
@@ -66,12 +67,12 @@ test("a module's hooks are used, and with no beforeRun each replay gets a fresh 
       await ctx.ask({ message: 'Sure?' });
       isHeld = false;
     } }];
-    export const afterRun = ({ call }) => call('edit');
+    export const afterRun = ({ call }) => void call('edit');
     export const host = { policy: () => 'allow' };`,
   );
   const saved = join(folder, 'try-lock.json');
   const found = fuzz('--provider', module, '--seed=1', '--save', saved);
-  assert.match(found.stdout, /open form 1.*cancel, call.*after-run: afterRun threw.*busy/s);
+  assert.match(found.stdout, /open form 1.*cancel, call.*nothing caught this.*busy/s);
   assert.match(found.stderr, /To see it again/);
   const again = fuzz('--provider', module, '--replay', saved);
   assert.deepEqual([found.status, again.status, again.stdout], [1, 1, found.stdout]);

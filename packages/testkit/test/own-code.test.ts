@@ -79,8 +79,30 @@ test('a sound host passes, and its rules, grants and answers are the ones that c
 });
 
 test('a mistake in the hooks is named before anything runs', async () => {
+  await assert.rejects(fuzz({ tools: [asker], name: '@a/b' }), /name must be/);
+  await assert.rejects(
+    fuzz({ tools: [asker], host: { rules: [{ provider: 'f*', decision: 'deny' }] } }),
+    /as `name`/,
+  );
   await assert.rejects(fuzz({ afterRun() {} }), /need tools/);
   await assert.rejects(fuzz({ tools: [asker], beforeRun: 1 }), /beforeRun must be a function/);
   await assert.rejects(fuzz({ tools: [asker], host: { polcy() {} } }), /host must be options/);
   await assert.rejects(fuzz({ tools: [asker], host: { rules: [{ tol: 'x', decision: 'deny' }] } }), /rules/);
+});
+
+test('a wrapped assertion is a failure too', async () => {
+  const cause = new assert.AssertionError({ message: 'twice' });
+  const wrapped = await failureOf({
+    tools: [{ name: 'pay', run: () => Promise.reject(new Error('no', { cause })) }],
+  });
+  assert.equal(wrapped.violation.invariant, 'tool-bug');
+});
+
+test('a beforeRun that fails is named, and loses no failure that was found', async () => {
+  await assert.rejects(
+    fuzz({ tools: [asker], beforeRun: () => assert.fail('no database') }),
+    /beforeRun threw: no database/,
+  );
+  const failure = await failureOf({ ...charging(), beforeRun: ({ isReplay }) => assert.ok(!isReplay) });
+  assert.match(failure.caveat, /could not be replayed: beforeRun threw/);
 });

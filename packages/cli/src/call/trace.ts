@@ -5,7 +5,7 @@ const LONGEST_TEXT = 200;
 const MOST_ITEMS = 40;
 const LONGEST_LINE = 4_000;
 const HIDDEN = '[token]';
-const TOKEN_KEY = /token$/i;
+const TOKEN_KEY = /(token|password|secret|api[-_]?key|authorization)$/i;
 /** A token's field in text that did not parse, up to its closing quote or the end. */
 const TOKEN_FIELD = /(token\\?["']?\s*[:=]\s*\\?["']?)[^"'\s]+/gi;
 /** A shorter token would match, and blank out, ordinary text. */

@@ -24,19 +24,16 @@ export type OwnModule = OwnCode & { readonly tools: readonly Tool[] };
 /** Whether each is what it should be is for `fuzz` to say. */
 const isExports = (value: unknown): value is OwnCode => isRecord(value);
 
-/** An export called `host` may be a host name, or a running host, that has nothing to do with fuzzing. */
-const isHostOptions = (host: unknown) => isRecord(host) && typeof host.call !== 'function';
+const HOST_HOOKS = ['rules', 'policy', 'onInteraction', 'onPermission'];
 
-function hooksIn(loaded: unknown): OwnCode {
+/** Exports called `host` and `name` may have nothing to do with fuzzing. */
+function hooksIn(loaded: unknown, warn: (message: string) => void): OwnCode {
   const fallback = isRecord(loaded) && !isTool(loaded.default) ? loaded.default : undefined;
   const places = [fallback, loaded].filter(isExports);
   const { beforeRun, afterRun, host, name }: OwnCode = Object.assign({}, ...places);
-  return {
-    beforeRun,
-    afterRun,
-    host: isHostOptions(host) ? host : undefined,
-    name: typeof name === 'string' ? name : undefined,
-  };
+  if (isRecord(host) && HOST_HOOKS.some((hook) => hook in host)) return { beforeRun, afterRun, host, name };
+  if (isRecord(host)) warn(`its export "host" is not used, since it has none of ${HOST_HOOKS.join(', ')}.`);
+  return { beforeRun, afterRun };
 }
 
 /** Each `copy` above 0 evaluates the module afresh, though not what it imports. */
@@ -65,5 +62,6 @@ export async function loadModule(path: string, copy = 0): Promise<OwnModule> {
   if (tools.length === 0) throw new UsageError(`${path} exports no tools. ${advice}`);
   const twin = tools.find(({ name }, at) => tools.findIndex((other) => other.name === name) < at);
   if (twin) throw new UsageError(`${path} exports two different tools named "${twin.name}".`);
-  return { ...hooksIn(loaded), tools };
+  const warn = (message: string) => copy === 0 && process.stderr.write(`Warning: ${message}\n`);
+  return { ...hooksIn(loaded, warn), tools };
 }

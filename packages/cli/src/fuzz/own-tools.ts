@@ -46,6 +46,10 @@ export function watchModule(
     },
   };
   async function reload({ isReplay }: { readonly isReplay: boolean }) {
+    if (isReplay && copies === 0)
+      process.stderr.write(
+        'A run failed. The module has no beforeRun, so it is loaded afresh for each replay.\n',
+      );
     // One that cannot be loaded twice is replayed as it stands.
     if (isReplay) current = await loadModule(path, ++copies).catch(() => current);
   }

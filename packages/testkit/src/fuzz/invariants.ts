@@ -33,4 +33,6 @@ export type Invariant = keyof typeof invariants;
 export interface Violation {
   readonly invariant: Invariant;
   readonly message: string;
+  /** Tells apart the faults of your own code that break one invariant, so that shrinking keeps to one. */
+  readonly kind?: string;
 }

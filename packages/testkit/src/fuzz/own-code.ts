@@ -1,7 +1,15 @@
 import type { HostOptions } from 'capbroker/host';
 import type { Tool } from 'capbroker/provider';
 import { compileRules } from '#host';
-import { isRecord, type ToolResult } from '#protocol';
+import {
+  describeIssues,
+  isRecord,
+  messageOf,
+  providerNameSchema,
+  systemClock,
+  type ToolResult,
+  waitAtMost,
+} from '#protocol';
 
 /** Code of your own to put under test. A module that is given to `--provider` exports the same names. */
 export interface OwnCode {
@@ -21,7 +29,8 @@ export interface OwnCode {
 }
 
 /** Throws a `TypeError` for a mistake that would otherwise look like a pass, or like a bug. */
-export function checkOwnCode({ tools, beforeRun, afterRun, host }: OwnCode): void {
+export function checkOwnCode(code: OwnCode): void {
+  const { tools, beforeRun, afterRun, host } = code;
   if (tools && (!Array.isArray(tools) || tools.length === 0))
     throw new TypeError('tools must be a list of at least one tool.');
   if (!tools && (beforeRun ?? afterRun ?? host) !== undefined)
@@ -37,6 +46,26 @@ export function checkOwnCode({ tools, beforeRun, afterRun, host }: OwnCode): voi
   for (const [name, hook] of Object.entries({ beforeRun, afterRun, policy, onInteraction, onPermission }))
     if (hook !== undefined && typeof hook !== 'function') throw new TypeError(`${name} must be a function.`);
   if (rules !== undefined) compileRules(rules);
+  const name = providerNameOf(code);
+  const checked = providerNameSchema.safeParse(name);
+  if (!checked.success)
+    throw new TypeError(`name must be the provider's: ${describeIssues(checked.error.issues)}`);
+  if (code.name === undefined && rules?.some(({ provider = name }) => provider !== name && provider !== '*'))
+    throw new TypeError(
+      "host's rules are about several providers. Say which one these tools are, as `name`.",
+    );
+}
+
+const PREPARING_MS = 30_000;
+
+/** Runs `beforeRun`. If that fails there is no run to blame, so it rejects. */
+export async function prepare(code: OwnCode, isReplay: boolean): Promise<void> {
+  const preparing = (async () => code.beforeRun?.({ isReplay }))();
+  if (!(await waitAtMost(systemClock, preparing, PREPARING_MS, 'startup')))
+    throw new Error(`beforeRun had not settled after ${PREPARING_MS / 1000} s.`);
+  await preparing.catch((cause) => {
+    throw new Error(`beforeRun threw: ${messageOf(cause)}`, { cause });
+  });
 }
 
 export function providerNameOf({ name, host }: OwnCode): string {

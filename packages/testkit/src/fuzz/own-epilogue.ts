@@ -32,7 +32,7 @@ async function calmHost(sim: Simulation, own: Own): Promise<Host> {
     onPermission: () => ({ decision: 'allow' }),
     onInteraction: accept,
   });
-  const onBug = (message: string) => sim.flag('tool-bug', message);
+  const onBug = (message: string, kind: string) => sim.flag('tool-bug', message, kind);
   const tools = own.tools.map(
     (tool): Tool => ({
       ...tool,
@@ -73,16 +73,22 @@ export async function playEpilogue(sim: Simulation, own: Own): Promise<void> {
   const host = await calmHost(sim, own);
   const say = (from: string, to: string, text: string) =>
     sim.violation ?? sim.trace?.push({ from, to, text });
-  const call = (name: string, args: unknown = {}) => {
+  const made: Promise<unknown>[] = [];
+  // Its own promise, so that a rejection which `afterRun` drops is one that nothing caught.
+  const call = async (name: string, args: unknown = {}) => {
     say('caller', 'host', `a later call of ${name}, with every form accepted`);
     const outcome = host.call(name, args);
-    outcome.then(
+    const told = outcome.then(
       () => say('host', 'caller', 'settle result'),
       (error) => say('host', 'caller', `settle ${error instanceof CapabilityError ? error.code : error}`),
     );
+    made.push(told);
     return outcome;
   };
-  await watch(sim, own, () => own.code.afterRun?.({ call }));
+  await watch(sim, own, async () => {
+    await own.code.afterRun?.({ call });
+    await Promise.all(made);
+  });
   for (const [name, args] of again)
     if (!sim.violation) await watch(sim, own, () => call(name, args).catch(() => {}));
   void host.close();

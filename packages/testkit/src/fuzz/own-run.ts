@@ -9,9 +9,18 @@ const BUGS = [TypeError, ReferenceError, RangeError, SyntaxError];
 /** Two `TypeError`s are no fault of the tool: a failed `fetch`, and an answer that fails a refinement no form can state. */
 const NOT_BUGS = /^(fetch failed$|The answer does not fit the form's schema)/;
 
-/** As node:assert, chai and Vitest name theirs, and as Jest marks its own. */
-const isAssertion = (error: unknown) =>
-  isRecord(error) && (error.name === 'AssertionError' || 'matcherResult' in error);
+const DEEPEST_CAUSE = 8;
+
+/** As node:assert, chai and Vitest name theirs, and as Jest marks its own. Wrapping one does not excuse it. */
+function isAssertion(error: unknown, depth = 0): boolean {
+  if (!isRecord(error) || depth > DEEPEST_CAUSE) return false;
+  const inner = [error.cause, ...(error instanceof AggregateError ? error.errors : [])];
+  return (
+    error.name === 'AssertionError' ||
+    'matcherResult' in error ||
+    inner.some((one) => isAssertion(one, depth + 1))
+  );
+}
 
 const isBug = (error: unknown) =>
   isAssertion(error) || (BUGS.some((kind) => error instanceof kind) && !NOT_BUGS.test(messageOf(error)));
@@ -37,7 +46,7 @@ export class OwnRun implements Job {
     args: unknown,
     ctx: ToolContext,
     private readonly work: OwnWork,
-    private readonly onBug: (message: string) => void,
+    private readonly onBug: (message: string, kind: string) => void,
   ) {
     this.name = `${which}: ${tool.name}(${JSON.stringify(args)})`;
     this.signal = ctx.signal;
@@ -87,7 +96,7 @@ export class OwnRun implements Job {
     } catch (error) {
       this.threw = true;
       this.finished = true;
-      if (isBug(error)) this.onBug(`${this.name} ${describeThrow(error)}`);
+      if (isBug(error)) this.onBug(`${this.name} ${describeThrow(error)}`, `throw in ${this.tool.name}`);
       throw error;
     } finally {
       this.#working--;

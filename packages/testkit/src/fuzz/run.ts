@@ -1,5 +1,6 @@
 import { messageOf } from '#protocol';
 import { settle } from '../settle.js';
+import { prepare } from './own-code.js';
 import { playEpilogue } from './own-epilogue.js';
 import { HonestPeer, RoguePeer } from './peers.js';
 import { perform } from './perform.js';
@@ -154,7 +155,7 @@ export async function simulate(
   options: SimulationOptions,
   drive: (sim: Simulation) => Promise<unknown>,
 ): Promise<Simulation> {
-  await options.code?.beforeRun?.({ isReplay: options.isReplay ?? false });
+  if (options.code?.beforeRun) await prepare(options.code, options.isReplay ?? false);
   const sim = new Simulation(setup, options);
   // Otherwise a stray rejection would end the process, and with it the chance to shrink the run that caused it.
   const onStray = (error: unknown) =>

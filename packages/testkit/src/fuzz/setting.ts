@@ -19,5 +19,5 @@ export interface Setting {
   /** Pairs of a phase and an event that came in it. */
   readonly reached: Set<string>;
   /** Records the run's first violation. It cannot throw, since the host would contain that. */
-  flag(invariant: Invariant, message: string): void;
+  flag(invariant: Invariant, message: string, kind?: string): void;
 }

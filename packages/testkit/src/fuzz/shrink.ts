@@ -1,3 +1,4 @@
+import { messageOf } from '#protocol';
 import type { Violation } from './invariants.js';
 import { type Replay, traced } from './replay.js';
 import type { Improvised, Recording, Subject } from './subject.js';
@@ -52,10 +53,19 @@ async function shrink({ subject, transcript }: Found, fails: (one: Recording) =>
 
 /** What is reported has just been seen to fail from a fresh start, or says that it has not. */
 export async function confirm(found: Found): Promise<FuzzFailure> {
-  const { subject, transcript, violation, steps, passed } = found;
+  const { transcript, violation, trace = [], steps } = found;
+  // It may have taken hours to find, so nothing that goes wrong here may lose it.
+  const outcome = await reproduce(found).catch((error) => `It could not be replayed: ${messageOf(error)}`);
+  return typeof outcome === 'string' ? { transcript, violation, trace, steps, caveat: outcome } : outcome;
+}
+
+/** Gives the shrunk failure, or why there is none. */
+async function reproduce(found: Found): Promise<FuzzFailure | string> {
+  const { subject, transcript, violation, passed } = found;
   const isSame = (again: Violation | undefined): again is Violation =>
     again !== undefined &&
-    (subject.isSameFault?.(violation, again) ?? again.invariant === violation.invariant);
+    (subject.isSameFault?.(violation, again) ??
+      (again.invariant === violation.invariant && again.kind === violation.kind));
   const fails = async (one: Recording) => isSame((await subject.play(one)).violation);
   // Where state is left behind, everything fails, and shrinking would strip away the very steps that were to blame.
   const attempt = async () => {
@@ -70,11 +80,5 @@ export async function confirm(found: Found): Promise<FuzzFailure> {
       if (isSame(again.violation)) return { ...again, violation: again.violation };
     }
   }
-  return {
-    transcript,
-    violation,
-    trace: found.trace ?? [],
-    steps,
-    caveat: best === TAINTED ? TAINTED : UNSTEADY,
-  };
+  return best === TAINTED ? TAINTED : UNSTEADY;
 }

@@ -74,9 +74,9 @@ export class Simulation implements World {
       this.peers.set('b', setup.b === 'rogue' ? new RoguePeer(this, 'b') : new HonestPeer(this, 'b'));
   }
 
-  flag(invariant: Invariant, message: string): void {
+  flag(invariant: Invariant, message: string, kind?: string): void {
     if (this.violation) return;
-    this.violation = { invariant, message };
+    this.violation = { invariant, message, ...(kind && { kind }) };
     this.trace?.push({ from: 'host', to: 'host', text: `BROKEN ${invariant}: ${message}` });
   }
 
@@ -130,7 +130,7 @@ export class Simulation implements World {
   /** Waits for the user's code to get further, when nothing else can happen. */
   async awaitOwnWork(): Promise<void> {
     const hang = await this.own?.work.progress();
-    if (hang) this.flag(hang.invariant, hang.message);
+    if (hang) this.flag(hang.invariant, hang.message, 'hang');
     await settle();
   }
 

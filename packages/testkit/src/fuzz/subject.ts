@@ -28,7 +28,7 @@ export interface Subject<Run extends Recording> {
   play(transcript: Run, trace?: TraceEntry[]): Promise<Verdict>;
   /** Runs `work` with less patience for what may be a hang, and so with less certainty. */
   hastily?<Result>(work: () => Promise<Result>): Promise<Result>;
-  /** Whether a replay that breaks `again` shows the fault that was found. Default: if the invariant is the same. */
+  /** Whether a replay that breaks `again` shows the fault that was found. Default: if its invariant and kind are the same. */
   isSameFault?(found: Violation, again: Violation): boolean;
   /** Shorter runs to try before any other, where a try is costly and the subject can guess better. */
   narrow?(transcript: Run): Iterable<Run>;

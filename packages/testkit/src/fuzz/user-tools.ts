@@ -15,7 +15,7 @@ class UserRun extends OwnRun implements ToolRun {
     private readonly call: WatchedCall,
     ...[tool, args, ctx]: [Tool, unknown, ToolContext]
   ) {
-    super(`call ${call.step.call}`, tool, args, ctx, own.work, (message) => world.flag('tool-bug', message));
+    super(`call ${call.step.call}`, tool, args, ctx, own.work, (...bug) => world.flag('tool-bug', ...bug));
   }
 
   act(): boolean {
