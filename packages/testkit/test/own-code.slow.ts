@@ -30,3 +30,17 @@ test('with no beforeRun the same leak keeps its whole trace, and says why', asyn
   assert.match(formatTrace(failure.trace), /open form 1.*cancel.*BROKEN/s);
   assert.match(failure.caveat, /left state behind/);
 });
+
+test('tools that run or stream until they are cancelled pass, and one that will not stop fails', async () => {
+  const watch = { name: 'watch', run: (_args, { signal }) => signal.aborted || once(signal, 'abort') };
+  const tail = {
+    name: 'tail',
+    async *run() {
+      for (;;) yield new Uint8Array(1);
+    },
+  };
+  assert.deepEqual((await fuzz({ seed: 1, runs: 20, tools: [watch, tail] })).failures, []);
+  const [failure] = (await fuzz({ seed: 1, tools: [{ name: 'deaf', run: () => new Promise(() => {}) }] }))
+    .failures;
+  assert.match(failure.violation.message, /deaf.*after ctx.signal was aborted/);
+});

@@ -84,6 +84,7 @@ test('a mistake in the hooks is named before anything runs', async () => {
     fuzz({ tools: [asker], host: { rules: [{ provider: 'f*', decision: 'deny' }] } }),
     /as `name`/,
   );
+  await assert.rejects(fuzz({ tool: asker }), /"tool" is not an option/);
   await assert.rejects(fuzz({ afterRun() {} }), /need tools/);
   await assert.rejects(fuzz({ tools: [asker], beforeRun: 1 }), /beforeRun must be a function/);
   await assert.rejects(fuzz({ tools: [asker], host: { polcy() {} } }), /host must be options/);

@@ -15,7 +15,7 @@ import { ConnectionError, inert, messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
 import type { FuzzFlags } from './flags.js';
 import { loadModule, type OwnModule } from './load-tools.js';
-import { divertOutput, exitSoon, watchModule } from './own-tools.js';
+import { divertOutput, exitSoon, outliveStrays, watchModule } from './own-tools.js';
 import { commandFrom, wordsFor } from './provider-command.js';
 import { replayCommand, saveTranscript } from './save.js';
 
@@ -112,7 +112,7 @@ async function runRandom(
   else print(`${summary}. No failures.\n`);
   if (!failure) {
     const advice =
-      'It needs more runs, or `examples` in its input schema for arguments that are hard to guess.';
+      'Unless your own rules deny it, it needs more runs, or `examples` in its input schema for arguments that are hard to guess.';
     for (const name of neverRan) process.stderr.write(`Warning: ${inert(name)} never ran. ${advice}\n`);
     return;
   }
@@ -135,6 +135,7 @@ export async function runFuzz(words: readonly string[], flags: FuzzFlags): Promi
     flags.replay === undefined ? runRandom(own, flags) : runReplay(flags.replay, own, flags);
   if (flags.provider === undefined) return run();
   divertOutput();
+  outliveStrays();
   return loadModule(flags.provider)
     .then(run)
     .finally(() => exitSoon(print));

@@ -31,6 +31,9 @@ function hooksIn(loaded: unknown, warn: (message: string) => void): OwnCode {
   const fallback = isRecord(loaded) && !isTool(loaded.default) ? loaded.default : undefined;
   const places = [fallback, loaded].filter(isExports);
   const { beforeRun, afterRun, host, name }: OwnCode = Object.assign({}, ...places);
+  for (const key of places.flatMap((place) => Object.keys(place)))
+    if (/^(before|after)_?runs?$/i.test(key) && !/^(before|after)Run$/.test(key))
+      warn(`its export "${key}" is not used. The hooks are beforeRun and afterRun.`);
   if (isRecord(host) && HOST_HOOKS.some((hook) => hook in host)) return { beforeRun, afterRun, host, name };
   if (isRecord(host)) warn(`its export "host" is not used, since it has none of ${HOST_HOOKS.join(', ')}.`);
   return { beforeRun, afterRun };
@@ -58,7 +61,7 @@ export async function loadModule(path: string, copy = 0): Promise<OwnModule> {
       );
     })
     .finally(() => clearTimeout(timer));
-  const tools = [...new Set(toolsIn(loaded, 3))];
+  const tools = [...new Set(toolsIn(loaded, 4))];
   if (tools.length === 0) throw new UsageError(`${path} exports no tools. ${advice}`);
   const twin = tools.find(({ name }, at) => tools.findIndex((other) => other.name === name) < at);
   if (twin) throw new UsageError(`${path} exports two different tools named "${twin.name}".`);

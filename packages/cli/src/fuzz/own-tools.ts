@@ -1,11 +1,20 @@
 // What it takes to share the command's process with somebody else's tools.
 import type { Tool } from 'capbroker/provider';
 import type { OwnCode } from 'capbroker/testkit';
+import { inert, messageOf } from '#protocol';
 import { loadModule, type OwnModule } from './load-tools.js';
 
 /** Sends what the tools print to stderr, so that stdout holds only the report. */
 export function divertOutput(): void {
   process.stdout.write = process.stderr.write.bind(process.stderr);
+}
+
+/** Each run listens for these itself. One that comes between runs must not end the process before its report. */
+export function outliveStrays(): void {
+  process.on('uncaughtException', (error) => {
+    if (process.listenerCount('uncaughtException') > 1) return;
+    process.stderr.write(`Warning: nothing caught this, outside any run: ${inert(messageOf(error))}\n`);
+  });
 }
 
 /** Ends the process once its exit code is set and its output is written, whatever timers or sockets a tool has left. */

@@ -12,7 +12,7 @@ import type { HostTranscript, Step } from './transcript.js';
 
 /** How many proposals one choice may make before it is given up. */
 const MOST_TRIES = 40;
-const MOST_CALM_CALLS = 30;
+const MOST_CALM_CALLS = 90;
 
 export async function playSchedule(
   { setup, troubles, choices }: Schedule,
@@ -42,16 +42,15 @@ const isRoundabout = (step: Step) =>
     ? step.with === 'invalid' || step.with === 'throw'
     : ['expire', 'restart', 'shutdown', 'tick'].includes(step.do);
 
-/** Calls of a user's tools, and nothing going wrong. */
+/** Calls of each of a user's tools, and nothing going wrong. */
 function calmRun(toolCount: number, dice: Dice): HostTranscript {
-  const call = (_: unknown, at: number): Step => ({
-    do: 'call',
-    call: at + 1,
-    provider: 'a',
-    traits: [],
-    seed: dice.below(2 ** 30),
-  });
-  const steps = Array.from({ length: Math.min(3 * toolCount, MOST_CALM_CALLS) }, call);
+  const steps: Step[] = [];
+  while (steps.length < Math.min(3 * toolCount, MOST_CALM_CALLS)) {
+    // A call's seed picks its tool.
+    const seed = dice.below(2 ** 30);
+    if (new Dice(seed).below(toolCount) === steps.length % toolCount)
+      steps.push({ do: 'call', call: steps.length + 1, provider: 'a', traits: [], seed });
+  }
   return { setup: { b: 'absent', encoding: 'cbor', slowWrites: false }, steps };
 }
 
@@ -89,10 +88,11 @@ export function hostSubject(code: OwnCode): Subject<HostTranscript> {
         isFirst = false;
         const transcript = calmRun(code.tools.length, new Dice(seed));
         const { violation, steps } = await simulateSteps(transcript.setup, transcript.steps, options);
-        return { transcript, violation, steps, trace: options.trace };
+        const setup = violation ? transcript.setup : { ...transcript.setup, endless: [...patience.endless] };
+        return { transcript: { ...transcript, setup }, violation, steps, trace: options.trace };
       }
       // Every step then goes to the user's own provider.
-      const setup = { ...schedule.setup, b: 'absent' as const };
+      const setup = { ...schedule.setup, b: 'absent' as const, endless: [...patience.endless] };
       return { ...(await playSchedule({ ...schedule, setup }, options)), trace: options.trace };
     },
     async play({ setup, steps }, trace) {

@@ -28,11 +28,17 @@ export interface OwnCode {
   readonly name?: string;
 }
 
+/** The options that are objects. With any other and no `tools`, the puppets would pass in place of the user's code. */
+const KNOWN = new Set(['host', 'signal', 'command']);
+
 /** Throws a `TypeError` for a mistake that would otherwise look like a pass, or like a bug. */
 export function checkOwnCode(code: OwnCode): void {
   const { tools, beforeRun, afterRun, host } = code;
   if (tools && (!Array.isArray(tools) || tools.length === 0))
     throw new TypeError('tools must be a list of at least one tool.');
+  const stray =
+    !tools && Object.entries(code).find(([key, value]) => !KNOWN.has(key) && typeof value === 'object');
+  if (stray) throw new TypeError(`"${stray[0]}" is not an option. Give your tools as a list, in \`tools\`.`);
   if (!tools && (beforeRun ?? afterRun ?? host) !== undefined)
     throw new TypeError('beforeRun, afterRun and host need tools of your own to go with them.');
   const { rules, policy, onInteraction, onPermission } = host ?? {};

@@ -1,11 +1,11 @@
-import { createHost, type Host } from 'capbroker/host';
+import { type CallOptions, createHost, type Host } from 'capbroker/host';
 import { connectProvider, type Tool } from 'capbroker/provider';
 import { type Answer, CapabilityError, type Form } from '#protocol';
 import { ManualClock } from '../manual-clock.js';
 import { settle } from '../settle.js';
 import { Dice } from './dice.js';
 import { providerNameOf } from './own-code.js';
-import { describeThrow, OwnRun } from './own-run.js';
+import { describeThrow, MOST_READS, OwnRun } from './own-run.js';
 import type { Own } from './own-setting.js';
 import { sampleOfFields } from './samples.js';
 import type { Simulation } from './simulation.js';
@@ -20,6 +20,14 @@ function accept({ fields }: Form): Answer {
     if (values) return { action: 'accept', values: { ...values, ...Object.fromEntries(yeses) } };
   }
   return { action: 'decline' };
+}
+
+/** A consumer that gives up on a stream which may never end. */
+function takeSome(): () => void {
+  let taken = 0;
+  return () => {
+    if (++taken > MOST_READS) throw new Error('that is enough of it');
+  };
 }
 
 /** The same tools on a host where nothing goes wrong. */
@@ -67,7 +75,9 @@ async function watch(sim: Simulation, { work }: Own, task: () => unknown): Promi
 export async function playEpilogue(sim: Simulation, own: Own): Promise<void> {
   const troubled = [...sim.calls.values()].filter(({ run, wentWell }) => run && !wentWell);
   const again = new Map(
-    troubled.flatMap(({ made }) => (made?.isOwn ? [[made.tool, made.args] as const] : [])),
+    troubled.flatMap(({ made }) =>
+      made?.isOwn && !sim.isEndless(made.tool) ? [[made.tool, made.args] as const] : [],
+    ),
   );
   if (!own.code.afterRun && again.size === 0) return;
   const host = await calmHost(sim, own);
@@ -75,9 +85,9 @@ export async function playEpilogue(sim: Simulation, own: Own): Promise<void> {
     sim.violation ?? sim.trace?.push({ from, to, text });
   const made: Promise<unknown>[] = [];
   // Its own promise, so that a rejection which `afterRun` drops is one that nothing caught.
-  const call = async (name: string, args: unknown = {}) => {
+  const call = async (name: string, args: unknown = {}, options?: CallOptions) => {
     say('caller', 'host', `a later call of ${name}, with every form accepted`);
-    const outcome = host.call(name, args);
+    const outcome = host.call(name, args, options);
     const told = outcome.then(
       () => say('host', 'caller', 'settle result'),
       (error) => say('host', 'caller', `settle ${error instanceof CapabilityError ? error.code : error}`),
@@ -86,11 +96,12 @@ export async function playEpilogue(sim: Simulation, own: Own): Promise<void> {
     return outcome;
   };
   await watch(sim, own, async () => {
-    await own.code.afterRun?.({ call });
+    await own.code.afterRun?.({ call: (name, args) => call(name, args) });
     await Promise.all(made);
   });
   for (const [name, args] of again)
-    if (!sim.violation) await watch(sim, own, () => call(name, args).catch(() => {}));
+    if (!sim.violation)
+      await watch(sim, own, () => call(name, args, { onChunk: takeSome() }).catch(() => {}));
   void host.close();
   await settle();
 }

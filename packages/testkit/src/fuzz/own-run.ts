@@ -9,6 +9,8 @@ const BUGS = [TypeError, ReferenceError, RangeError, SyntaxError];
 /** Two `TypeError`s are no fault of the tool: a failed `fetch`, and an answer that fails a refinement no form can state. */
 const NOT_BUGS = /^(fetch failed$|The answer does not fit the form's schema)/;
 
+/** A stream that has given this many pieces may never end, and is cancelled. */
+export const MOST_READS = 100;
 const DEEPEST_CAUSE = 8;
 
 /** As node:assert, chai and Vitest name theirs, and as Jest marks its own. Wrapping one does not excuse it. */
@@ -36,6 +38,8 @@ export class OwnRun implements Job {
   readonly result: unknown;
   finished = false;
   threw = false;
+  /** How many times its stream has been read. */
+  reads = 0;
   #asking = 0;
   /** How much of its own code is in progress: a stream may be closing during a read, or just waiting to be read. */
   #working = 0;
@@ -67,7 +71,10 @@ export class OwnRun implements Job {
       if (isStream(value))
         return watchedStream(
           value,
-          (task) => this.#watch(task),
+          (task) => {
+            this.reads++;
+            return this.#watch(task);
+          },
           () => this.#finish(),
         );
       this.#finish();

@@ -14,6 +14,8 @@ export class Patience {
   isHasty = false;
   /** Whether a handler has once waited for a person, who is never there. */
   expectsPeople = false;
+  /** The tools that have been seen to run until they are cancelled. */
+  readonly endless = new Set<string>();
   #slowest = 0;
 
   get ms(): number {
@@ -66,11 +68,11 @@ export class OwnWork {
   }
 
   /** Waits for any job to get further. If none does, the one that began first is to blame. */
-  async progress(): Promise<Violation | undefined> {
+  async progress(): Promise<(Violation & { readonly job: Job }) | undefined> {
     const { ms } = this.patience;
     if (!this.isBusy || (await this.nextChange(ms))) return undefined;
     const hung = this.#jobs.find(({ isBusy }) => isBusy);
-    return hung && { invariant: hung.invariant, message: hung.describeHang(ms / 1000) };
+    return hung && { job: hung, invariant: hung.invariant, message: hung.describeHang(ms / 1000) };
   }
 
   async nextChange(ms: number): Promise<boolean> {

@@ -87,6 +87,16 @@ function unfinished(sim: Simulation): string | undefined {
 async function letOwnCodeWork(sim: Simulation): Promise<boolean> {
   const { own } = sim;
   if (!own) return false;
+  const endless = [...sim.calls.values()].filter(
+    ({ made, run, outcome }) => run && !outcome && made && sim.isEndless(made.tool),
+  );
+  if (
+    await performAll(
+      sim,
+      endless.map(({ step: { call } }) => ({ do: 'cancel', call })),
+    )
+  )
+    return true;
   if (own.host.unanswered.size > 0) {
     const waiting = (await own.host.awaitAnswer()) ? [] : [...own.host.unanswered];
     const calls = waiting.flatMap((id) => sim.callsById.get(id)?.step.call ?? []);
@@ -149,6 +159,13 @@ async function tearDown(sim: Simulation): Promise<void> {
     sim.flag('nothing-left', `host.stats() is ${JSON.stringify(stats)}`);
 }
 
+/** A stray error may come from an earlier run, so its place in the code is the best clue. */
+function originOf(error: unknown): string {
+  const place =
+    error instanceof Error && /^ +at .*?([^/\\(?]+?)(?:\?[^:]*)?(:\d+):\d+\)?$/m.exec(error.stack ?? '');
+  return place ? ` (${place[1]}${place[2]})` : '';
+}
+
 /** One whole run: start, let `drive` take steps, stop the faults, and close. */
 export async function simulate(
   setup: Setup,
@@ -159,7 +176,10 @@ export async function simulate(
   const sim = new Simulation(setup, options);
   // Otherwise a stray rejection would end the process, and with it the chance to shrink the run that caused it.
   const onStray = (error: unknown) =>
-    sim.flag(sim.own ? 'tool-bug' : 'nothing-left', `nothing caught this: ${messageOf(error)}`);
+    sim.flag(
+      sim.own ? 'tool-bug' : 'nothing-left',
+      `nothing caught this: ${messageOf(error)}${originOf(error)}`,
+    );
   process.on('unhandledRejection', onStray).on('uncaughtException', onStray);
   try {
     await boot(sim);

@@ -4,6 +4,7 @@ import { ManualClock } from '../manual-clock.js';
 import { settle } from '../settle.js';
 import type { Invariant, Violation } from './invariants.js';
 import type { OwnCode } from './own-code.js';
+import { MOST_READS, OwnRun } from './own-run.js';
 import { type Own, ownOf } from './own-setting.js';
 import { Patience } from './own-work.js';
 import { HonestPeer, type Peer, RoguePeer } from './peers.js';
@@ -84,7 +85,7 @@ export class Simulation implements World {
   async check(): Promise<void> {
     await settle();
     while (this.#feedRogue()) await settle();
-    while (this.own && (await this.own.work.rest())) await settle();
+    while (this.own && ((await this.own.work.rest()) || this.#cancelLongStreams())) await settle();
     this.steps++;
     this.clock.stall(1);
     const timers = this.clock.pending();
@@ -130,8 +131,17 @@ export class Simulation implements World {
   /** Waits for the user's code to get further, when nothing else can happen. */
   async awaitOwnWork(): Promise<void> {
     const hang = await this.own?.work.progress();
-    if (hang) this.flag(hang.invariant, hang.message, 'hang');
+    const call =
+      hang && [...this.calls.values()].find(({ run }) => run instanceof OwnRun && run === hang.job);
+    const mayBeEndless = call && !this.setup.endless && !call.run?.signal.aborted && !call.outcome;
+    if (mayBeEndless && call.made) this.own?.work.patience.endless.add(call.made.tool);
+    else if (hang) this.flag(hang.invariant, hang.message, 'hang');
     await settle();
+  }
+
+  /** Whether this tool of the user's has no end of its own. */
+  isEndless(tool: string): boolean {
+    return this.setup.endless?.includes(tool) ?? this.own?.work.patience.endless.has(tool) ?? false;
   }
 
   /** Delivers until the sockets are quiet, checking after each message. False if they already were. */
@@ -147,6 +157,12 @@ export class Simulation implements World {
   /** The host is about to cancel every call. */
   expectShutdown(): void {
     for (const call of this.calls.values()) call.tell({ type: 'cancel' });
+  }
+
+  #cancelLongStreams(): boolean {
+    return [...this.calls.values()].some(
+      (call) => call.run instanceof OwnRun && call.run.reads > MOST_READS && call.cancel(),
+    );
   }
 
   /** A rogue reads everything at once. True if that may have let the host write more. */

@@ -65,6 +65,8 @@ const setupSchema = z.object({
   encoding: z.enum(['cbor', 'json']),
   /** Replay buffers so small that most writes must wait. */
   slowWrites: z.boolean(),
+  /** Tools of your own that run until they are cancelled. Left out, any that hangs is cancelled, to see if it is one. */
+  endless: z.array(z.string()).optional(),
 });
 
 export const hostTranscriptSchema = z.object({ setup: setupSchema, steps: z.array(stepSchema) });
