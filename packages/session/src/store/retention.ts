@@ -10,6 +10,7 @@ import { STEP_BYTES, type Writer } from './writer.js';
 const DAY_MS = 86_400_000;
 /** A timer stops while the machine sleeps, so a long wait is made of short ones. */
 const LONGEST_WAIT_MS = 3_600_000;
+const RETRY_MS = 1_000;
 const CALLS_PER_STEP = 100;
 /** A call that an open stream has yet to deliver may stay this long, while the store is no further than this over. */
 const GRACE = { ms: 10_000, bytes: 64 * 1024 * 1024, reviewMs: 250 };
@@ -96,7 +97,11 @@ export class Retention {
         this.#dropSome();
         writer.afterCommit(done);
       })
-      .catch(done);
+      .catch(() => {
+        done();
+        // An idle store may have no later commit to set off a review.
+        if (!writer.closed) this.#reviewIn(RETRY_MS);
+      });
   }
 
   #dropSome(): void {
