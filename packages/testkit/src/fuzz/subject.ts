@@ -4,7 +4,7 @@ import type { TraceEntry } from './trace.js';
 /** One run, as plain JSON. A step that is not possible when its turn comes is skipped, so any of them can be dropped. */
 export interface Recording {
   readonly setup: object;
-  readonly steps: readonly object[];
+  readonly steps: readonly { readonly do: string }[];
 }
 
 export interface Verdict {
