@@ -6,6 +6,10 @@ export interface Identity {
   readonly sessionId: string | undefined;
 }
 
+/** A key for a name within one session's view, or everyone's. */
+export const scopedKey = (name: string, sessionId: string | undefined): string =>
+  JSON.stringify([name, sessionId]);
+
 /** Keeps each provider name with one credential. Sessions may reuse a name, as long as none sees it twice. */
 export class Names {
   readonly #owners = new Map<

@@ -2,9 +2,8 @@ import { errorFor, joinGroup, onAbort } from '#protocol';
 import { HOST_CLOSED } from './calls.js';
 import type { Directory } from './directory.js';
 import type { Emitter } from './events.js';
+import { scopedKey } from './names.js';
 import type { ProviderInfo, Scope, ToolInfo } from './types.js';
-
-const keyOf = (name: string, sessionId: string | undefined) => JSON.stringify([name, sessionId]);
 
 /** Those who wait for a tool, by its name, so that a provider wakes only the ones that it can satisfy. */
 export class ToolWaiters {
@@ -39,8 +38,8 @@ export class ToolWaiters {
       const stops = [
         signal && onAbort(signal, check),
         onAbort(this.closing, check),
-        joinGroup(this.#checks, keyOf(name, undefined), check),
-        sessionId === undefined ? undefined : joinGroup(this.#checks, keyOf(name, sessionId), check),
+        joinGroup(this.#checks, scopedKey(name, undefined), check),
+        sessionId === undefined ? undefined : joinGroup(this.#checks, scopedKey(name, sessionId), check),
       ];
       check();
     });
@@ -49,6 +48,6 @@ export class ToolWaiters {
   #wake({ name: provider, sessionId, tools }: ProviderInfo): void {
     if (this.#checks.size === 0) return;
     for (const name of tools.flatMap((tool) => [tool, `${provider}/${tool}`]))
-      for (const check of this.#checks.get(keyOf(name, sessionId)) ?? []) check();
+      for (const check of this.#checks.get(scopedKey(name, sessionId)) ?? []) check();
   }
 }

@@ -1,16 +1,6 @@
 import { type EventEmitter, once } from 'node:events';
-import {
-  type Channel,
-  contain,
-  inert,
-  isRecord,
-  type Log,
-  messageOf,
-  type PortLike,
-  systemClock,
-  waitAtMost,
-} from '#protocol';
-import { ChildEnded, portChannel } from '#transport';
+import { type Channel, contain, inert, isRecord, type Log, messageOf, type PortLike } from '#protocol';
+import { ChildEnded, portChannel, within } from '#transport';
 import type { Resident } from './resident.js';
 import type { Birth } from './supervisor.js';
 
@@ -44,9 +34,6 @@ export function startedOf(given: Started | Helper): Started {
 const TRAILING_MS = 100;
 /** How long it has to end once it has been stopped. */
 const STOPPING_MS = 5_000;
-
-// These waits are on the system's clock: an injected one that stood still would leave processes behind.
-const within = (ms: number, work: Promise<unknown>) => waitAtMost(systemClock, work, ms, 'shutdown');
 
 export const inTime = (work: Promise<unknown>): Promise<boolean> => within(STOPPING_MS, work);
 

@@ -1,13 +1,12 @@
 import { joinGroup } from '#protocol';
 import { Directory } from '../directory.js';
 import type { Emitter } from '../events.js';
+import { scopedKey } from '../names.js';
 import type { ProviderHealth } from '../types.js';
 import { Ward, type WardSurroundings, type WardTerms } from './ward.js';
 
 /** One whose first start failed has nobody to close it, so the oldest make way. */
 const MOST_FAILED = 1_000;
-
-const keyOf = (name: string, sessionId: string | undefined) => JSON.stringify([name, sessionId]);
 
 /** Every provider that one host starts or dials. */
 export class Wards implements WardSurroundings {
@@ -23,12 +22,14 @@ export class Wards implements WardSurroundings {
   }
 
   failedOf({ name, sessionId }: WardTerms): Ward[] {
-    return [...(this.#byName.get(keyOf(name, sessionId)) ?? [])].filter(({ state }) => state === 'failed');
+    return [...(this.#byName.get(scopedKey(name, sessionId)) ?? [])].filter(
+      ({ state }) => state === 'failed',
+    );
   }
 
   /** It takes the place of any of its name that has failed. */
   open(terms: WardTerms): Ward {
-    const key = keyOf(terms.name, terms.sessionId);
+    const key = scopedKey(terms.name, terms.sessionId);
     this.#supersede(terms);
     const ward = new Ward(terms, this);
     this.#all.set(ward, joinGroup(this.#byName, key, ward));
@@ -42,17 +43,18 @@ export class Wards implements WardSurroundings {
 
   /** One of that name that this session can see. */
   find(name: string, sessionId: string | undefined): Ward | undefined {
-    const [ward] = this.#byName.get(keyOf(name, sessionId)) ?? this.#byName.get(keyOf(name, undefined)) ?? [];
+    const [ward] =
+      this.#byName.get(scopedKey(name, sessionId)) ?? this.#byName.get(scopedKey(name, undefined)) ?? [];
     return ward;
   }
 
   /** Calls back at each change to any that shares this one's name, until the returned function is called. */
   watch({ name, sessionId }: Pick<Ward, 'name' | 'sessionId'>, callback: () => void): () => void {
-    return joinGroup(this.#watchers, keyOf(name, sessionId), callback);
+    return joinGroup(this.#watchers, scopedKey(name, sessionId), callback);
   }
 
   watchersOf({ name, sessionId }: Pick<Ward, 'name' | 'sessionId'>): number {
-    return this.#watchers.get(keyOf(name, sessionId))?.size ?? 0;
+    return this.#watchers.get(scopedKey(name, sessionId))?.size ?? 0;
   }
 
   onChange(ward: Ward): void {
@@ -65,7 +67,7 @@ export class Wards implements WardSurroundings {
       const [oldest] = this.#failed;
       oldest?.close();
     }
-    for (const callback of [...(this.#watchers.get(keyOf(ward.name, ward.sessionId)) ?? [])]) callback();
+    for (const callback of [...(this.#watchers.get(scopedKey(ward.name, ward.sessionId)) ?? [])]) callback();
     if (provider) this.events.emit('health_changed', { provider });
   }
 
