@@ -73,6 +73,21 @@ export class OutcomeUnknownError extends CapabilityError {
   }
 }
 
+/**
+ * For a tool to throw when it is certain that nothing was done, as when the service behind it refused the request.
+ * The call then ends with `ran: 'no'`.
+ */
+export class NotBegunError extends Error {
+  override readonly name = 'NotBegunError';
+  /** What the call ends as. Default: `provider_rejected`. */
+  readonly code: 'provider_rejected' | 'provider_overloaded' | 'invalid_arguments' | 'capability_lost';
+
+  constructor(message: string, options: { code?: NotBegunError['code']; cause?: unknown } = {}) {
+    super(message, options.cause === undefined ? undefined : { cause: options.cause });
+    this.code = options.code ?? 'provider_rejected';
+  }
+}
+
 export function ranOf(failure: Failure): Ran {
   if (failure.code === 'outcome_unknown') return 'maybe';
   return 'ran' in failure ? failure.ran : ranByCode[failure.code];

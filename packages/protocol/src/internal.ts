@@ -22,6 +22,7 @@ export {
   isErrorCode,
   isUnknownReason,
   messageOf,
+  NotBegunError,
   Refused,
   ranOf,
   UnsendableError,

@@ -1,65 +1,34 @@
 import type { Host, Joined, OwnerContext } from 'capbroker/host';
 import { type Birth, type Core, coreOf, type Life } from '#host';
-import { ConnectionError, coalesced, type Log, messageOf, randomId, waitAtMost } from '#protocol';
-import type { Connection } from './dial.js';
-import { explain } from './explain.js';
+import { ConnectionError, type Log, messageOf, randomId } from '#protocol';
+import { followTools } from './follow.js';
 import { Lanes } from './lanes.js';
+import type { Listed } from './list.js';
 import { keepAsking } from './liveness.js';
 import { type ConnectMcpOptions, checkOptions } from './options.js';
 import { Publisher } from './publisher.js';
-import { listTools, toolOf } from './tools.js';
-
-const RESUBSCRIBE_MS = 500;
-
-/**
- * A 2026 server tells of changes only on a subscription. One that is dropped is opened again, and only if that
- * fails is the server given up, since its calls may be doing well.
- */
-async function subscribe(
-  connection: Connection,
-  onReopened: () => void,
-  context: OwnerContext,
-): Promise<void> {
-  const { client, stop } = connection;
-  const { closed } = await client.listen({ toolsListChanged: true }, { timeout: context.limits.startupMs });
-  const reopen = async () => {
-    await waitAtMost(context.clock, connection.ended, RESUBSCRIBE_MS, 'reconnect');
-    await subscribe(connection, onReopened, context);
-    onReopened();
-  };
-  closed.then(reopen).catch((error) => stop(explain(error)));
-}
+import { toolOf } from './tools.js';
 
 /** One life of the server. Its tools are listed while it lasts, so a call between lives waits before admission. */
 async function live(
   publisher: Publisher,
   lanes: Lanes,
-  trusted: boolean,
+  { trustAnnotations: trusted = false, filterTools = () => true }: ConnectMcpOptions,
   birth: Birth,
   context: OwnerContext,
 ): Promise<Life> {
   const { signal, log } = context;
-  let onChange = () => {};
-  const { connection, isModern, calls } = await lanes.open(signal, (client) =>
-    client.setNotificationHandler('notifications/tools/list_changed', () => onChange()),
-  );
+  const { connection, calls } = await lanes.open(signal);
   const { client, stop } = connection;
-  const publish = coalesced(async () => {
-    const listed = await listTools(client, context);
-    if (client.transport)
-      await publisher.publish(
-        listed.map((tool) => toolOf(tool, lanes, trusted, context.limits)),
-        birth,
-      );
-  });
-  onChange = () =>
-    void publish().catch(
-      (error) => client.transport && log('warn', `its tools could not be listed again: ${messageOf(error)}`),
+  const publish = (listed: Listed[]) =>
+    publisher.publish(
+      listed
+        .filter(({ name }) => filterTools(name))
+        .map((tool) => toolOf(tool, lanes, trusted, context.limits)),
+      birth,
     );
   try {
-    if (isModern && client.getServerCapabilities()?.tools?.listChanged)
-      await subscribe(connection, onChange, context);
-    await publish();
+    await followTools(connection, publish, context);
     if (!client.transport) throw new Error('its connection closed');
   } catch (cause) {
     stop();
@@ -81,13 +50,13 @@ async function live(
 }
 
 async function start(core: Core, options: ConnectMcpOptions, owner: OwnerContext): Promise<Joined> {
-  const { name, sessionId, trustAnnotations = false } = options;
+  const { name, sessionId } = options;
   const log: Log = (level, message) => owner.log(level, `${name}: ${message}`);
   const context = { ...owner, log };
   const publisher = new Publisher(name);
   const lanes = new Lanes(options, context);
   const begin = (birth: Birth) =>
-    live(publisher, lanes, trustAnnotations, birth, { ...context, signal: birth.signal }).catch((cause) => {
+    live(publisher, lanes, options, birth, { ...context, signal: birth.signal }).catch((cause) => {
       birth.signal.throwIfAborted();
       const why = cause instanceof Error ? cause.message : cause;
       throw new ConnectionError('start_failed', `MCP server "${name}" did not start: ${why}`, { cause });

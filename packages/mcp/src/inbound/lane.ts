@@ -1,7 +1,7 @@
 import { type Client, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
-import type { Connection } from './dial.js';
+import type { Connection } from './connection.js';
+import { requestOwner } from './delivery.js';
 import { elicit } from './elicitation.js';
-import { requestOwner } from './http-transport.js';
 import type { RelayedCall } from './relayed-call.js';
 
 /** How long a cancelled call is taken to be able to ask. */

@@ -1,8 +1,9 @@
 import type { Client } from '@modelcontextprotocol/client';
 import type { OwnerContext } from 'capbroker/host';
 import { type CancelTimer, messageOf, onAbort, pause } from '#protocol';
-import { dial } from './dial.js';
+import { type Dialer, dialerOf } from './dial.js';
 import { Lane, routeRequests } from './lane.js';
+import { watchOver } from './liveness.js';
 import { type ConnectMcpOptions, isRemote } from './options.js';
 import type { RelayedCall } from './relayed-call.js';
 
@@ -20,12 +21,14 @@ export class Lanes {
   readonly #starting = new Set<string | undefined>();
   readonly #closing = new AbortController();
   readonly #most: number;
+  readonly #dialer: Dialer;
   #refusing = false;
 
   constructor(
-    private readonly options: ConnectMcpOptions,
+    options: ConnectMcpOptions,
     private readonly context: OwnerContext,
   ) {
+    this.#dialer = dialerOf(options, context);
     this.#most = options.maxConnections ?? (isRemote(options) ? 256 : 8);
   }
 
@@ -36,7 +39,8 @@ export class Lanes {
       prepare?.(client);
     };
     const knownToBeOld = [...this.#open].some(({ isModern }) => !isModern);
-    const connection = await dial(this.options, knownToBeOld, prepareAll, { ...this.context, signal });
+    const connection = await this.#dialer.dial(knownToBeOld, prepareAll, signal);
+    if (connection.overHttp && !connection.client.onerror) watchOver(connection.client, connection.stop);
     const opened = new Lane(connection, this.context.clock.now);
     lane = opened;
     this.#open.add(opened);

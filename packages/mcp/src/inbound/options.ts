@@ -1,12 +1,7 @@
 import * as z from 'zod';
 import { describeIssues, providerNameSchema } from '#protocol';
 import { type Command, checkCommand } from '#transport';
-
-/** An MCP server that is reached over HTTP. */
-export interface Remote {
-  readonly url: string;
-  readonly headers?: Readonly<Record<string, string>>;
-}
+import { type Remote, remoteSchema } from './remote.js';
 
 /** Which MCP server to publish, and on what terms. */
 export type ConnectMcpOptions = (Command | Remote) & {
@@ -17,10 +12,16 @@ export type ConnectMcpOptions = (Command | Remote) & {
   /** Takes its `readOnlyHint` and `idempotentHint` for `readOnly` and `idempotent`. Default: false. */
   readonly trustAnnotations?: boolean;
   /**
-   * How many processes, or HTTP sessions, a 2025 server may have so that sessions that use it at once are kept
-   * apart. With 1 they take turns. Default: 8 processes, or 256 HTTP sessions.
+   * How many processes, or HTTP sessions, a 2025 server may have. Each session has one of its own, and at the cap the
+   * longest idle makes way. With 1, all sessions share one in turn. Default: 8 processes, or 256 HTTP sessions.
    */
   readonly maxConnections?: number;
+  /** The server remembers nothing between calls, so any of its processes may serve any session. Default: false. */
+  readonly stateless?: boolean;
+  /** With `'cwd'`, the server is given the caller's working directory as its one root. Default: `'none'`. */
+  readonly hostPathAccess?: 'none' | 'cwd';
+  /** Chooses the tools to publish, by the server's own names. The others cannot be called. Default: all. */
+  readonly filterTools?: (name: string) => boolean;
 };
 
 const schema = z
@@ -28,8 +29,11 @@ const schema = z
     name: providerNameSchema,
     command: z.string().min(1).optional(),
     args: z.array(z.string()).optional(),
-    url: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
+    ...remoteSchema.shape,
     maxConnections: z.int().positive().optional(),
+    stateless: z.boolean().optional(),
+    hostPathAccess: z.enum(['none', 'cwd']).optional(),
+    filterTools: z.custom((value) => typeof value === 'function', 'must be a function').optional(),
   })
   .refine(({ command, url }) => (command === undefined) !== (url === undefined), 'give a command or a url');
 

@@ -22,10 +22,10 @@ import {
 } from '#protocol';
 import { resultFromMcp } from '../content.js';
 import { NO_TIMEOUT } from '../sdk.js';
-import type { Connection } from './dial.js';
+import type { Connection } from './connection.js';
+import { requestOwner } from './delivery.js';
 import { elicit } from './elicitation.js';
 import { explain } from './explain.js';
-import { requestOwner } from './http-transport.js';
 import type { Lane } from './lane.js';
 import { confirmLoss } from './liveness.js';
 import type { RelayedCall } from './relayed-call.js';

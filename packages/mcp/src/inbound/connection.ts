@@ -1,0 +1,18 @@
+import type { Client } from '@modelcontextprotocol/client';
+import { ConnectionError } from '#protocol';
+
+/** One connection to a server. */
+export interface Connection {
+  readonly client: Client;
+  readonly overHttp: boolean;
+  /** Resolves, with how it ended, when nothing of it is left. */
+  readonly ended: Promise<string>;
+  /** `why` becomes how it ended, where the server cannot tell. */
+  stop(why?: string): void;
+}
+
+/** Sets a client's handlers, before anything can arrive. */
+export type Prepare = (client: Client) => void;
+
+export const didNotStart = (why: string, cause: unknown) =>
+  new ConnectionError('start_failed', why, { cause });
