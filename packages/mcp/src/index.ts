@@ -1,5 +1,6 @@
 export { connectMcp } from './inbound/connect.js';
 export type { ConnectMcpOptions } from './inbound/options.js';
+export type { OAuthOptions, TokenStore } from './inbound/remote.js';
 export type { McpOptions } from './outbound/gateway.js';
 export { type McpEndpoint, type ServeMcpOptions, serveMcp } from './outbound/http.js';
 export { type McpStdio, serveMcpStdio } from './outbound/stdio.js';
