@@ -13,6 +13,7 @@ export {
   type Grant,
   type Limits,
   type Logger,
+  NotBegunError,
   OutcomeUnknownError,
   type Progress,
   type Ran,

@@ -38,6 +38,10 @@ const fromProvider = {
     message: 'the bank did not reply',
     outcomeUnknown: true,
   }),
+  'a call that was admitted and not begun': about('not_begun', {
+    code: 'provider_overloaded',
+    message: 'the bank is busy',
+  }),
   progress: about('progress', { current: 0.5, total: 2, message: 'Uploading' }),
   'a confirmation': form({ message: 'Go on?' }),
   'a step in a browser': form({ message: 'Sign in', url: 'https://example.com/login' }),

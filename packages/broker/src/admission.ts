@@ -1,7 +1,7 @@
 import { CapabilityError, type Failure, type FrameOf, messageOf, Refused } from '#protocol';
-import { fail, finish } from './ending.js';
+import { fail, finish, violation } from './ending.js';
 import { START_EXECUTION_TIMER, STOP_TIMER, say, type Transition } from './events.js';
-import type { Admitting, Dispatched, Terms } from './state.js';
+import type { Admitting, Dispatched, Running, Terms } from './state.js';
 
 /** Sends a call. It is the first transition of one that need not wait to be judged. */
 export function dispatch(terms: Terms, frame: FrameOf<'call' | 'service_call'>): Transition {
@@ -39,7 +39,21 @@ export function onRefused(state: Admitting, error: unknown): Transition {
   return finish(state, { type: 'reject', failure: refusalOf(error) });
 }
 
-export function onRejected(state: Dispatched, { code, message }: FrameOf<'rejected'>): Transition {
+/** A provider's word that the tool did nothing. A code of its own becomes `provider_rejected`. */
+function turnedDown({ code, message }: FrameOf<'rejected' | 'not_begun'>): Failure {
   const known = code === 'invalid_arguments' || code === 'provider_overloaded' || code === 'unknown_tool';
-  return fail(state, { code: known ? code : 'provider_rejected', detail: messageOf(message) }, 'finished');
+  return { code: known ? code : 'provider_rejected', detail: messageOf(message) };
+}
+
+export function onRejected(state: Dispatched, frame: FrameOf<'rejected'>): Transition {
+  return fail(state, turnedDown(frame), 'finished');
+}
+
+/** The provider hands its admission back unused. Part of a result is proof that it did use it. */
+export function onNotBegun(state: Running, frame: FrameOf<'not_begun'>): Transition {
+  if (state.incoming) return violation(state, 'not_begun came after result_start');
+  const { code, message } = frame;
+  const failure: Failure =
+    code === 'capability_lost' ? { code, detail: messageOf(message) } : turnedDown(frame);
+  return fail(state, failure, 'finished');
 }

@@ -1,5 +1,5 @@
 import { type Failure, messageOf, type ProviderFrame, UnsendableError, unsendable } from '#protocol';
-import { admit, onAccepted, onRefused, onRejected } from './admission.js';
+import { admit, onAccepted, onNotBegun, onRefused, onRejected } from './admission.js';
 import { fail, finishWithdrawal, interrupt, PAST_DEADLINE, violation } from './ending.js';
 import { type Effect, type Event, START_EXECUTION_TIMER, stay, type Transition } from './events.js';
 import {
@@ -164,6 +164,8 @@ function onToolFrame(state: Running, frame: ProviderFrame, spareBytes: number): 
         return fail(state, { code: 'outcome_unknown', reason: 'connection_lost', detail }, 'finished');
       return fail(state, { code: 'provider_failed', detail }, 'finished');
     }
+    case 'client.capability.not_begun':
+      return onNotBegun(state, frame);
     case 'client.capability.progress': {
       const report: Effect = { type: 'report_progress', frame };
       const restarts = state.terms.resetTimeoutOnProgress && executionTimerRuns(state);

@@ -91,10 +91,7 @@ export class Connection implements Instance, FrameSender {
       limits: runtime.limits,
       clock: runtime.clock,
       budget: runtime.held,
-      onFrame: (frame) => {
-        if (frame.kind === 'client.capability.register') this.#register(frame);
-        else options.broker.accept(this.id, frame);
-      },
+      onFrame: (frame) => this.#receive(frame),
       onDown: () => this.announceLink(),
       onEnd: (reason) => {
         this.#ended = reason;
@@ -156,6 +153,13 @@ export class Connection implements Instance, FrameSender {
       return;
     this.#replaced.delete(registrationId);
     this.link.send({ kind: 'client.capability.registration_release', registrationId }).catch(() => {});
+  }
+
+  #receive(frame: RawFrame): void {
+    // The frame of a feature that was not agreed is skipped, as one of an unknown kind is.
+    if (frame.kind === 'client.capability.not_begun' && !this.features.includes('not_begun')) return;
+    if (frame.kind === 'client.capability.register') this.#register(frame);
+    else this.#options.broker.accept(this.id, frame);
   }
 
   #register(raw: RawFrame): void {

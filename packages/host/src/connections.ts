@@ -170,7 +170,11 @@ export class Connections {
     const id = String(++this.#count);
     const instance = hello.instance ?? `#${id}`;
     const instanceKey = JSON.stringify([identity.name, identity.sessionId, instance]);
-    const offered = [door.resumable && 'resume', handshake.channel.encoding === 'cbor' && 'compact'];
+    const offered = [
+      door.resumable && 'resume',
+      handshake.channel.encoding === 'cbor' && 'compact',
+      'not_begun',
+    ];
     const features = [...new Set(hello.features)].filter((feature) => offered.includes(feature));
     const connection: Connection = new Connection({
       ...identity,

@@ -59,6 +59,8 @@ export const providerFrameSchema = z.discriminatedUnion('kind', [
   about('accepted', {}),
   about('rejected', { code: z.string().optional(), message: z.string() }),
   about('failed', { message: z.string(), outcomeUnknown: z.boolean().optional() }),
+  /** In place of `failed`, on a link with the feature of this name: the tool's work has not begun, and never will. */
+  about('not_begun', { code: z.string().optional(), message: z.string() }),
   about('progress', progressShape),
   about('interaction_request', { interactionId: idSchema, request: formRequestSchema }),
   about('interaction_withdrawn', { interactionId: idSchema }),

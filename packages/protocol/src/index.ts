@@ -7,6 +7,7 @@ export {
   CapabilityError,
   ConnectionError,
   type ErrorCode,
+  NotBegunError,
   OutcomeUnknownError,
   type Ran,
   type UnknownReason,

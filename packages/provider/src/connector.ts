@@ -137,7 +137,7 @@ export class Connector {
       kind: 'link.hello',
       version: PROTOCOL_VERSION,
       ...identity,
-      features: route.reopens ? ['resume', 'compact'] : ['compact'],
+      features: [...(route.reopens ? ['resume'] : []), 'compact', 'not_begun'],
       resume: old && { linkId: old.linkId, received: old.link.received, attempt: ++this.#attempts },
     });
     attempt.signal.addEventListener('abort', giveUp);
@@ -167,6 +167,7 @@ export class Connector {
           resumable,
           cleanUpMs: Math.max(limits.withdrawalMs, channel.stopMs ?? 0),
           compact: handshake.channel.encoding === 'cbor' && welcome.features.includes('compact'),
+          takesNotBegun: welcome.features.includes('not_begun'),
           encoding: handshake.channel.encoding,
         });
         this.#options.onFreshLink(connection, welcome.name);
@@ -181,7 +182,7 @@ export class Connector {
   #createConnection(
     terms: Pick<
       HostConnectionOptions,
-      'linkId' | 'limits' | 'resumable' | 'cleanUpMs' | 'compact' | 'encoding'
+      'linkId' | 'limits' | 'resumable' | 'cleanUpMs' | 'compact' | 'takesNotBegun' | 'encoding'
     >,
   ): HostConnection {
     const { clock, log, onRegistered } = this.#options;

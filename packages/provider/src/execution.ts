@@ -6,6 +6,7 @@ import {
   type FormRequest,
   type FrameOf,
   messageOf,
+  NotBegunError,
   OutcomeUnknownError,
   type Progress,
   type ProviderFrame,
@@ -163,11 +164,12 @@ export class Execution implements Producer {
   }
 
   async #run(): Promise<void> {
-    const { invocationId } = this;
     const ask = createAsk((request, signal) => this.#ask(request, signal));
     this.#context = new Context(this.#frame, ask, (progress) => this.#progress(progress));
+    let hasReturned = false;
     try {
       const value = await this.#invoke(this.#context);
+      hasReturned = true;
       if (isStream(value)) {
         this.#sender = new ResultSender(this.#uplink, this);
         await this.#sender.sendStream(value);
@@ -182,18 +184,26 @@ export class Execution implements Producer {
       }
     } catch (error) {
       this.withdrawForms();
-      const message = `${error instanceof UnsendableError ? 'it produced something that cannot be sent: ' : ''}${messageOf(error)}`;
-      const outcomeUnknown = error instanceof OutcomeUnknownError || undefined;
-      if (!this.stopped)
-        this.#tell({
-          kind: 'client.capability.failed',
-          invocationId,
-          message: this.#fit(message),
-          outcomeUnknown,
-        });
+      if (!this.stopped) this.#tell(this.#endingFor(error, hasReturned));
     } finally {
       this.running = undefined;
     }
+  }
+
+  /** A tool that has returned has begun, whatever its stream or its output schema throws afterwards. */
+  #endingFor(error: unknown, hasReturned: boolean): FrameOf<'failed' | 'not_begun'> {
+    const { invocationId } = this;
+    const preface = error instanceof UnsendableError ? 'it produced something that cannot be sent: ' : '';
+    const message = this.#fit(`${preface}${messageOf(error)}`);
+    if (error instanceof NotBegunError && !hasReturned && this.#uplink.takesNotBegun)
+      return {
+        kind: 'client.capability.not_begun',
+        invocationId,
+        code: this.#fit(String(error.code)),
+        message,
+      };
+    const outcomeUnknown = error instanceof OutcomeUnknownError || undefined;
+    return { kind: 'client.capability.failed', invocationId, message, outcomeUnknown };
   }
 
   /** Never throws, so that `#run` always yields before it ends. */

@@ -28,6 +28,7 @@ export interface HostConnectionOptions {
   readonly limits: Limits;
   readonly resumable: boolean;
   readonly compact: boolean;
+  readonly takesNotBegun: boolean;
   /** How long the tools that are running when the link ends have to return. */
   readonly cleanUpMs: number;
   readonly clock: Clock;
@@ -59,6 +60,7 @@ export class HostConnection implements Uplink {
   readonly link: Link;
   readonly limits: Limits;
   readonly encoding: Encoding;
+  readonly takesNotBegun: boolean;
   readonly #options: HostConnectionOptions;
   readonly #release: ReleaseCoordinator;
   readonly #catalogs = new Map<string, Catalog>();
@@ -73,6 +75,7 @@ export class HostConnection implements Uplink {
     this.linkId = options.linkId;
     this.limits = limits;
     this.encoding = encoding;
+    this.takesNotBegun = options.takesNotBegun;
     this.#options = options;
     this.#release = new ReleaseCoordinator(
       {

@@ -17,6 +17,8 @@ export interface Uplink {
   readonly link: Link;
   readonly limits: Limits;
   readonly encoding: Encoding;
+  /** Whether the host has the feature `not_begun`. */
+  readonly takesNotBegun: boolean;
 }
 
 /** The call whose result is being sent. */

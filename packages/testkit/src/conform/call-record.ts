@@ -17,7 +17,7 @@ export const PREFIX = 'client.capability.';
 
 export type Outcome =
   | { readonly type: 'result'; readonly result: ToolResult }
-  | { readonly type: 'failed' | 'rejected'; readonly message: string; readonly code?: string };
+  | { readonly type: 'failed' | 'rejected' | 'not_begun'; readonly message: string; readonly code?: string };
 
 /** Far more than any check asks for, so that an endless result cannot fill our memory. */
 const MOST_BYTES = 16 * 1024 * 1024;
@@ -107,6 +107,9 @@ export class CallRecord {
         break;
       case 'client.capability.failed':
         this.outcome = { type: 'failed', message: frame.message };
+        break;
+      case 'client.capability.not_begun':
+        this.outcome = { type: 'not_begun', code: frame.code, message: frame.message };
         break;
       case 'client.capability.interaction_request':
         this.#open(frame.interactionId);

@@ -171,6 +171,9 @@ function onData(model: Model, { limits, hasConsumer }: ModelTerms, frame: DataFr
   }
 }
 
+const REJECTIONS = new Set<unknown>(['invalid_arguments', 'provider_overloaded', 'unknown_tool']);
+const REASONS_NOT_TO_BEGIN = new Set<unknown>([...REJECTIONS, 'capability_lost']);
+
 function onRunningFrame(model: Model, terms: ModelTerms, frame: ProviderFrame, noRoom: boolean): void {
   switch (frame.kind) {
     case 'client.capability.accepted':
@@ -183,6 +186,11 @@ function onRunningFrame(model: Model, terms: ModelTerms, frame: ProviderFrame, n
         frame.outcomeUnknown ? 'outcome_unknown/maybe/connection_lost' : 'provider_failed/yes',
         false,
       );
+      break;
+    case 'client.capability.not_begun':
+      if (model.result) violate(model);
+      else
+        fail(model, `${REASONS_NOT_TO_BEGIN.has(frame.code) ? frame.code : 'provider_rejected'}/no`, false);
       break;
     case 'client.capability.progress':
       model.owedEffects.push('progress');
@@ -209,8 +217,6 @@ function onRunningFrame(model: Model, terms: ModelTerms, frame: ProviderFrame, n
       onData(model, terms, frame, noRoom);
   }
 }
-
-const REJECTIONS = new Set<unknown>(['invalid_arguments', 'provider_overloaded', 'unknown_tool']);
 
 function onFrame(model: Model, terms: ModelTerms, raw: RawFrame, noRoom: boolean): void {
   if (!isKnownKind(raw.kind) || model.stage === 'undecided' || model.stage === 'draining') return;
