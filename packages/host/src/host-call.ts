@@ -8,12 +8,14 @@ import type {
 import {
   type Answer,
   type AnswerInput,
+  DEFAULT_TIMEOUT_MS,
   type Form,
   type FormRequest,
   type Progress,
   Refused,
 } from '#protocol';
 import { freeze } from './freeze.js';
+import { awaitPass, type Gate, type Pass } from './gate.js';
 import { failureOf } from './permissions/decision.js';
 import type { Permissions } from './permissions/permissions.js';
 import { askPermission } from './permissions/prompt.js';
@@ -55,9 +57,16 @@ export class HostCall {
   admit: InvokeOptions['admit'];
   protected readonly options: CallOptions;
   protected readonly around: CallSurroundings;
+  readonly #gate: Gate | undefined;
+  #pass: Pass | undefined;
   #unpin: (() => void) | undefined;
 
-  constructor(record: RecordedCall, { ref }: Registration, options: CallOptions, around: CallSurroundings) {
+  constructor(
+    record: RecordedCall,
+    { ref, connection }: Registration,
+    options: CallOptions,
+    around: CallSurroundings,
+  ) {
     const { defaults } = around;
     this.record = record;
     this.invocationId = record.invocationId;
@@ -68,6 +77,7 @@ export class HostCall {
     this.deadlineMs = options.deadlineMs ?? defaults.deadlineMs;
     this.options = options;
     this.around = around;
+    this.#gate = connection.ward?.gate;
   }
 
   get permissionTimeoutMs(): number {
@@ -81,13 +91,23 @@ export class HostCall {
     this.around.stream.publish(this.record, { type: 'rerouted', target: route });
   }
 
-  /** Makes admission wait for permission, if it is needed, and then for the call's journals, if it has any. */
+  /** Makes admission wait for whichever of these the call has: a permission to get, its provider's gate, its journals. */
   guardAdmission(needsPermission: boolean): void {
-    if (!needsPermission && this.record.journals.length === 0) return;
+    const gate = this.#gate;
+    if (!needsPermission && !gate && this.record.journals.length === 0) return;
     this.admit = async (context) => {
+      const { runtime, stream } = this.around;
       if (needsPermission) await this.#obtainPermission(context.signal);
-      if (this.record.phase !== 'withdrawing') await this.around.stream.publish(this.record, ADMITTED);
+      if (!this.#isWanted) return;
+      this.#pass = gate?.enter(this.record);
+      if (this.#pass?.ready)
+        await awaitPass(this.#pass, this.timeoutMs ?? DEFAULT_TIMEOUT_MS, runtime, context.signal);
+      if (this.#isWanted) await stream.publish(this.record, ADMITTED);
     };
+  }
+
+  get #isWanted(): boolean {
+    return this.record.phase !== 'withdrawing' && !this.record.outcome;
   }
 
   onPhase(phase: CallPhase, timer: 'running' | 'off'): void {
@@ -108,6 +128,7 @@ export class HostCall {
     const { runtime, stream } = this.around;
     const isShared = !this.record.origin?.background || runtime.events.has('call_ended');
     this.#unpin?.();
+    this.#pass?.leave();
     this.around.onCallEnded();
     stream.publish(this.record, { type: 'ended', outcome, isShared });
   }

@@ -92,10 +92,6 @@ export class Host implements AsyncDisposable {
         this.#wards.absent.restarting.findByModelName(name, sessionId) ??
         this.#wards.absent.failed.findByModelName(name, sessionId),
       attachSeat: (sessionId, seat) => this.#calls.seats.attach(sessionId, seat),
-      forgetSession: (sessionId) => {
-        this.#calls.permissions.revokeOfSession(sessionId);
-        this.#wards.forgetFailedOf(sessionId);
-      },
       keep: (...charge) => this.#supervisor.keep(...charge),
       spawnTapped: (child, tap) =>
         this.#resources.open((signal) => spawn(child, this.#supervisor, this.#runtime.limits, signal, tap)),
@@ -187,6 +183,15 @@ export class Host implements AsyncDisposable {
   /** Sends a session's forms and permission prompts to `sink`, until the returned function is called. */
   attachSink(sessionId: string, sink: SessionSink): () => void {
     return this.#core.attachSeat(sessionId, seatOf(sink));
+  }
+
+  /**
+   * Drops what the host keeps for a session that is over: its grants, and its own processes of MCP servers, once
+   * their calls have ended. Deleting a session of `serveSessions` does this.
+   */
+  endSession(sessionId: string): void {
+    this.#calls.permissions.revokeOfSession(sessionId);
+    this.#wards.endSession(sessionId);
   }
 
   /** Keeps grants and the audit trail in `ledger` rather than in memory, until the returned function is called. */

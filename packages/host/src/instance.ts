@@ -1,4 +1,5 @@
 import type { ConnectionError, Link } from '#protocol';
+import type { Gate } from './gate.js';
 import type { Identity } from './names.js';
 import type { ProviderHealth } from './types.js';
 
@@ -8,6 +9,7 @@ export interface Standing {
   readonly sessionId: string | undefined;
   readonly state: ProviderHealth['state'] | 'closed';
   readonly reason: string | undefined;
+  readonly gate: Gate | undefined;
 }
 
 /** One connected process of a provider, as its registrations and the calls routed to it know it. */

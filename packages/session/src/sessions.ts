@@ -81,7 +81,7 @@ export class Sessions {
   }
 
   async delete(id: string): Promise<void> {
-    const { core, store, changes } = this.context;
+    const { host, store, changes } = this.context;
     this.get(id, true);
     const held = this.#held.get(id) ?? notFound('session', id);
     if (held.busy) return held.busy.then(() => (this.#held.has(id) ? this.delete(id) : undefined));
@@ -89,7 +89,7 @@ export class Sessions {
     const remove = async () => {
       try {
         await held.session.stop('deleted');
-        core.forgetSession(id);
+        host.endSession(id);
         await store.writer.request(() => store.sessions.delete(id));
         this.#release(id);
       } catch (error) {

@@ -1,4 +1,5 @@
 import type { Directory } from '../directory.js';
+import type { Gate } from '../gate.js';
 import type { Standing } from '../instance.js';
 import type { Registration } from '../registration.js';
 import type { ProviderHealth, Scope } from '../types.js';
@@ -6,6 +7,7 @@ import type { ProviderHealth, Scope } from '../types.js';
 export interface WardTerms extends Scope {
   readonly name: string;
   readonly restart?: boolean;
+  readonly gate?: Gate;
 }
 
 /** What a ward needs of the host around it. */
@@ -19,6 +21,7 @@ export interface WardSurroundings {
 export class Ward implements Standing {
   readonly name: string;
   readonly sessionId: string | undefined;
+  readonly gate: Gate | undefined;
   state: Standing['state'] = 'starting';
   reason: string | undefined;
   /** Resolves when its last life has gone, and its name is free. Unset until it has started. */
@@ -27,11 +30,12 @@ export class Ward implements Standing {
   #registration: Registration | undefined;
 
   constructor(
-    { name, sessionId, restart = true }: WardTerms,
+    { name, sessionId, restart = true, gate }: WardTerms,
     private readonly around: WardSurroundings,
   ) {
     this.name = name;
     this.sessionId = sessionId;
+    this.gate = gate;
     this.#restarts = restart;
   }
 

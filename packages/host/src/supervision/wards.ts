@@ -1,6 +1,7 @@
 import { joinGroup } from '#protocol';
 import { Directory } from '../directory.js';
 import type { Emitter } from '../events.js';
+import type { Gate } from '../gate.js';
 import { scopedKey } from '../names.js';
 import type { ProviderHealth } from '../types.js';
 import { Ward, type WardSurroundings, type WardTerms } from './ward.js';
@@ -15,6 +16,7 @@ export class Wards implements WardSurroundings {
   readonly #all = new Map<Ward, () => void>();
   readonly #byName = new Map<string, Set<Ward>>();
   readonly #failed = new Set<Ward>();
+  readonly #gates = new Map<Ward, Gate>();
   readonly #watchers = new Map<string, Set<() => void>>();
 
   constructor(private readonly events: Emitter) {
@@ -33,6 +35,7 @@ export class Wards implements WardSurroundings {
     this.#supersede(terms);
     const ward = new Ward(terms, this);
     this.#all.set(ward, joinGroup(this.#byName, key, ward));
+    if (ward.gate) this.#gates.set(ward, ward.gate);
     this.onChange(ward);
     return ward;
   }
@@ -63,6 +66,7 @@ export class Wards implements WardSurroundings {
       this.#all.get(ward)?.();
       this.#all.delete(ward);
       this.#failed.delete(ward);
+      this.#gates.delete(ward);
     } else if (provider.state === 'failed' && this.#failed.add(ward).size > MOST_FAILED) {
       const [oldest] = this.#failed;
       oldest?.close();
@@ -71,7 +75,8 @@ export class Wards implements WardSurroundings {
     if (provider) this.events.emit('health_changed', { provider });
   }
 
-  forgetFailedOf(sessionId: string): void {
+  endSession(sessionId: string): void {
+    for (const gate of this.#gates.values()) gate.endSession(sessionId);
     for (const ward of this.#failed) if (ward.sessionId === sessionId) ward.close();
   }
 
