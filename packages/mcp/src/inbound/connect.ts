@@ -1,75 +1,86 @@
 import type { Host, Joined, OwnerContext } from 'capbroker/host';
 import { type Birth, type Core, coreOf, type Life } from '#host';
-import { ConnectionError, type Log, messageOf, randomId } from '#protocol';
-import { followTools } from './follow.js';
-import { Lanes } from './lanes.js';
-import type { Listed } from './list.js';
-import { keepAsking } from './liveness.js';
-import { type ConnectMcpOptions, checkOptions } from './options.js';
+import { ConnectionError, type Log, randomId } from '#protocol';
+import { Carrier } from './carrier.js';
+import { Catalog } from './catalog.js';
+import { dialerOf } from './dial.js';
+import { type ConnectMcpOptions, checkOptions, isRemote } from './options.js';
+import { Boarding } from './pool/boarding.js';
+import { laneOpener } from './pool/open-lane.js';
+import { Pool } from './pool/pool.js';
 import { Publisher } from './publisher.js';
-import { toolOf } from './tools.js';
+import { SignInRequired } from './sign-in-required.js';
+import { toolsFor } from './tools.js';
 
-/** One life of the server. Its tools are listed while it lasts, so a call between lives waits before admission. */
-async function live(
-  publisher: Publisher,
-  lanes: Lanes,
-  { trustAnnotations: trusted = false, filterTools = () => true }: ConnectMcpOptions,
-  birth: Birth,
-  context: OwnerContext,
-): Promise<Life> {
-  const { signal, log } = context;
-  const { connection, calls } = await lanes.open(signal);
-  const { client, stop } = connection;
-  const publish = (listed: Listed[]) =>
-    publisher.publish(
-      listed
-        .filter(({ name }) => filterTools(name))
-        .map((tool) => toolOf(tool, lanes, trusted, context.limits)),
-      birth,
+/** What stands between the host and one MCP server, across that server's lives. */
+class Bridge {
+  readonly gate: Boarding;
+  readonly #publisher: Publisher;
+  readonly #catalog: Catalog;
+  readonly #pool: Pool;
+
+  constructor(options: ConnectMcpOptions, context: OwnerContext) {
+    const dialer = dialerOf(options, context);
+    this.#publisher = new Publisher(options.name);
+    this.#catalog = new Catalog((listed) => this.#publisher.publish(toolsFor(listed, carrier, options)));
+    const openLane = laneOpener(dialer, this.#catalog, options.hostPathAccess === 'cwd', context);
+    this.#pool = new Pool(options, openLane, context);
+    const unit = isRemote(options) ? 'session' : 'process';
+    this.gate = new Boarding(
+      this.#pool,
+      `a ${unit} of its MCP server to start or to come free; see maxConnections`,
     );
-  try {
-    await followTools(connection, publish, context);
-    if (!client.transport) throw new Error('its connection closed');
-  } catch (cause) {
-    stop();
-    throw new Error(`its tools could not be listed: ${messageOf(cause)}. Then ${await connection.ended}`, {
-      cause,
-    });
+    const carrier = new Carrier(this.gate, dialer, context);
   }
-  const stopAsking = connection.overHttp && keepAsking(client, () => calls.size === 0, stop, context.clock);
-  const ended = connection.ended.then(async (how) => {
-    if (stopAsking) stopAsking();
-    if (!signal.aborted) log('warn', how);
-    birth.down(how);
-    // A list that was still on its way would bring the server up again.
-    await publisher.settled;
-    return how;
-  });
-  // Its calls are cancelled first, so that the server hears of that.
-  return { ended, stop: () => void publisher.close().then(() => stop()) };
+
+  /** One life of the server. Its tools are listed while it lasts, so a call between lives waits before admission. */
+  async live(birth: Birth): Promise<Life> {
+    let end = (_how: string) => {};
+    const ended = new Promise<string>((resolve) => {
+      end = resolve;
+    }).then(async (how) => {
+      await this.#pool.emptied();
+      // A list that was still on its way would bring the server up again.
+      await this.#publisher.settled;
+      return how;
+    });
+    const onLost = (how: string) => {
+      birth.down(how);
+      end(how);
+    };
+    this.#publisher.join = birth.join;
+    this.#catalog.beginLife();
+    await this.#pool.begin(birth.signal, onLost).catch((error) => {
+      if (!(error instanceof SignInRequired)) throw error;
+      birth.log('warn', error.message);
+      return this.#catalog.publishLast();
+    });
+    return { ended, stop: () => void this.close() };
+  }
+
+  /** Its calls are cancelled first, so that the server hears of that. */
+  async close(): Promise<void> {
+    await this.#publisher.close();
+    await this.#pool.close();
+  }
 }
 
 async function start(core: Core, options: ConnectMcpOptions, owner: OwnerContext): Promise<Joined> {
   const { name, sessionId } = options;
   const log: Log = (level, message) => owner.log(level, `${name}: ${message}`);
-  const context = { ...owner, log };
-  const publisher = new Publisher(name);
-  const lanes = new Lanes(options, context);
+  const bridge = new Bridge(options, { ...owner, log });
   const begin = (birth: Birth) =>
-    live(publisher, lanes, options, birth, { ...context, signal: birth.signal }).catch((cause) => {
+    bridge.live(birth).catch((cause) => {
       birth.signal.throwIfAborted();
       const why = cause instanceof Error ? cause.message : cause;
       throw new ConnectionError('start_failed', `MCP server "${name}" did not start: ${why}`, { cause });
     });
-  const leave = async () => {
-    await publisher.close();
-    await lanes.close();
-  };
   try {
-    const kept = await core.keep({ name, sessionId, credential: `app:${randomId(16)}` }, begin, owner.signal);
-    return { name, close: () => kept.close().then(leave) };
+    const charge = { name, sessionId, credential: `app:${randomId(16)}`, gate: bridge.gate };
+    const kept = await core.keep(charge, begin, owner.signal);
+    return { name, close: () => kept.close().then(() => bridge.close()) };
   } catch (error) {
-    await leave();
+    await bridge.close();
     throw error;
   }
 }

@@ -1,4 +1,5 @@
 import type { Client } from '@modelcontextprotocol/client';
+import type { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
 import { ConnectionError } from '#protocol';
 
 /** One connection to a server. */
@@ -12,7 +13,7 @@ export interface Connection {
 }
 
 /** Sets a client's handlers, before anything can arrive. */
-export type Prepare = (client: Client) => void;
+export type Prepare = (client: Client, tasks: TasksClientExtension) => void;
 
 export const didNotStart = (why: string, cause: unknown) =>
   new ConnectionError('start_failed', why, { cause });

@@ -1,9 +1,76 @@
+// Whether an HTTP request can have reached the tool. It is seen at the socket's end of `fetch`, so that it holds
+// whatever the SDK retries, and however it words its errors.
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ToolContext } from 'capbroker/provider';
 import type { PatientFetch } from './patient-fetch.js';
 
+/** Each says that the request was not acted on. A 400 or a 5xx may come from the tool, or from a proxy after it. */
+const REFUSALS = new Set([
+  307, 308, 401, 403, 404, 405, 406, 407, 410, 411, 413, 414, 415, 421, 426, 429, 431,
+]);
+const BEFORE_SENDING =
+  /^(UND_ERR_CONNECT_TIMEOUT|ERR_TLS_CERT_ALTNAME_INVALID|ERR_SSL_WRONG_VERSION_NUMBER)$|^(CERT_|UNABLE_TO_)|SELF_SIGNED_CERT/;
+
+/** Whether `fetch` failed before it had a connection to write to. */
+function isUnconnected(error: unknown): boolean {
+  if (error instanceof AggregateError) return error.errors.length > 0 && error.errors.every(isUnconnected);
+  if (!(error instanceof Error)) return false;
+  const syscall = 'syscall' in error && error.syscall;
+  const code = 'code' in error ? String(error.code) : '';
+  return (
+    syscall === 'connect' ||
+    syscall === 'getaddrinfo' ||
+    BEFORE_SENDING.test(code) ||
+    isUnconnected(error.cause)
+  );
+}
+
+/** What has become of the POSTs of one `tools/call`. */
+export class Delivery {
+  /** The status of the latest, if it got one. */
+  status: number | undefined;
+  #sent = 0;
+  #refused = 0;
+
+  /** Whether it was posted, and turned away each time. */
+  get wasRefused(): boolean {
+    return this.#sent > 0 && this.#refused === this.#sent;
+  }
+
+  get mayHaveArrived(): boolean {
+    return this.#refused < this.#sent;
+  }
+
+  async post(send: () => ReturnType<PatientFetch>): ReturnType<PatientFetch> {
+    this.#sent++;
+    this.status = undefined;
+    try {
+      const reply = await send();
+      this.status = reply.status;
+      if (REFUSALS.has(reply.status)) this.#refused++;
+      return reply;
+    } catch (error) {
+      if (isUnconnected(error)) this.#refused++;
+      throw error;
+    }
+  }
+}
+
+interface Owner {
+  readonly ctx: ToolContext;
+  readonly delivery: Delivery;
+  onStreamEnd(): void;
+}
+
 /** The call on whose behalf a request is made. What the server sends down that request's stream runs under it. */
-export const requestOwner = new AsyncLocalStorage<{ readonly ctx: ToolContext; onStreamEnd(): void }>();
+export const requestOwner = new AsyncLocalStorage<Owner>();
+
+const isToolCall = (body: unknown) => typeof body === 'string' && body.includes('"method":"tools/call"');
 
 /** The innermost `fetch` of a connection. */
-export const accounted = (fetch: PatientFetch): PatientFetch => fetch;
+export const accounted =
+  (fetch: PatientFetch): PatientFetch =>
+  (address, init) => {
+    const owner = isToolCall(init?.body) ? requestOwner.getStore() : undefined;
+    return owner ? owner.delivery.post(() => fetch(address, init)) : fetch(address, init);
+  };

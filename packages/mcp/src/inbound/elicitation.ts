@@ -59,6 +59,11 @@ function formOf(params: unknown, limits: Limits) {
 
 /** Puts an elicitation to the person as a form of this call, and gives the `ElicitResult`. */
 export async function elicit(call: RelayedCall, params: unknown, signal?: AbortSignal) {
+  if (call.asking >= call.limits.maxFormsPerCall)
+    throw new ProtocolError(
+      ProtocolErrorCode.InvalidRequest,
+      `This is over ${describeLimit(call.limits, 'maxFormsPerCall')}.`,
+    );
   const form = formOf(params, call.limits);
   call.asking++;
   const answer = await call.ctx

@@ -1,4 +1,5 @@
 import { Client, type Transport, type VersionNegotiationMode } from '@modelcontextprotocol/client';
+import { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
 import type { OwnerContext } from 'capbroker/host';
 import { onAbort } from '#protocol';
 import { IMPLEMENTATION } from '../sdk.js';
@@ -17,12 +18,14 @@ export async function shakeHands(
   context: OwnerContext,
 ) {
   const { signal, limits, log } = context;
+  const tasks = new TasksClientExtension();
   const client = new Client(IMPLEMENTATION, {
+    extensions: [tasks],
     capabilities: { elicitation: { form: {}, url: {} } },
     versionNegotiation: { mode, probe: { timeoutMs: probeMs ?? limits.startupMs } },
     logger: { warn: (message) => log('warn', String(message)) },
   });
-  prepare(client);
+  prepare(client, tasks);
   signal.throwIfAborted();
   const unwatch = onAbort(signal, () => void transport.close());
   await client.connect(transport, { signal, timeout: limits.startupMs }).finally(unwatch);

@@ -1,76 +1,107 @@
 // An HTTP server gives no sign when it dies, so it is asked.
 import { type Client, ProtocolError, SdkHttpError } from '@modelcontextprotocol/client';
-import type { CancelTimer, Clock } from '#protocol';
+import { type CancelTimer, type Clock, messageOf } from '#protocol';
 import { explain } from './explain.js';
+import { SignInRequired } from './sign-in-required.js';
 
 const ANSWER_MS = 10_000;
 const BEAT_MS = 30_000;
 
-type Stop = (why: string) => void;
+/** Why a connection is of no more use. */
+export interface Loss {
+  /** `forgotten`: the server is there, but no longer knows our session. */
+  readonly kind: 'forgotten' | 'gone';
+  readonly why: string;
+}
 
-/** It cannot be reached, or has forgotten our session. One that is merely slow or overloaded keeps its calls. */
-const isGone = (error: unknown) =>
-  error instanceof SdkHttpError ? [400, 404].includes(error.status) : error instanceof TypeError;
+/** The old transport gives the status only in words. */
+const statusOf = (error: unknown) =>
+  error instanceof SdkHttpError
+    ? error.status
+    : Number(/^Error POSTing to endpoint \(HTTP (\d+)\)/.exec(messageOf(error))?.[1]);
+
+/** A server that is merely slow or overloaded keeps its calls. */
+function lossIn(trouble: unknown): Loss | undefined {
+  if ([400, 404].includes(statusOf(trouble))) return { kind: 'forgotten', why: explain(trouble) };
+  return trouble instanceof TypeError ? { kind: 'gone', why: explain(trouble) } : undefined;
+}
 
 /** Some servers give "method not found" an HTTP status too. */
 const isAnswer = (error: unknown) =>
   error instanceof ProtocolError ||
-  (error instanceof SdkHttpError && /"code"\s*:\s*-32601\b/.test(String(error.data.text)));
+  error instanceof SignInRequired ||
+  statusOf(error) === 429 ||
+  /"code"\s*:\s*-32601\b/.test(error instanceof SdkHttpError ? String(error.data.text) : messageOf(error));
 
-/** Resolves with what went wrong, if anything. */
-function probe(client: Client): Promise<unknown> {
-  const options = { timeout: ANSWER_MS };
-  const asking = client.getProtocolEra() === 'modern' ? client.discover(options) : client.ping(options);
-  return asking.then(
-    () => undefined,
-    (error) => (isAnswer(error) ? undefined : error),
-  );
-}
+/** Finds out when a connection over HTTP is lost. */
+export class Watch {
+  #probing: Promise<unknown> | undefined;
+  #cancelBeat: CancelTimer | undefined;
+  #isOver = false;
 
-/** Follows any trouble of a 2025 server with a question, since its calls cannot outlive its session. */
-export function watchOver(client: Client, stop: Stop): void {
-  let asking = false;
-  client.onerror = async () => {
-    if (asking || client.getProtocolEra() === 'modern') return;
-    asking = true;
-    const trouble = await probe(client);
-    if (isGone(trouble)) stop(explain(trouble));
-    asking = false;
-  };
-}
-
-/**
- * After a call's request has failed, finds out whether the server is gone, so that the caller's next call waits for
- * it. A 2026 server that takes no new requests may still be finishing others, and is then left alone.
- */
-export async function confirmLoss(
-  error: unknown,
-  client: Client,
-  isAlone: () => boolean,
-  stop: Stop,
-): Promise<boolean> {
-  const trouble = isGone(error) && (await probe(client));
-  if (!isGone(trouble) || (client.getProtocolEra() === 'modern' && !isAlone())) return false;
-  stop(explain(trouble));
-  return true;
-}
-
-/** Asks now and then, but only while no call is running, so that a question never costs a call its result. */
-export function keepAsking(client: Client, isIdle: () => boolean, stop: Stop, clock: Clock): CancelTimer {
-  let cancel: CancelTimer | undefined;
-  let isOver = false;
-  const wait = (hasMissed: boolean) => {
-    const beat = async () => {
-      const trouble = isIdle() ? await probe(client) : undefined;
-      if (isOver) return;
-      if (trouble && isIdle() && (hasMissed || isGone(trouble))) stop(explain(trouble));
-      else wait(trouble !== undefined);
+  constructor(
+    private readonly client: Client,
+    private readonly countCalls: () => number,
+    private readonly onLoss: (loss: Loss) => void,
+    private readonly clock: Clock,
+  ) {
+    const { onerror } = client;
+    // Any trouble of a 2025 server is followed with a question, since its calls cannot outlive its session.
+    client.onerror = (error) => {
+      onerror?.(error);
+      if (!this.#isModern && !this.#probing) void this.#confirm();
     };
-    cancel = clock.scheduleTimeout(beat, BEAT_MS, { purpose: 'probe' });
-  };
-  wait(false);
-  return () => {
-    isOver = true;
-    cancel?.();
-  };
+    this.#wait(false);
+  }
+
+  /** After a call's request has failed, so that the caller's next call does not meet the same. */
+  async checkAfter(error: unknown): Promise<void> {
+    if (lossIn(error)) await this.#confirm();
+  }
+
+  stop(): void {
+    this.#isOver = true;
+    this.#cancelBeat?.();
+  }
+
+  get #isModern(): boolean {
+    return this.client.getProtocolEra() === 'modern';
+  }
+
+  /** A 2026 server that takes no new requests may still be finishing others, and is then left alone. */
+  async #confirm(): Promise<void> {
+    const loss = this.#isOver ? undefined : lossIn(await this.#probe());
+    if (!loss || this.#isOver) return;
+    if (!this.#isModern) this.onLoss(loss);
+    else if (this.countCalls() <= 1) this.onLoss({ ...loss, kind: 'gone' });
+  }
+
+  /** Resolves with what went wrong, if anything. All who ask meanwhile share one question. */
+  #probe(): Promise<unknown> {
+    const { client } = this;
+    const options = { timeout: ANSWER_MS };
+    this.#probing ??= (this.#isModern ? client.discover(options) : client.ping(options))
+      .then(
+        () => undefined,
+        (error) => (isAnswer(error) ? undefined : error),
+      )
+      .finally(() => {
+        this.#probing = undefined;
+      });
+    return this.#probing;
+  }
+
+  /** Asks now and then, but only while no call is running, so that a question never costs a call its result. */
+  #wait(hasMissed: boolean): void {
+    const beat = async () => {
+      const trouble = this.countCalls() === 0 ? await this.#probe() : undefined;
+      if (this.#isOver) return;
+      const loss =
+        lossIn(trouble) ??
+        (trouble && hasMissed ? { kind: 'gone' as const, why: explain(trouble) } : undefined);
+      if (loss && this.countCalls() === 0) this.onLoss(loss);
+      else this.#wait(trouble !== undefined);
+    };
+    this.#cancelBeat = this.clock.scheduleTimeout(beat, BEAT_MS, { purpose: 'probe' });
+  }
 }

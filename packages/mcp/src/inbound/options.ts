@@ -18,6 +18,11 @@ export type ConnectMcpOptions = (Command | Remote) & {
   readonly maxConnections?: number;
   /** The server remembers nothing between calls, so any of its processes may serve any session. Default: false. */
   readonly stateless?: boolean;
+  /**
+   * Keeps one unused process ready once a named session has called, so that the next session need not wait for a
+   * start. Default: true, unless `sessionId` is set.
+   */
+  readonly keepSpare?: boolean;
   /** With `'cwd'`, the server is given the caller's working directory as its one root. Default: `'none'`. */
   readonly hostPathAccess?: 'none' | 'cwd';
   /** Chooses the tools to publish, by the server's own names. The others cannot be called. Default: all. */
@@ -31,6 +36,7 @@ const schema = z
     args: z.array(z.string()).optional(),
     ...remoteSchema.shape,
     maxConnections: z.int().positive().optional(),
+    keepSpare: z.boolean().optional(),
     stateless: z.boolean().optional(),
     hostPathAccess: z.enum(['none', 'cwd']).optional(),
     filterTools: z.custom((value) => typeof value === 'function', 'must be a function').optional(),

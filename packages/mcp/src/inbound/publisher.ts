@@ -12,14 +12,17 @@ type Link = Awaited<ReturnType<Birth['join']>>;
 export class Publisher {
   /** Resolves once every list that it has been given has reached the host, or failed to. */
   settled: Promise<unknown> = Promise.resolve();
+  /** The way in of the present life. */
+  join: Birth['join'] | undefined;
   #joined: { readonly link: Link; readonly provider: Provider } | undefined;
   #isClosed = false;
 
   constructor(private readonly name: string) {}
 
-  publish(tools: readonly Tool[], { join }: Birth): Promise<void> {
+  publish(tools: readonly Tool[]): Promise<void> {
     const send = async () => {
-      if (this.#isClosed) throw new Error('it was closed');
+      const { join } = this;
+      if (this.#isClosed || !join) throw new Error('it was closed');
       if (this.#joined) return void (await this.#joined.provider.setTools(tools));
       const [channel, theirs] = channelPair();
       const [link, provider] = await Promise.all([

@@ -1,38 +1,31 @@
 import {
+  type CallToolRequestParams,
   type CallToolResult,
-  type InputRequiredResult,
   isInputRequiredResult,
-  type Tool as McpTool,
   ProtocolError,
-  ProtocolErrorCode,
   SdkError,
   SdkErrorCode,
   UrlElicitationRequiredError,
 } from '@modelcontextprotocol/client';
-import { toolResult } from 'capbroker/provider';
 import * as z from 'zod';
 import {
+  messageOf,
+  NotBegunError,
   OutcomeUnknownError,
-  onAbort,
   pause,
   systemClock,
-  type ToolResult,
   toJson,
   waitAtMost,
 } from '#protocol';
-import { resultFromMcp } from '../content.js';
-import { NO_TIMEOUT } from '../sdk.js';
-import type { Connection } from './connection.js';
-import { requestOwner } from './delivery.js';
 import { elicit } from './elicitation.js';
 import { explain } from './explain.js';
-import type { Lane } from './lane.js';
-import { confirmLoss } from './liveness.js';
+import { answerInputs } from './inputs.js';
+import type { Listed } from './list.js';
+import type { Lane } from './pool/lane.js';
 import type { RelayedCall } from './relayed-call.js';
+import { request } from './request.js';
+import { finishTask, runAsTask } from './tasks.js';
 
-/** MCP has no word for it, so the server will have told of a refusal. */
-const UNASKED =
-  'Note from capbroker: the tool asked a question, and there was nobody to show it to. No person declined it.';
 /** Between rounds in which a server asks nothing, and only wants to be called again. */
 const POLL_MS = 250;
 /** Time for a dying child's exit code and last words to arrive. */
@@ -40,63 +33,33 @@ const EPITAPH_MS = 2_000;
 
 const argumentsSchema = z.record(z.string(), z.unknown());
 
-async function request(
-  { client, overHttp }: Connection,
-  { ctx }: RelayedCall,
-  toolDefinition: McpTool,
-  params: object,
-): Promise<CallToolResult | InputRequiredResult> {
-  ctx.signal.throwIfAborted();
-  const stop = new AbortController();
-  const unwatch = onAbort(ctx.signal, () => stop.abort('The call was cancelled.'));
-  let settled = false;
-  const onStreamEnd = () => settled || stop.abort('its reply ended early');
-  const send = () =>
-    client.callTool(
-      { name: toolDefinition.name, ...params },
-      {
-        toolDefinition,
-        signal: stop.signal,
-        timeout: NO_TIMEOUT,
-        allowInputRequired: true,
-        onprogress: ({ progress, total, message }) => ctx.progress({ current: progress, total, message }),
-      },
-    );
-  // Only where it is needed: once used, async context slows every promise in the process.
-  return (overHttp ? requestOwner.run({ ctx, onStreamEnd }, send) : send()).finally(() => {
-    settled = true;
-    unwatch();
-  });
-}
-
 /** In the 2026 revision a server asks by returning early, and goes on when it is called with the answers. */
 async function converse(
-  connection: Connection,
+  lane: Lane,
   call: RelayedCall,
-  definition: McpTool,
-  args: unknown,
+  tool: Listed,
+  opening: CallToolRequestParams,
 ): Promise<CallToolResult> {
-  const opening = { arguments: argumentsSchema.parse(toJson(args)) };
-  let reply = await request(connection, call, definition, opening);
-  while (isInputRequiredResult(reply)) {
-    const answers = [];
-    for (const [key, { method, params }] of Object.entries(reply.inputRequests ?? {})) {
-      if (method !== 'elicitation/create')
-        throw new ProtocolError(
-          ProtocolErrorCode.MethodNotFound,
-          `its server needs ${method}, which capbroker does not offer`,
+  const toolDefinition = { name: tool.name, inputSchema: { ...tool.inputSchema, type: 'object' as const } };
+  if (!lane.isModern)
+    return tool.execution?.taskSupport === 'required'
+      ? runAsTask(lane, call, opening)
+      : request(lane, call, (options) =>
+          lane.connection.client.callTool(opening, { ...options, toolDefinition }),
         );
-      answers.push([key, await elicit(call, params)]);
-    }
-    if (answers.length === 0) await pause(systemClock, POLL_MS, 'request', call.ctx.signal);
-    const inputResponses = answers.length > 0 ? Object.fromEntries(answers) : undefined;
-    reply = await request(connection, call, definition, {
-      ...opening,
-      inputResponses,
-      requestState: reply.requestState,
-    });
+  for (let round = {}; ; ) {
+    const params = { ...opening, ...round };
+    const reply = await request(lane, call, (options) =>
+      lane.fittings.tasks.callTool(params, { ...options, toolDefinition, allowInputRequired: true }),
+    );
+    if (reply.kind === 'task') return finishTask(lane, call, reply.task);
+    const { result } = reply;
+    if (!isInputRequiredResult(result)) return result;
+    const wanted = Object.entries(result.inputRequests ?? {});
+    if (wanted.length === 0) await pause(systemClock, POLL_MS, 'request', call.ctx.signal);
+    const inputResponses = wanted.length > 0 ? await answerInputs(lane, call, wanted) : undefined;
+    round = { inputResponses, requestState: result.requestState };
   }
-  return reply;
 }
 
 /** A 2025 server may refuse a call until a step has been done in a browser. Calling again is left to the caller. */
@@ -115,30 +78,41 @@ async function showRequiredSteps(
 const isReply = (error: unknown) =>
   error instanceof ProtocolError || (error instanceof SdkError && error.code === SdkErrorCode.InvalidResult);
 
-async function lossOf(error: unknown, { connection, calls }: Lane): Promise<OutcomeUnknownError> {
-  const { client, overHttp, ended, stop } = connection;
-  const isLost =
-    overHttp && client.transport && (await confirmLoss(error, client, () => calls.size === 1, stop));
+async function lossOf(error: unknown, { connection, loss }: Lane): Promise<OutcomeUnknownError> {
+  const { client, ended } = connection;
   const hasEnded =
-    (isLost || !client.transport) && (await waitAtMost(systemClock, ended, EPITAPH_MS, 'shutdown'));
+    !loss && !client.transport && (await waitAtMost(systemClock, ended, EPITAPH_MS, 'shutdown'));
   return new OutcomeUnknownError(
     'connection_lost',
-    `its MCP server was lost: ${hasEnded && !isLost ? await ended : explain(error)}`,
+    `its MCP server was lost: ${hasEnded ? await ended : (loss?.why ?? explain(error))}`,
   );
 }
 
-/** Calls the tool once. If no reply comes, the outcome is unknown, and the request is never sent again. */
+/**
+ * Calls the tool once. A `NotBegunError` says that the server did not get the call. Otherwise, if no reply comes, the
+ * outcome is unknown, and the request is never sent again.
+ */
 export async function relay(
   lane: Lane,
   call: RelayedCall,
-  definition: McpTool,
+  tool: Listed,
   args: unknown,
-): Promise<ToolResult> {
-  const reply = await converse(lane.connection, call, definition, args).catch(async (error) => {
-    if (error instanceof UrlElicitationRequiredError) return showRequiredSteps(call, error);
+): Promise<CallToolResult> {
+  const { switchboard } = lane.fittings;
+  const progressToken = switchboard.add(call);
+  try {
+    const params = {
+      name: tool.name,
+      arguments: argumentsSchema.parse(toJson(args)),
+      _meta: { progressToken },
+    };
+    return await converse(lane, call, tool, params);
+  } catch (error) {
+    if (error instanceof UrlElicitationRequiredError) return await showRequiredSteps(call, error);
+    if (!call.mayHaveBegun)
+      throw error instanceof NotBegunError ? error : new NotBegunError(messageOf(error), { cause: error });
     throw isReply(error) || call.ctx.signal.aborted ? error : await lossOf(error, lane);
-  });
-  const result = resultFromMcp(reply);
-  if (call.wentUnasked) result.content.push({ type: 'text', text: UNASKED });
-  return toolResult(result);
+  } finally {
+    switchboard.remove(progressToken);
+  }
 }

@@ -1,11 +1,11 @@
 import type { Tool } from 'capbroker/provider';
-import type { Limits } from '#protocol';
-import type { Lanes } from './lanes.js';
+import type { Carrier } from './carrier.js';
 import type { Listed } from './list.js';
+import type { ConnectMcpOptions } from './options.js';
 import { relay } from './relay.js';
 import { inputOf, outputOf } from './schemas.js';
 
-export function toolOf(listed: Listed, lanes: Lanes, trusted: boolean, limits: Limits): Tool {
+function toolOf(listed: Listed, carrier: Carrier, trusted: boolean): Tool {
   const { name, title, description = title, inputSchema: input, outputSchema: output } = listed;
   const hints = trusted ? listed.annotations : undefined;
   return {
@@ -15,10 +15,29 @@ export function toolOf(listed: Listed, lanes: Lanes, trusted: boolean, limits: L
     output: output && outputOf(output),
     readOnly: hints?.readOnlyHint,
     idempotent: hints?.idempotentHint,
-    run(args, ctx) {
-      const call = { tool: name, ctx, limits, asking: 0, wentUnasked: false };
-      const definition = { name, inputSchema: { ...input, type: 'object' as const } };
-      return lanes.carry(call, (lane) => relay(lane, call, definition, args));
-    },
+    run: (args, ctx) => carrier.carry(name, ctx, (lane, call) => relay(lane, call, listed, args)),
   };
+}
+
+/** Any call signs in on its way to a lane, and a lane lists the tools as it opens. This one does nothing else. */
+function signInTool(carrier: Carrier, server: string): Tool {
+  const content = [{ type: 'text' as const, text: `Signed in. The tools of ${server} are now listed.` }];
+  return {
+    name: 'sign_in',
+    description: `Has the person sign in to ${server} in a browser. Its other tools are listed once they have.`,
+    run: (_args, ctx) => carrier.carry('sign_in', ctx, async () => ({ content })),
+  };
+}
+
+/** What to publish for a server's list, or for a server that will not give one until a person has signed in. */
+export function toolsFor(
+  listed: readonly Listed[] | undefined,
+  carrier: Carrier,
+  options: ConnectMcpOptions,
+): Tool[] {
+  const { name, trustAnnotations = false, filterTools = () => true } = options;
+  if (!listed) return [signInTool(carrier, name)];
+  return listed
+    .filter((tool) => filterTools(tool.name))
+    .map((tool) => toolOf(tool, carrier, trustAnnotations));
 }

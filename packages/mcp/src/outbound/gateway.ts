@@ -10,7 +10,7 @@ import {
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { type Host, modelSafeName, type OwnerContext, type ToolInfo } from 'capbroker/host';
-import { type Core, coreOf } from '#host';
+import { type Core, coreOf, digestOfJson } from '#host';
 import { CapabilityError, isRecord, randomId } from '#protocol';
 import { resultToMcp } from '../content.js';
 import { IMPLEMENTATION, NO_TIMEOUT } from '../sdk.js';
@@ -31,6 +31,8 @@ export interface McpOptions {
   /** How long a call waits for a 2026 client to bring a form's answer, since one that has left gives no sign. Default: 24 h. */
   readonly abandonedMs?: number;
 }
+
+type Era = 'legacy' | 'modern';
 
 const ADVICE = {
   no: 'The tool did not run.',
@@ -75,6 +77,7 @@ function serveAtOnce(ctx: ServerContext, run: Run): Promise<CallToolResult> {
 
 /** Makes the SDK servers through which clients of either revision reach one host. */
 export class Gateway {
+  readonly #id = randomId(8);
   readonly #core: Core;
   readonly #rounds: Rounds;
   readonly #consentTimeoutMs: number;
@@ -91,17 +94,46 @@ export class Gateway {
     this.#rounds = new Rounds(owner.clock, abandonedMs);
   }
 
-  /** A server for one connection, or for one request of a 2026 client over HTTP. */
-  createServer(era: 'legacy' | 'modern'): Server {
-    const { host, sessionId = `mcp-${randomId(8)}` } = this.options;
+  /** A server for one connection. Its client's session ends with it, and then `onClose` is called. */
+  connection(era: Era, onClose?: () => void): Server {
+    const { host, sessionId: given } = this.options;
+    const sessionId = given ?? `mcp-${randomId(8)}`;
+    const server = this.#createServer(era, () => sessionId);
+    server.onclose = () => {
+      if (given === undefined) host.endSession(sessionId);
+      onClose?.();
+    };
+    return server;
+  }
+
+  /** A server for one request of a 2026 client over HTTP. That has no connection, so it is known by its name. */
+  request(): Server {
+    return this.#createServer(
+      'modern',
+      (clientName) => this.options.sessionId ?? this.#sessionOf(clientName),
+    );
+  }
+
+  #sessionOf(clientName: string): string {
+    return `mcp-${digestOfJson([this.#id, clientName]).slice(0, 16)}`;
+  }
+
+  #createServer(era: Era, sessionOf: (clientName: string) => string): Server {
+    const { host } = this.options;
     const server = new Server(IMPLEMENTATION, { capabilities: { tools: { listChanged: true } } });
-    server.onerror = ({ message }) => this.owner.log('debug', `mcp: ${message}`);
-    server.setRequestHandler('tools/list', () => ({ tools: host.tools({ sessionId }).flatMap(listed) }));
-    server.setRequestHandler('tools/call', ({ params }, ctx) => {
-      const envelope: Record<string, unknown> = ctx.mcpReq.envelope ?? {};
-      const modes = modesOf(envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities());
+    const clientOf = ({ mcpReq }: ServerContext) => {
+      const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
       const info = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
       const clientName = String(isRecord(info) ? info.name : 'unnamed');
+      const modes = modesOf(envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities());
+      return { clientName, modes, sessionId: sessionOf(clientName) };
+    };
+    server.onerror = ({ message }) => this.owner.log('debug', `mcp: ${message}`);
+    server.setRequestHandler('tools/list', (_request, ctx) => ({
+      tools: host.tools(clientOf(ctx)).flatMap(listed),
+    }));
+    server.setRequestHandler('tools/call', ({ params }, ctx) => {
+      const { clientName, modes, sessionId } = clientOf(ctx);
       const run: Run = ({ signal, elicit, onProgress }) => {
         const asking = modes.form && {
           onInteraction: formsVia(elicit, modes.url),

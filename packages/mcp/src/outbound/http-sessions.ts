@@ -34,12 +34,11 @@ export class HttpSessions {
   }
 
   async #start(request: Request, parsedBody: unknown): Promise<Response> {
-    const server = this.gateway.createServer('legacy');
-    const transport = new WebStandardStreamableHTTPServerTransport({
+    const server = this.gateway.connection('legacy', () => this.#open.delete(transport.sessionId ?? ''));
+    const transport: WebStandardStreamableHTTPServerTransport = new WebStandardStreamableHTTPServerTransport({
       sessionIdGenerator: () => randomId(16),
       onsessioninitialized: async (id) => {
         this.#open.set(id, { server, transport });
-        server.onclose = () => void this.#open.delete(id);
         const [oldest] = this.#open.values();
         if (this.#open.size > MOST_SESSIONS) await oldest?.server.close();
       },

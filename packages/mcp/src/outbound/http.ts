@@ -32,7 +32,7 @@ async function listen(options: ServeMcpOptions, owner: OwnerContext) {
   const { port, hostname, token, rules } = httpAccess(options);
   const gateway = new Gateway(options, owner);
   const onerror = (error: unknown) => owner.log('debug', `mcp: ${messageOf(error)}`);
-  const modern = createMcpHandler(() => gateway.createServer('modern'), {
+  const modern = createMcpHandler(() => gateway.request(), {
     legacy: 'reject',
     // A plain reply would be silent until the tool ends, and clients give up on silence.
     responseMode: 'sse',

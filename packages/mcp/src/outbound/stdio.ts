@@ -52,7 +52,7 @@ export function serveMcpStdio(
     let server: Server | undefined;
     const handle = serveStdio(
       ({ era }) => {
-        server = gateway.createServer(era);
+        server = gateway.connection(era);
         return server;
       },
       {

@@ -1,0 +1,88 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { OwnerContext } from 'capbroker/host';
+import { type ToolContext, toolResult } from 'capbroker/provider';
+import { messageOf, NotBegunError, onAbort, type ToolResult } from '#protocol';
+import { resultFromMcp } from '../content.js';
+import type { Dialer } from './dial.js';
+import type { Boarding } from './pool/boarding.js';
+import type { Lane } from './pool/lane.js';
+import type { Ticket } from './pool/ticket.js';
+import type { RelayedCall } from './relayed-call.js';
+import { SignInRequired } from './sign-in-required.js';
+
+/** MCP has no word for it, so the server will have told of a refusal. */
+const UNASKED =
+  'Note from capbroker: the tool asked a question, and there was nobody to show it to. No person declined it.';
+const RESTARTED =
+  "Note from capbroker: the server was restarted since this session's last call, so it no longer has what earlier calls left in its memory.";
+/** One for the server, and one for a tool that needs a wider scope. */
+const MOST_SIGN_INS = 2;
+
+export type Work = (lane: Lane, call: RelayedCall) => Promise<CallToolResult>;
+
+/** Takes an admitted call to its server, past whatever turns it away before the tool is reached and can be mended. */
+export class Carrier {
+  constructor(
+    private readonly boarding: Boarding,
+    private readonly dialer: Dialer,
+    private readonly context: OwnerContext,
+  ) {}
+
+  async carry(tool: string, ctx: ToolContext, work: Work): Promise<ToolResult> {
+    const ticket = this.boarding.take(ctx);
+    const call = this.#callOf(tool, ctx, ticket);
+    try {
+      let lane = await this.#board(ticket, call);
+      const reply = await this.#attempt(lane, call, work).catch(async (error) => {
+        // Once, and only if the connection was at fault and the server may well be there.
+        if (call.mayHaveBegun || ctx.signal.aborted || lane.isInService || lane.loss?.kind === 'gone')
+          throw error;
+        lane = await this.#board(ticket, call);
+        return this.#attempt(lane, call, work);
+      });
+      const result = resultFromMcp(reply);
+      if (call.wentUnasked) result.content.push({ type: 'text', text: UNASKED });
+      if (this.boarding.isFirstSinceRestart(ctx.sessionId, lane))
+        result.content.push({ type: 'text', text: RESTARTED });
+      return toolResult(result);
+    } finally {
+      ticket.giveUp();
+    }
+  }
+
+  #callOf(tool: string, ctx: ToolContext, { rider }: Ticket): RelayedCall {
+    let signIns = 0;
+    const signIn = async (refusal: Error) => {
+      if (!this.dialer.signIn || signIns++ >= MOST_SIGN_INS) throw refusal;
+      await this.dialer.signIn(ctx);
+    };
+    const { limits } = this.context;
+    return { tool, ctx, cwd: rider.cwd, limits, asking: 0, wentUnasked: false, mayHaveBegun: false, signIn };
+  }
+
+  async #attempt(lane: Lane, call: RelayedCall, work: Work): Promise<CallToolResult> {
+    try {
+      return await work(lane, call);
+    } finally {
+      if (call.mayHaveBegun) this.boarding.noteUse(call.ctx.sessionId, lane);
+    }
+  }
+
+  /** The gate has found the lane, unless that has since been lost or a sign-in comes first. */
+  async #board(ticket: Ticket, call: RelayedCall): Promise<Lane> {
+    try {
+      for (;;) {
+        const boarded = ticket.board();
+        if (!(boarded instanceof Promise)) return boarded;
+        const unwatch = onAbort(call.ctx.signal, () => ticket.giveUp());
+        const outcome = await boarded
+          .finally(unwatch)
+          .catch((error) => (error instanceof SignInRequired ? error : Promise.reject(error)));
+        if (!(outcome instanceof SignInRequired)) return outcome;
+        await call.signIn(outcome);
+      }
+    } catch (cause) {
+      throw cause instanceof NotBegunError ? cause : new NotBegunError(messageOf(cause), { cause });
+    }
+  }
+}

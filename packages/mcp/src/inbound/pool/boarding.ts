@@ -1,0 +1,68 @@
+import type { ToolContext } from 'capbroker/provider';
+import { type Gate, type Pass, RecentMap } from '#host';
+import { messageOf, NotBegunError, Refused } from '#protocol';
+import { SignInRequired } from '../sign-in-required.js';
+import type { Lane } from './lane.js';
+import type { Pool } from './pool.js';
+import { Ticket } from './ticket.js';
+
+/** How many sessions' last lanes are remembered. */
+const MOST_REMEMBERED = 100_000;
+
+const keyOf = (sessionId: string | undefined) => (sessionId === undefined ? '' : `s${sessionId}`);
+
+/** Gets each call a lane before it is admitted, and hands that lane to its tool afterwards. */
+export class Boarding implements Gate {
+  readonly #tickets = new Map<string, Ticket>();
+  readonly #lastLanes = new RecentMap<number>(MOST_REMEMBERED);
+
+  constructor(
+    private readonly pool: Pool,
+    private readonly awaited: string,
+  ) {}
+
+  enter({ invocationId, context }: Parameters<Gate['enter']>[0]): Pass {
+    const ticket = new Ticket(this.pool, context);
+    this.#tickets.set(invocationId, ticket);
+    const boarded = ticket.board();
+    // Signing in is a form, which only an admitted call can ask.
+    const refused = (error: unknown) => {
+      if (!(error instanceof SignInRequired))
+        throw new Refused({ code: 'capability_lost', detail: messageOf(error) });
+    };
+    return {
+      ready: boarded instanceof Promise ? boarded.then(() => {}, refused) : undefined,
+      awaited: this.awaited,
+      leave: () => {
+        if (this.#tickets.delete(invocationId)) ticket.giveUp();
+      },
+    };
+  }
+
+  endSession(sessionId: string): void {
+    this.#lastLanes.take(keyOf(sessionId));
+    this.pool.endSession(sessionId);
+  }
+
+  /** From here on the tool gives the ticket up, since its server must first be told of a cancel. */
+  take({ invocationId }: ToolContext): Ticket {
+    const ticket = this.#tickets.get(invocationId);
+    if (!ticket) throw new NotBegunError('the call has ended');
+    this.#tickets.delete(invocationId);
+    return ticket;
+  }
+
+  /** A call that fails may leave state too, and has no result to tell of a restart. */
+  noteUse(sessionId: string | undefined, lane: Lane): void {
+    const key = keyOf(sessionId);
+    if (this.pool.keepsState) this.#lastLanes.set(key, this.#lastLanes.take(key) ?? lane.id);
+  }
+
+  /** Whether this result, from this lane, is the session's first since it lost its server's state. */
+  isFirstSinceRestart(sessionId: string | undefined, lane: Lane): boolean {
+    if (!this.pool.keepsState) return false;
+    const last = this.#lastLanes.take(keyOf(sessionId));
+    this.#lastLanes.set(keyOf(sessionId), lane.id);
+    return last !== undefined && last !== lane.id;
+  }
+}

@@ -1,0 +1,295 @@
+import type { OwnerContext } from 'capbroker/host';
+import { messageOf, NotBegunError } from '#protocol';
+import { type ConnectMcpOptions, isRemote } from '../options.js';
+import { SignInRequired } from '../sign-in-required.js';
+import type { Lane } from './lane.js';
+import type { OpenLane } from './open-lane.js';
+import { isUsedBy, laneFor, longestIdle, type Sharing, sharingOf } from './placement.js';
+import { type Claim, Queue, type Rider } from './queue.js';
+
+/** How long a stateless server's extra connection is kept unused. */
+const LINGER_MS = 60_000;
+/** How long a server is taken to have no room for more connections, after one has failed to start. */
+const CRAMPED_MS = 60_000;
+/** Stands for the session of a lane that is started for whoever comes next. */
+const SPARE = Symbol('spare');
+
+const lost = (why: string) => new NotBegunError(why, { code: 'capability_lost' });
+
+/**
+ * The connections to one server, and the calls that wait for one. It lasts across the server's lives. A life ends
+ * when the last connection is lost; one that is ended on purpose is replaced.
+ */
+export class Pool {
+  readonly #queue = new Queue();
+  /** All that have started and not yet ended. One that is on its way out may still hold a lock or a port. */
+  readonly #lanes = new Set<Lane>();
+  readonly #starting = new Set<string | undefined | typeof SPARE>();
+  readonly #work = new Set<Promise<unknown>>();
+  readonly #closing = new AbortController();
+  #sharing: Sharing;
+  /** Set while the server is up. */
+  #onLost: ((how: string) => void) | undefined;
+  #wantsSpare = false;
+  #hasHadSeveral = false;
+  #spareFailed = false;
+  #isSignedOut = false;
+  #cramped = { most: 0, until: 0 };
+  #count = 0;
+
+  constructor(
+    private readonly options: ConnectMcpOptions,
+    private readonly openLane: OpenLane,
+    private readonly context: OwnerContext,
+  ) {
+    this.#sharing = sharingOf(options, false);
+  }
+
+  /** Whether a session may count on its server to remember its earlier calls. */
+  get keepsState(): boolean {
+    return this.#sharing.mode !== 'all' && !this.options.stateless;
+  }
+
+  /** Begins a life. After a `SignInRequired` it has begun too, with no connection until a call wants one. */
+  async begin(signal: AbortSignal, onLost: (how: string) => void): Promise<void> {
+    const first = this.#queue.first;
+    try {
+      this.#adopt(await this.openLane({ knownToBeOld: false, cwd: first?.cwd, signal }));
+    } catch (error) {
+      this.#isSignedOut = error instanceof SignInRequired;
+      if (this.#isSignedOut) this.#onLost = onLost;
+      this.#queue.refuseAll(
+        this.#isSignedOut ? error : lost(`its MCP server did not start: ${messageOf(error)}`),
+      );
+      throw error;
+    }
+    this.#onLost = onLost;
+    this.#arrange();
+  }
+
+  /** Gives the claim a lane at once if it can. Otherwise it waits in line, and `ready` says how that ends. */
+  claim({ sessionId, cwd }: Rider): { claim: Claim; ready: Lane | Promise<Lane> } {
+    const claim: Claim = { sessionId, cwd, order: ++this.#count, lane: undefined };
+    const lane = laneFor(sessionId, this.#inService(), this.#sharing, this.#mayGrow());
+    if (lane && this.#maySkipTheLine(claim, lane)) {
+      this.#seat(claim, lane);
+      if (this.#wantsSpare) this.#arrange();
+      return { claim, ready: lane };
+    }
+    const ready = new Promise<Lane>((resolve, reject) => {
+      claim.waiter = { resolve, reject };
+    });
+    this.#queue.add(claim);
+    this.#arrange();
+    return { claim, ready };
+  }
+
+  release(claim: Claim): void {
+    const { lane } = claim;
+    if (!lane) {
+      this.#queue.remove(claim);
+      claim.waiter?.reject(lost('the call has ended'));
+      return;
+    }
+    lane.remove(claim);
+    lane.lastUsed = ++this.#count;
+    if (this.#queue.sessions > 0) this.#arrange();
+    this.#lingerIfExtra(lane);
+  }
+
+  /** Takes a lane out of service on purpose. */
+  retire(lane: Lane): void {
+    lane.takeOut();
+    this.#arrange();
+  }
+
+  endSession(sessionId: string): void {
+    const lane = this.#sharing.mode === 'own' && this.#inService().find((one) => isUsedBy(one, sessionId));
+    if (lane) this.retire(lane);
+  }
+
+  /** Resolves when no connection is left, started or starting. */
+  async emptied(): Promise<void> {
+    while (this.#work.size > 0) await Promise.all(this.#work);
+  }
+
+  close(): Promise<void> {
+    this.#closing.abort(new Error('its MCP server was closed'));
+    this.#lose('it was closed');
+    for (const lane of this.#lanes) this.#end(lane);
+    this.#arrange();
+    return this.emptied();
+  }
+
+  #inService(): Lane[] {
+    return [...this.#lanes].filter(({ isInService }) => isInService);
+  }
+
+  #room(): number {
+    const { most, until } = this.#cramped;
+    return (
+      (until > this.context.clock.now() ? most : this.#sharing.most) - this.#lanes.size - this.#starting.size
+    );
+  }
+
+  #mayGrow(): boolean {
+    return this.#starting.size > 0 || this.#room() > 0;
+  }
+
+  /**
+   * Where sessions take turns, a session keeps its turn only while a call that it made before the others began to
+   * wait is still running. So it cannot starve them, and that call may count on later ones.
+   */
+  #maySkipTheLine({ sessionId }: Claim, lane: Lane): boolean {
+    const { first } = this.#queue;
+    if (!first) return true;
+    const [oldest] = lane.claims;
+    return (
+      isUsedBy(lane, sessionId) &&
+      (this.#sharing.mode !== 'turns' || (oldest?.order ?? Infinity) < first.order)
+    );
+  }
+
+  #seat(claim: Claim, lane: Lane): void {
+    const { sessionId: only, keepSpare = only === undefined } = this.options;
+    if (!lane.user && claim.sessionId !== undefined) this.#wantsSpare ||= keepSpare && !this.#spareFailed;
+    lane.add(claim);
+    claim.waiter?.resolve(lane);
+  }
+
+  /** Seats whoever can be seated, and starts or ends connections for the rest. */
+  #arrange(): void {
+    const queue = this.#queue;
+    if (this.#closing.signal.aborted) queue.refuseAll(lost('its MCP server was closed'));
+    if (!this.#onLost) return;
+    const lanes = this.#inService();
+    for (const { sessionId } of queue) {
+      const lane = laneFor(sessionId, lanes, this.#sharing, this.#mayGrow());
+      if (!lane) break;
+      for (const claim of queue.take(sessionId)) this.#seat(claim, lane);
+    }
+    this.#provideFor(lanes);
+    const wantsSpare = this.#wantsSpare && this.#sharing.mode === 'own' && lanes.every(({ user }) => user);
+    // With none at all, nobody would hear of a change to its tools.
+    const isBare = this.#lanes.size + this.#starting.size === 0 && !this.#isSignedOut;
+    if (this.#room() <= 0 || queue.sessions > 0) return;
+    if ((wantsSpare || isBare) && !this.#starting.has(SPARE)) this.#start(undefined);
+    this.#wantsSpare = false;
+  }
+
+  #provideFor(lanes: readonly Lane[]): void {
+    // A spare that is starting, and the room that a lane is about to leave, each do for one session.
+    let coming = Number(this.#starting.has(SPARE));
+    let leaving = [...this.#lanes].filter(
+      (lane) => !lane.isInService && (!lane.isBusy || !lane.isOut),
+    ).length;
+    for (const claim of this.#queue) {
+      if (this.#starting.has(claim.sessionId) || coming-- > 0) continue;
+      if (this.#room() > 0) this.#start(claim);
+      else if (leaving-- <= 0) {
+        const idle = this.#sharing.mode === 'own' && longestIdle(lanes.filter(({ isOut }) => !isOut));
+        if (!idle) return;
+        idle.takeOut();
+      }
+    }
+  }
+
+  #start(claim: Claim | undefined): void {
+    const key = claim ? claim.sessionId : SPARE;
+    const knownToBeOld = this.#inService().some(({ isModern }) => !isModern);
+    const opened = (lane: Lane) => {
+      this.#adopt(lane);
+      // It was started in that session's folder.
+      if (claim && lane.isInService)
+        for (const one of this.#queue.take(claim.sessionId)) this.#seat(one, lane);
+      this.#lingerIfExtra(lane);
+    };
+    this.#starting.add(key);
+    const settle =
+      <Outcome>(handle: (outcome: Outcome) => void) =>
+      (outcome: Outcome) => {
+        this.#starting.delete(key);
+        handle(outcome);
+        this.#arrange();
+      };
+    const opening = this.openLane({ knownToBeOld, cwd: claim?.cwd, signal: this.#closing.signal });
+    this.#track(
+      opening.then(
+        settle(opened),
+        settle((error) => this.#onFailedStart(error, claim)),
+      ),
+    );
+  }
+
+  #adopt(lane: Lane): void {
+    this.#lanes.add(lane);
+    this.#sharing = sharingOf(this.options, lane.isModern);
+    this.#isSignedOut = false;
+    this.#hasHadSeveral ||= this.#lanes.size > 1;
+    if (this.#lanes.size > 1) this.#spareFailed = false;
+    // A session that a server forgets after use has only expired. One that it forgets at once could do so for ever.
+    lane.onLoss = ({ kind, why }) =>
+      kind === 'forgotten' && lane.user ? this.retire(lane) : this.#onGone(lane, why);
+    const ended = (how: string) => {
+      this.#lanes.delete(lane);
+      if (!lane.isOut) this.#onGone(lane, how);
+      this.#arrange();
+    };
+    this.#track(lane.connection.ended.then(ended));
+    if (this.#closing.signal.aborted) this.#end(lane);
+  }
+
+  #onFailedStart(error: unknown, claim: Claim | undefined): void {
+    if (this.#closing.signal.aborted) return;
+    if (error instanceof SignInRequired) {
+      this.#isSignedOut = true;
+      this.#queue.refuseAll(error);
+      return;
+    }
+    const why = messageOf(error);
+    const alive = this.#inService().length;
+    if (alive + this.#starting.size === 0) {
+      this.#queue.refuseAll(lost(`its MCP server did not start: ${why}`));
+      this.#lose(why);
+      return;
+    }
+    const unit = isRemote(this.options) ? 'MCP session' : 'process';
+    const problem = `one more ${unit} did not start: ${why}\nIf the server can have only one, set maxConnections: 1, and all sessions will share it.`;
+    this.context.log('warn', problem);
+    this.#spareFailed = true;
+    // A program that has never run twice at once may hold a lock, so its one process makes way for the next session's.
+    const runsAlone = !this.#hasHadSeveral && !isRemote(this.options);
+    if (!claim) return;
+    if (this.#sharing.mode === 'own' && !runsAlone) this.#queue.refuse(claim.sessionId, lost(problem));
+    else this.#cramped = { most: Math.max(alive, 1), until: this.context.clock.now() + CRAMPED_MS };
+  }
+
+  #onGone(lane: Lane, how: string): void {
+    lane.takeOut();
+    this.context.log('warn', how);
+    if (this.#inService().length + this.#starting.size === 0) this.#lose(how);
+    else this.#arrange();
+  }
+
+  #lose(how: string): void {
+    const onLost = this.#onLost;
+    this.#onLost = undefined;
+    onLost?.(how);
+  }
+
+  #end(lane: Lane): void {
+    lane.takeOut();
+    lane.connection.stop();
+  }
+
+  #lingerIfExtra(lane: Lane): void {
+    const isExtra = () => this.#inService().length > 1;
+    if (this.#sharing.mode !== 'own' && lane.isInService && !lane.isBusy && isExtra())
+      lane.whenIdleFor(LINGER_MS, () => isExtra() && this.retire(lane));
+  }
+
+  #track(work: Promise<unknown>): void {
+    this.#work.add(work);
+    void work.then(() => this.#work.delete(work));
+  }
+}

@@ -1,0 +1,72 @@
+import { basename } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Client, ListRootsResult } from '@modelcontextprotocol/client';
+import { systemClock, waitAtMost } from '#protocol';
+
+/** How long a server has to ask for its roots again, once it is told that they have changed. */
+const REASK_MS = 2_000;
+/** MCP has no word for "I have taken them up", and servers first look at the disk. */
+const TAKE_UP_MS = 100;
+
+export const rootsOf = (cwd: string | undefined): ListRootsResult => ({
+  roots: cwd === undefined ? [] : [{ uri: pathToFileURL(cwd).href, name: basename(cwd) }],
+});
+
+/** The one root of a connection to a 2025 server. A 2026 server asks within each call instead. */
+export class Roots {
+  /** Whether the server reads its roots ahead of calls, as opposed to when one needs them. */
+  #readsAhead = false;
+  #onAsked = () => {};
+  /** Set until the server can be taken to have the latest root. Resolves false if it never asked for that. */
+  #moving: Promise<boolean> | undefined;
+  #isSettled = false;
+
+  constructor(
+    private readonly client: Client,
+    readonly isGiven: boolean,
+    private cwd: string | undefined,
+    hasNoCall: () => boolean,
+  ) {
+    if (!isGiven) return;
+    client.registerCapabilities({ roots: { listChanged: true } });
+    client.setRequestHandler('roots/list', () => {
+      this.#readsAhead ||= hasNoCall();
+      this.#onAsked();
+      return rootsOf(this.cwd);
+    });
+  }
+
+  /** Undefined if a call in that folder can be sent at once. */
+  moveTo(cwd: string | undefined): Promise<boolean> | undefined {
+    if (!this.isGiven || this.client.getProtocolEra() === 'modern') return undefined;
+    if (cwd === this.cwd && (this.#isSettled || cwd === undefined)) return this.#moving;
+    const hasChanged = cwd !== this.cwd;
+    this.cwd = cwd;
+    this.#isSettled = true;
+    const moving = Promise.resolve(this.#moving).then(async () => {
+      const hasMoved = !hasChanged || (await this.#announce());
+      if (hasMoved && this.#readsAhead) await this.#awaitTakeUp();
+      if (this.#moving === moving) this.#moving = undefined;
+      return hasMoved;
+    });
+    this.#moving = moving;
+    return moving;
+  }
+
+  async #announce(): Promise<boolean> {
+    const asked = new Promise<void>((resolve) => {
+      this.#onAsked = resolve;
+    });
+    this.client.sendRootsListChanged().catch(() => {});
+    return !this.#readsAhead || waitAtMost(systemClock, asked, REASK_MS, 'request');
+  }
+
+  async #awaitTakeUp(): Promise<void> {
+    const ping = () => this.client.ping({ timeout: REASK_MS }).catch(() => {});
+    await ping();
+    await new Promise<void>((resolve) =>
+      systemClock.scheduleTimeout(resolve, TAKE_UP_MS, { purpose: 'request' }),
+    );
+    await ping();
+  }
+}

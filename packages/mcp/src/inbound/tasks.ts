@@ -1,0 +1,186 @@
+// A task is a call that the server answers later. To our caller it is a call like any other.
+import {
+  type CallToolRequestParams,
+  type CallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  specTypeSchemas,
+} from '@modelcontextprotocol/client';
+import * as z from 'zod';
+import { onAbort, pause, systemClock } from '#protocol';
+import { answerInputs } from './inputs.js';
+import type { Lane } from './pool/lane.js';
+import type { RelayedCall } from './relayed-call.js';
+import { request, type Send } from './request.js';
+
+const FASTEST_POLL_MS = 100;
+const USUAL_POLL_MS = 1_000;
+const SLOWEST_POLL_MS = 30_000;
+/** How long a server has to answer a request about a task. */
+const ANSWER_MS = 10_000;
+
+/** Either revision's. */
+const taskSchema = z.looseObject({
+  taskId: z.string(),
+  status: z.string(),
+  statusMessage: z.string().optional().catch(undefined),
+  pollInterval: z.number().optional().catch(undefined),
+  pollIntervalMs: z.number().optional().catch(undefined),
+});
+type Task = Pick<
+  z.output<typeof taskSchema>,
+  'taskId' | 'status' | 'statusMessage' | 'pollInterval' | 'pollIntervalMs'
+>;
+
+const anything = z.looseObject({});
+const isOver = ({ status }: Task) => ['completed', 'failed', 'cancelled'].includes(status);
+const failure = (message: string) => new ProtocolError(ProtocolErrorCode.InternalError, message);
+const stopped = ({ status, statusMessage }: Task) =>
+  failure(`its task ended as ${status}${statusMessage ? `: ${statusMessage}` : ''}`);
+
+async function resultOf(value: unknown): Promise<CallToolResult> {
+  const checked = await specTypeSchemas.CallToolResult['~standard'].validate(value);
+  if (checked.issues) throw failure('its task ended with something that is not a tool result');
+  return checked.value;
+}
+
+/** Yields the task as it changes, and reports its status as progress. A task whose call ends first is cancelled. */
+async function* follow<Polled extends Task>(
+  lane: Lane,
+  call: RelayedCall,
+  created: Task,
+  get: Send<Polled>,
+  signal: AbortSignal,
+): AsyncGenerator<Polled> {
+  const { taskId } = created;
+  let task = created;
+  let said: string | undefined;
+  call.taskId = taskId;
+  try {
+    for (let isFirst = true; ; isFirst = false) {
+      const wish = task.pollIntervalMs ?? task.pollInterval ?? USUAL_POLL_MS;
+      if (!isFirst)
+        await pause(
+          systemClock,
+          Math.min(SLOWEST_POLL_MS, Math.max(FASTEST_POLL_MS, wish)),
+          'request',
+          signal,
+        );
+      if (signal.aborted) return;
+      // The task goes on through an outage, and asking after it does no harm.
+      const polled = await request(lane, call, (options) => get({ ...options, timeout: ANSWER_MS })).catch(
+        (error) => {
+          if (signal.aborted) return;
+          if (error instanceof ProtocolError || lane.loss || !lane.connection.client.transport) throw error;
+        },
+      );
+      if (!polled) continue;
+      task = polled;
+      if (task.statusMessage && task.statusMessage !== said)
+        call.ctx.progress({ message: task.statusMessage });
+      said = task.statusMessage;
+      yield polled;
+    }
+  } finally {
+    if (!isOver(task) && (call.ctx.signal.aborted || !signal.aborted))
+      lane.connection.client
+        .request({ method: 'tasks/cancel', params: { taskId } }, anything, { timeout: ANSWER_MS })
+        .catch(() => {});
+  }
+}
+
+/** In the 2026 revision a poll brings the task's questions, and at last its result. */
+export async function finishTask(lane: Lane, call: RelayedCall, created: Task): Promise<CallToolResult> {
+  const { tasks } = lane.fittings;
+  const { taskId } = created;
+  const answered = new Set<string>();
+  for await (const task of follow(
+    lane,
+    call,
+    created,
+    (options) => tasks.get(taskId, options),
+    call.ctx.signal,
+  )) {
+    if (task.status === 'completed') return resultOf(task.result);
+    if (task.status === 'failed') throw failure(task.error.message);
+    if (task.status === 'cancelled') throw stopped(task);
+    const wanted = Object.entries(task.status === 'input_required' ? task.inputRequests : {}).filter(
+      ([key]) => !answered.has(key),
+    );
+    if (wanted.length === 0) continue;
+    const answers = await answerInputs(lane, call, wanted);
+    await request(lane, call, (options) => tasks.update(taskId, answers, options));
+    for (const [key] of wanted) answered.add(key);
+  }
+  throw call.ctx.signal.reason;
+}
+
+/** A cancel waits for the reply that names the task, since only by that name can it be stopped. */
+async function create(lane: Lane, call: RelayedCall, params: CallToolRequestParams) {
+  const impatience = new AbortController();
+  let cancelTimer = () => {};
+  const unwatch = onAbort(call.ctx.signal, () => {
+    cancelTimer = systemClock.scheduleTimeout(() => impatience.abort(), ANSWER_MS, { purpose: 'request' });
+  });
+  const send: Send<Record<string, unknown>> = (options) =>
+    lane.connection.client.request(
+      { method: 'tools/call', params: { ...params, task: {} } },
+      anything,
+      options,
+    );
+  return request(lane, call, send, impatience.signal).finally(() => {
+    unwatch();
+    cancelTimer();
+  });
+}
+
+/** In the 2025 revision the caller asks for a task. Its questions come while a request for its result is open. */
+export async function runAsTask(
+  lane: Lane,
+  call: RelayedCall,
+  params: CallToolRequestParams,
+): Promise<CallToolResult> {
+  const { client } = lane.connection;
+  const reply = await create(lane, call, params);
+  if (reply.task === undefined) return resultOf(reply);
+  const created = taskSchema.safeParse(reply.task).data;
+  if (!created) throw failure('its reply names no task');
+  const about = { taskId: created.taskId };
+  const get: Send<Task> = (options) =>
+    client.request({ method: 'tasks/get', params: about }, taskSchema, options);
+  const done = new AbortController();
+  const signal = AbortSignal.any([call.ctx.signal, done.signal]);
+  const fetchResult = () =>
+    request(
+      lane,
+      call,
+      (options) => client.request({ method: 'tasks/result', params: about }, anything, options),
+      signal,
+    ).then(resultOf);
+  let early: CallToolResult | undefined;
+  let isOpen = false;
+  try {
+    for await (const task of follow(lane, call, created, get, signal)) {
+      if (task.status === 'completed')
+        return early ?? (await fetchResult().catch((error) => early ?? Promise.reject(error)));
+      if (task.status === 'failed')
+        return await fetchResult().catch(
+          (error) => early ?? Promise.reject(task.statusMessage ? stopped(task) : error),
+        );
+      if (task.status === 'cancelled') throw stopped(task);
+      if (task.status !== 'input_required' || isOpen) continue;
+      isOpen = true;
+      const keep = (result: CallToolResult) => {
+        early = result;
+        done.abort();
+      };
+      fetchResult().then(keep, () => {
+        isOpen = false;
+      });
+    }
+    if (early) return early;
+    throw call.ctx.signal.reason;
+  } finally {
+    done.abort();
+  }
+}
