@@ -1,4 +1,5 @@
 export { connectMcp } from './inbound/connect.js';
+export { type LoginMcpOptions, loginMcp, logoutMcp } from './inbound/oauth/login.js';
 export type { ConnectMcpOptions } from './inbound/options.js';
 export type { OAuthOptions, TokenStore } from './inbound/remote.js';
 export type { McpOptions } from './outbound/gateway.js';

@@ -3,6 +3,10 @@ import type { ToolContext } from 'capbroker/provider';
 import type { Connection, Prepare } from './connection.js';
 import { dialChild } from './dial-child.js';
 import { dialRemote } from './dial-remote.js';
+import { Account } from './oauth/account.js';
+import { authorizing } from './oauth/authorizing.js';
+import { usesOAuth } from './oauth/server.js';
+import { signInStep } from './oauth/step.js';
 import { type ConnectMcpOptions, isRemote } from './options.js';
 
 /** Makes the connections to one server. */
@@ -14,10 +18,16 @@ export interface Dialer {
 }
 
 export function dialerOf(options: ConnectMcpOptions, context: OwnerContext): Dialer {
+  if (!isRemote(options))
+    return {
+      dial: (knownToBeOld, prepare, signal) =>
+        dialChild(options, knownToBeOld ? 'legacy' : 'auto', prepare, { ...context, signal }),
+    };
+  const account = usesOAuth(options) ? new Account(options, context) : undefined;
+  const destination = { ...options, authorize: account && authorizing(account) };
   return {
     dial: (knownToBeOld, prepare, signal) =>
-      isRemote(options)
-        ? dialRemote(options, prepare, { ...context, signal })
-        : dialChild(options, knownToBeOld ? 'legacy' : 'auto', prepare, { ...context, signal }),
+      dialRemote(destination, knownToBeOld, prepare, { ...context, signal }),
+    signIn: account && signInStep(account),
   };
 }

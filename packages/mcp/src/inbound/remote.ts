@@ -5,6 +5,8 @@ export interface TokenStore {
   get(key: string): string | undefined | Promise<string | undefined>;
   set(key: string, text: string): void | Promise<void>;
   delete(key: string): void | Promise<void>;
+  /** For a store that several processes share. Runs `work` while no other process does so for this key. */
+  lock?<Result>(key: string, work: () => Promise<Result>): Promise<Result>;
 }
 
 /** How to sign in to a server that wants OAuth. */
@@ -42,7 +44,7 @@ const oauthSchema = z
     scopes: z.array(z.string().min(1)).optional(),
     callbackPort: z.int().min(0).max(65_535).optional(),
     tokenFile: z.string().min(1).optional(),
-    store: z.object({ get: method, set: method, delete: method }).optional(),
+    store: z.object({ get: method, set: method, delete: method, lock: method.optional() }).optional(),
   })
   .refine(({ clientId, clientSecret }) => clientId || !clientSecret, 'a clientSecret needs its clientId')
   .refine(({ tokenFile, store }) => !(tokenFile && store), 'give a tokenFile or a store, not both');
