@@ -46,7 +46,9 @@ function run(): number {
     `--test-reporter-destination=${report}`,
   ];
   const entries = suffix === '.slow.ts' ? files : byFolder(scratch);
-  const { status } = spawnSync(process.execPath, [...flags, ...entries], { stdio: 'inherit' });
+  // No test may find the tokens of whoever runs it.
+  const env = { ...process.env, XDG_STATE_HOME: join(scratch, 'state') };
+  const { status } = spawnSync(process.execPath, [...flags, ...entries], { stdio: 'inherit', env });
   const tap = existsSync(report) ? readFileSync(report, 'utf8') : '';
   rmSync(scratch, { recursive: true });
   if (status !== 0) return 1;

@@ -279,7 +279,7 @@ test('a sign-in that is not done says why, and leaves no port or timer', async (
   assert.match(await ending(() => ({ action: 'decline', reason: 'unattended' })), /nobody to ask/);
   assert.match(await ending(() => ({ action: 'cancel' })), /cancelled/);
   const stop = new AbortController();
-  await assert.rejects(signIn(() => stop.abort() ?? open(), { signal: stop.signal }));
+  await assert.rejects(signIn(() => stop.abort() ?? { action: 'accept' }, { signal: stop.signal }));
   issuer.denies = true;
   assert.match(await ending(person), /access_denied: No\./);
   assert.equal(issuer.registrations, 1);
