@@ -1,4 +1,4 @@
-import { defineTool, type Tool } from 'capbroker';
+import { defineTool, NotBegunError, type Tool } from 'capbroker';
 import * as z from 'zod';
 
 const form = {
@@ -118,6 +118,23 @@ export function fixtureTools(): Tool[] {
       async *run({ length }) {
         yield pattern(0, length);
         throw new Error('The stream broke.');
+      },
+    }),
+    defineTool({
+      name: 'refuse',
+      input: z.object({ message: z.string(), forms: size }),
+      async run({ message, forms }, { ask, progress }) {
+        progress({ message: 'Getting ready' });
+        for (let asked = 0; asked < forms; asked++) await ask(form);
+        throw new NotBegunError(message);
+      },
+    }),
+    defineTool({
+      name: 'stream_and_refuse',
+      input: z.object({ message: z.string() }),
+      async *run({ message }) {
+        yield pattern(0, 0);
+        throw new NotBegunError(message);
       },
     }),
   ];

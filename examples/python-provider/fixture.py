@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import AsyncGenerator
 
-from capbroker_provider import Call, Object, Tool, serve, structured
+from capbroker_provider import Call, NotBegun, Object, Tool, serve, structured
 
 FORM = {
     "message": "Say a word.",
@@ -95,6 +95,17 @@ async def stream_and_fail(call: Call, length: int) -> AsyncGenerator[bytes, None
     raise RuntimeError("the stream broke")
 
 
+async def refuse(call: Call, message: str, forms: int) -> Object:
+    call.progress("getting ready")
+    await ask(call, forms)
+    raise NotBegun(message)
+
+
+async def stream_and_refuse(call: Call, message: str) -> AsyncGenerator[bytes, None]:
+    yield b""
+    raise NotBegun(message)
+
+
 TOOLS = [
     Tool("echo", "Returns its argument.", echo, {"value": object}, read_only=True),
     Tool("count", "Adds to a counter.", count, {"key": str, "add": int}),
@@ -109,6 +120,8 @@ TOOLS = [
     Tool("wait_for_answer", "Asks a form, then adds 1 to a counter.", wait_for_answer, {"key": str}),
     Tool("wait_for_credit", "Streams until stopped, then adds 1.", wait_for_credit, {"key": str}),
     Tool("stream_and_fail", "Streams bytes, then fails.", stream_and_fail, {"length": int}),
+    Tool("refuse", "Asks forms, then does nothing.", refuse, {"message": str, "forms": int}),
+    Tool("stream_and_refuse", "Starts a stream, then refuses.", stream_and_refuse, {"message": str}),
 ]
 
 if __name__ == "__main__":

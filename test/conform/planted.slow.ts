@@ -31,7 +31,7 @@ const plain = [
     'STREAM-1',
     'shares credit between streams',
     ['call', 'self._credit = 0\n        self._granted = asyncio.Event()', 'pass'],
-    ['call', '    def __init__', '    _credit = 0\n    _granted = asyncio.Event()\n\n    def __init__'],
+    ['call', '    def progress', '    _credit = 0\n    _granted = asyncio.Event()\n\n    def progress'],
     ['call', 'self._credit += chunks', 'Call._credit += chunks'],
     ['call', 'self._credit -= 1', 'Call._credit -= 1'],
   ],
@@ -132,6 +132,14 @@ const subtle = [
   ['LIM-1', 'never shortens failed', unshortened('failed')],
   ['LIM-1', 'never shortens progress', unshortened('progress')],
   ['LIM-1', 'sends a form of any size', unshortened('interaction_request')],
+  ['BEGUN-1', 'lists not_begun and never sends it', ['call', 'isinstance(error, NotBegun)', 'False']],
+  [
+    'BEGUN-2',
+    'says not_begun of a tool that broke',
+    ['../fixture', 'RuntimeError(message)', 'NotBegun(message)'],
+  ],
+  ['BEGUN-3', 'says not_begun amid a stream', ['call', 'not self._result_started', 'True']],
+  ['BEGUN-4', 'says not_begun to any host', ['call', '"not_begun" in self.link.features', 'True']],
   ['LIM-1', 'overshoots by one byte', ['link', 'len(message) >', 'len(message) - 1 >']],
   [
     'STREAM-2',
@@ -160,6 +168,12 @@ describe('conform, on the Python example', { concurrency: 6, ...needsPython }, (
     const report = await conformEdited(FIRST_TOOLS);
     assert.deepEqual(having('fail', report), [], formatConformReport(report));
     assert.match(formatConformReport(report), /pass +MSG-3 .*\n +checked in part: .* swap_keys/);
+  });
+
+  test('without the feature not_begun it passes, and the rules of that are skipped', async () => {
+    const report = await conformEdited(['provider', '"features": ["not_begun"]', '"features": []']);
+    assert.deepEqual(having('fail', report), [], formatConformReport(report));
+    assert.deepEqual(having('skip', report).slice(-4), ['BEGUN-1', 'BEGUN-2', 'BEGUN-3', 'BEGUN-4']);
   });
 
   test('logs on standard output break no rule, even when they quote frames', async () => {

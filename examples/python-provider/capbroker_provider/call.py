@@ -8,6 +8,14 @@ from .link import CAPABILITY, Link, TooLarge
 from .wire import Object
 
 
+class NotBegun(Exception):
+    """For a tool to raise when it is certain that nothing was done. The caller may then safely call again."""
+
+    def __init__(self, message: str, code: str | None = None) -> None:
+        super().__init__(message)
+        self.code = code
+
+
 class Call:
     """A tool uses `progress`, `ask` and `form`. The rest serves the protocol."""
 
@@ -15,6 +23,7 @@ class Call:
         self.link = link
         self.id = invocation_id
         self.over = False
+        self._result_started = False
         self.admitted = asyncio.Event()
         self._credit = 0
         self._granted = asyncio.Event()
@@ -72,7 +81,16 @@ class Call:
             raise RuntimeError("a call cannot send its result with a form open")
         present = {name: value for name, value in fields.items() if value is not None}
         self.link.send({"kind": CAPABILITY + kind, "invocationId": self.id, **present})
-        self.over = kind in ("rejected", "result", "result_end", "failed")
+        self.over = kind in ("rejected", "result", "result_end", "failed", "not_begun")
+        self._result_started |= kind == "result_start"
+
+    def send_failure(self, error: Exception) -> None:
+        """Says not_begun only before a result, and to a host that knows the frame (BEGUN-3, BEGUN-4)."""
+        message = str(error) or type(error).__name__
+        if isinstance(error, NotBegun) and not self._result_started and "not_begun" in self.link.features:
+            self.send_error("not_begun", message, error.code)
+        else:
+            self.send_error("failed", message)
 
     def send_error(self, kind: str, message: str, code: str | None = None) -> None:
         """Shortens the message until it fits, since only results can be chunked (LIM-1)."""

@@ -18,6 +18,7 @@ class TooLarge(ValueError):
 class Link:
     def __init__(self) -> None:
         self.limits = {"maxMessageBytes": 8388608, "maxDepth": 64, "chunkBytes": 65536}
+        self.features: list[str] = []
         self._output = sys.stdout.buffer
 
     def encode(self, value: object) -> bytes:

@@ -30,7 +30,7 @@ class _Provider:
         self._calls: dict[str, tuple[Call, asyncio.Task[None]]] = {}
 
     async def run(self, name: str) -> None:
-        self._link.send({"kind": "link.hello", "version": 1, "name": name})
+        self._link.send({"kind": "link.hello", "version": 1, "name": name, "features": ["not_begun"]})
         try:
             async for frame in self._link.frames():
                 if frame["kind"] == "link.close":
@@ -46,6 +46,7 @@ class _Provider:
         kind = frame["kind"]
         if kind == "link.welcome":
             self._link.limits.update(frame["limits"])
+            self._link.features = frame.get("features", [])
             offer = {"offerId": "main", "tools": [tool.describe() for tool in self._tools.values()]}
             self._link.send({"kind": CAPABILITY + "register", "registrationId": "1", "offers": [offer]})
         elif kind == "link.ping":
@@ -106,7 +107,7 @@ async def _run(call: Call, tool: Tool, args: Object) -> None:
         call.send_error("failed", "the tool was cancelled")
         raise
     except Exception as error:
-        call.send_error("failed", str(error) or type(error).__name__)
+        call.send_failure(error)
 
 
 def _stop(call: Call, task: asyncio.Task[None]) -> None:

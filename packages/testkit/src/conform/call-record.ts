@@ -109,6 +109,7 @@ export class CallRecord {
         this.outcome = { type: 'failed', message: frame.message };
         break;
       case 'client.capability.not_begun':
+        this.#checkNotBegun(frame);
         this.outcome = { type: 'not_begun', code: frame.code, message: frame.message };
         break;
       case 'client.capability.interaction_request':
@@ -121,6 +122,13 @@ export class CallRecord {
         if (this.openForm) throw new Breach(`${frame.kind} came with a form open`, 'FORM-3');
         this.#deliver(frame);
     }
+  }
+
+  #checkNotBegun({ code }: FrameOf<'not_begun'>): void {
+    if (this.transfer) throw new Breach('not_begun came after result_start', 'BEGUN-3');
+    // Any call may be turned away for want of room.
+    if (this.tool !== 'refuse' && code !== 'provider_overloaded')
+      throw new Breach('not_begun came from a tool that does its work and refuses nothing', 'BEGUN-2');
   }
 
   #open(form: string): void {

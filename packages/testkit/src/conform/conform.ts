@@ -6,6 +6,7 @@ import { lastChecks } from './checks/last.js';
 import { leavingCheck } from './checks/leaving.js';
 import { limitChecks } from './checks/limits.js';
 import { listCheck, messageChecks } from './checks/messages.js';
+import { notBegunChecks } from './checks/not-begun.js';
 import { openingChecks } from './checks/opening.js';
 import { resultChecks } from './checks/results.js';
 import { resumeChecks } from './checks/resume.js';
@@ -26,6 +27,7 @@ const checks = [
   ...resultChecks,
   ...messageChecks,
   ...endingChecks,
+  ...notBegunChecks,
   ...limitChecks,
   ...resumeChecks,
   leavingCheck,
@@ -78,6 +80,7 @@ export async function examine(host: DifficultHost, findings: Findings): Promise<
 
 /** Makes the checks that are left when a child has had to exit, on a second start of it. That start may fail. */
 export async function examineAgain(host: DifficultHost, findings: Findings): Promise<void> {
+  host.offersNotBegun = false;
   try {
     if (await attemptAll(openingChecks, host, new Findings())) await attemptAll(lastChecks, host, findings);
     else findings.note('HS-4', 'skip', 'the provider could not be started a second time');

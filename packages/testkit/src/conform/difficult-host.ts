@@ -42,6 +42,8 @@ export class DifficultHost {
   readonly newId = createIdSource();
   /** The offer of each tool. */
   readonly offerOf = new Map<string, string>();
+  /** Off on a provider's second link, where this plays a host from before that feature. */
+  offersNotBegun = true;
   hello: Hello | undefined;
   registration: RegisterFrame | undefined;
   readonly #findings: Findings;
@@ -73,6 +75,10 @@ export class DifficultHost {
     this.link.attach(subject.channel);
   }
 
+  get takesNotBegun(): boolean {
+    return this.offersNotBegun && this.hello?.features.includes('not_begun') === true;
+  }
+
   /** Like `waiting.until`, but gives up as soon as a rule is broken or the link is down. */
   until<Found>(expectation: Expectation, look: () => Found | undefined | false): Promise<Found> {
     return this.waiting.until(expectation, () => {
@@ -89,7 +95,11 @@ export class DifficultHost {
       version: 1,
       linkId: this.linkId,
       name: this.hello?.name,
-      features: [...(this.link.resumable ? ['resume'] : []), 'from-the-future'],
+      features: [
+        ...(this.link.resumable ? ['resume'] : []),
+        ...(this.takesNotBegun ? ['not_begun'] : []),
+        'from-the-future',
+      ],
       limits: { ...tightLimits, maxFromTheFuture: 1 },
       resumed,
       fromTheFuture: true,
@@ -101,6 +111,7 @@ export class DifficultHost {
     for (const id of this.#calls.keys()) this.#abandoned.add(id);
     for (const known of [this.#calls, this.#registrationIds, this.offerOf]) known.clear();
     this.registration = undefined;
+    this.offersNotBegun = false;
     this.linkId = randomId(16);
     this.link.renew();
   }
@@ -168,6 +179,8 @@ export class DifficultHost {
       const { data, error } = providerFrameSchema.safeParse(raw);
       if (error) throw new Breach(`${raw.kind} is not valid: ${describeIssues(error.issues)}`, 'MSG-4');
       if (data.kind === 'client.capability.progress') checkProgress(raw);
+      if (data.kind === 'client.capability.not_begun' && !this.takesNotBegun)
+        throw new Breach('not_begun came, and the welcome did not list that feature', 'BEGUN-4');
       if (this.#abandoned.has(data.invocationId))
         throw new Breach(`${raw.kind} came for a call of the link before this one`, 'RES-4');
       const isReply = data.kind === 'client.capability.accepted';

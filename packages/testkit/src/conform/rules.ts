@@ -9,6 +9,7 @@ const forms = section('forms');
 const chunks = section('chunks');
 const streams = section('streams');
 const resume = section('resume');
+const notBegun = section('admitted-but-not-begun');
 const limits = section('limits');
 const versioning = section('versioning');
 
@@ -54,6 +55,10 @@ export const rules = {
   'RES-2': resume('asks to resume after a drop'),
   'RES-3': resume('replays exactly what was lost'),
   'RES-4': resume('starts afresh when a resume is refused'),
+  'BEGUN-1': notBegun('says so when an admitted tool has not begun'),
+  'BEGUN-2': notBegun('never says so of a tool that has'),
+  'BEGUN-3': notBegun('never says so once a result has started'),
+  'BEGUN-4': notBegun('sends failed to a host without the feature'),
   'LIM-1': limits("keeps within the host's message limits"),
   'VER-1': versioning('ignores unknown fields'),
   'VER-2': versioning('skips unknown kinds'),
