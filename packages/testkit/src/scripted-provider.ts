@@ -15,6 +15,8 @@ import { channelPair } from '#transport';
 export interface ScriptedProviderOptions {
   readonly name: string;
   readonly token?: string;
+  /** What its hello lists, such as `not_begun`. Default: none. */
+  readonly features?: readonly string[];
   /** `inputSchema` may be left out. */
   readonly tools: readonly (Partial<ToolDescriptor> & { readonly name: string })[];
 }
@@ -42,7 +44,7 @@ export class ScriptedProvider {
     return provider;
   }
 
-  constructor(channel: Channel, { name, token, tools }: ScriptedProviderOptions) {
+  constructor(channel: Channel, { name, token, features, tools }: ScriptedProviderOptions) {
     this.#channel = channel;
     channel.listen({
       message: (bytes) => {
@@ -51,7 +53,7 @@ export class ScriptedProvider {
       },
       closed: (fault) => this.#end(fault ?? new ConnectionError('connection_lost', 'the connection closed')),
     });
-    this.send({ kind: 'link.hello', version: PROTOCOL_VERSION, name, token });
+    this.send({ kind: 'link.hello', version: PROTOCOL_VERSION, name, token, features });
     this.register(tools);
   }
 

@@ -72,6 +72,13 @@ for (const { name, change, seed, broken, mostSteps } of [
     broken: /^provider-(results FORM-5|frames FORM-3)/,
     mostSteps: 4,
   },
+  {
+    name: 'a tool that runs and then says not_begun',
+    change: ['fixture.py', 'counters[key] += add', 'counters[key] += add\n    if add: raise NotBegun("no")'],
+    seed: 4,
+    broken: /^provider-frames BEGUN-2/,
+    mostSteps: 3,
+  },
 ]) {
   test(`${name} is found, shrunk and replayed`, async () => {
     const command = { ...planted(...change), timeoutMs: 1_500 };

@@ -26,7 +26,17 @@ export interface Pair {
   readonly closed: boolean;
 }
 
-const FRAMES = ['progress', 'ask', 'withdraw', 'start', 'chunk', 'end', 'result', 'failed'] as const;
+const FRAMES = [
+  'progress',
+  'ask',
+  'withdraw',
+  'start',
+  'chunk',
+  'end',
+  'result',
+  'failed',
+  'not_begun',
+] as const;
 const ACTS = ['invoke', 'accepted', 'rejected', ...FRAMES, 'stranger', 'cancel', 'timer'] as const;
 /** `stranger` is a result for the call that comes on another connection. */
 export type Act = (typeof ACTS)[number];
@@ -75,6 +85,8 @@ function onToolFrame(pair: Pair, call: Call, at: number, act: Act): Change | und
   const { phase, chunks } = call;
   if (act === 'progress') return [call, 'progress'];
   if (act === 'failed') return fail(call, 'provider_failed', 'finished');
+  if (act === 'not_begun')
+    return chunks === undefined ? fail(call, 'provider_rejected', 'finished') : undefined;
   if (phase === 'asking')
     return act === 'withdraw' ? [{ ...call, phase: 'running' }, 'prompt aborted'] : undefined;
   if (act === 'ask') return [{ ...call, phase: 'asking' }, 'form'];

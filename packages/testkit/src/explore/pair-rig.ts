@@ -29,6 +29,7 @@ function frameFor(act: Act, call: number, chunks: number): [name: string, fields
   switch (act) {
     case 'rejected':
     case 'failed':
+    case 'not_begun':
       return [act, { message: 'no' }];
     case 'ask':
       return ['interaction_request', { interactionId: 'form', request: { message: 'Sure?' } }];

@@ -51,12 +51,6 @@ function checkEnding(call: CallModel, args: Record<string, unknown> | undefined,
     return instead(order.tool === 'unfit' ? 'CALL-2' : 'CALL-3', `be rejected as ${code}`);
   }
   if (outcome.type === 'rejected') return instead('CALL-2', 'be taken on, since its arguments fit');
-  if (order.tool === 'fail') {
-    // A long message may have been shortened to fit.
-    const text = order.message ? '' : String(args?.message);
-    if (outcome.type === 'failed' && outcome.message.includes(text)) return undefined;
-    return instead('CALL-7', 'end as failed, with its message');
-  }
   const phase = phaseOf({ ...call, ended: undefined });
   if (phase === 'running') return instead('END-2', 'run until it is told to stop');
   if (phase === 'asking')
@@ -64,6 +58,14 @@ function checkEnding(call: CallModel, args: Record<string, unknown> | undefined,
       call.answeredWithdrawn ? 'FORM-5' : 'FORM-4',
       `wait for the answer to form ${nextForm(call)}`,
     );
+  if (order.tool === 'fail' || order.tool === 'refuse') {
+    const [rule, type] =
+      order.tool === 'fail' ? (['CALL-7', 'failed'] as const) : (['BEGUN-1', 'not_begun'] as const);
+    // A long message may have been shortened to fit.
+    const text = order.message ? '' : String(args?.message);
+    if (outcome.type === type && outcome.message.includes(text)) return undefined;
+    return instead(rule, `end as ${type}, with its message`);
+  }
   return outcome.type === 'result'
     ? checkResult(call, args, outcome.result)
     : instead('CALL-6', 'give a result');

@@ -31,7 +31,7 @@ export function phaseOf({ order, admitted, answers, drained, ended }: CallModel)
   if (!admitted) return 'waiting';
   if (order.tool === 'wait') return 'running';
   if (order.tool === 'stream') return drained ? 'over' : 'sending';
-  const forms = order.tool === 'ask' ? order.forms : order.tool === 'withdraw' ? 1 : 0;
+  const forms = 'forms' in order ? order.forms : order.tool === 'withdraw' ? 1 : 0;
   return answers.length < forms ? 'asking' : 'over';
 }
 

@@ -11,7 +11,7 @@ import {
   type Step,
 } from './transcript.js';
 
-const FIXTURES = ['echo', 'count', 'fail', 'wait', 'ask', 'withdraw', 'bytes', 'stream'] as const;
+const FIXTURES = ['echo', 'count', 'fail', 'wait', 'ask', 'withdraw', 'bytes', 'stream', 'refuse'] as const;
 /** Starting a process costs more than many steps do, so runs are long. */
 const MOST_STEPS = 120;
 const MOST_AT_ONCE = 6;
@@ -38,6 +38,8 @@ function orderOf(dice: Dice, call: number, tool: Order['tool']): Order {
       return { ...head, tool, value: dice.oneIn(3) ? fill() : dice.pick(SAMPLES), admitted: dice.oneIn(2) };
     case 'fail':
       return dice.oneIn(2) ? { ...head, tool, message: fill() } : { ...head, tool };
+    case 'refuse':
+      return { ...head, tool, forms: dice.below(3), ...(dice.oneIn(2) && { message: fill() }) };
     case 'ask':
       return { ...head, tool, forms: dice.pick([0, 1, 1, 2, 2, 3]) };
     case 'bytes':

@@ -37,6 +37,7 @@ function run(command: FuzzCommand, playing: Playing): Promise<Improvised<Command
   return withProvider(command, log, async (launched) => {
     const { host, wire } = launched;
     const offered = new Set(host.offerOf.keys());
+    if (!host.takesNotBegun) offered.delete('refuse');
     const transcript = script(offered);
     checkTools(transcript, offered);
     wire.quirks = transcript.setup.quirks;

@@ -26,6 +26,7 @@ const orderSchema = z.discriminatedUnion('tool', [
   order('echo', { value: z.union([z.enum(SAMPLES), fill]), admitted: z.boolean() }),
   order('count', {}),
   order('fail', { message: fill.optional() }),
+  order('refuse', { message: fill.optional(), forms: z.int().min(0).max(20) }),
   order('wait', {}),
   order('ask', { forms: z.int().min(0).max(20) }),
   order('withdraw', {}),

@@ -39,6 +39,8 @@ export function argumentsOf(order: Order, filling: Filling): Record<string, unkn
       return { key, add: 1 };
     case 'fail':
       return { message: order.message ? text(order.message) : `échec ${order.call}.` };
+    case 'refuse':
+      return { message: order.message ? text(order.message) : `refus ${order.call}.`, forms: order.forms };
     case 'wait':
       return { key };
     case 'ask':

@@ -34,7 +34,14 @@ const ACTS: StepOf<'tool'>['act'][] = [
   'yield',
   'yield',
 ];
-const ENDINGS: StepOf<'tool'>['act'][] = ['return', 'return', 'return_large', 'return_large', 'throw'];
+const ENDINGS: StepOf<'tool'>['act'][] = [
+  'return',
+  'return',
+  'return_large',
+  'return_large',
+  'throw',
+  'refuse',
+];
 const REPLIES: StepOf<'answer'>['with'][] = ['decline', 'cancel', 'invalid', 'throw'];
 
 /** What an honest provider might send next, so that a rogue's calls get deep before it strays. */

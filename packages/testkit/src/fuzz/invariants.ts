@@ -7,7 +7,7 @@ export const invariants = {
     'A call settles exactly once, at the moment and with the outcome that its own events call for.',
   'calls-end': 'Once faults stop, every call ends.',
   'runs-once':
-    'A tool runs at most once, never before admission, never after a denial, and never when the error says it did not.',
+    'A tool runs at most once, never before admission, never after a denial, and never when the error says it did not, unless it threw `NotBegunError`.',
   timer: 'The execution timer runs exactly while the provider is being waited for, and is rearmed in full.',
   forms: 'A form or prompt opens when asked for, and never outlives its call.',
   answers: 'An answer reaches only the form it was given for.',

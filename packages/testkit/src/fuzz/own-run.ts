@@ -1,5 +1,5 @@
 import type { Tool, ToolContext } from 'capbroker/provider';
-import { isRecord, messageOf } from '#protocol';
+import { isRecord, messageOf, NotBegunError } from '#protocol';
 import { isStream, watchedStream } from '../watched-stream.js';
 import type { Job, OwnWork } from './own-work.js';
 
@@ -38,9 +38,11 @@ export class OwnRun implements Job {
   readonly result: unknown;
   finished = false;
   threw = false;
+  hasRefused = false;
   /** How many times its stream has been read. */
   reads = 0;
   #asking = 0;
+  #hasReturned = false;
   /** How much of its own code is in progress: a stream may be closing during a read, or just waiting to be read. */
   #working = 0;
 
@@ -68,6 +70,7 @@ export class OwnRun implements Job {
     });
     work.add(this);
     this.result = this.#watch(() => tool.run(args, { ...ctx, ask })).then((value) => {
+      this.#hasReturned = true;
       if (isStream(value))
         return watchedStream(
           value,
@@ -102,6 +105,7 @@ export class OwnRun implements Job {
       return await task();
     } catch (error) {
       this.threw = true;
+      this.hasRefused = error instanceof NotBegunError && !this.#hasReturned;
       this.finished = true;
       if (isBug(error)) this.onBug(`${this.name} ${describeThrow(error)}`, `throw in ${this.tool.name}`);
       throw error;

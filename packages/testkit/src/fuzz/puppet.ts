@@ -1,5 +1,5 @@
 import type { Tool, ToolContext } from 'capbroker/provider';
-import { CapabilityError, type ToolResult } from '#protocol';
+import { CapabilityError, NotBegunError, type ToolResult } from '#protocol';
 import type { ToolRun } from './tool-run.js';
 import type { StepOf } from './transcript.js';
 import { begin } from './truth.js';
@@ -19,6 +19,7 @@ class Puppet implements ToolRun {
   readonly signal: AbortSignal;
   readonly result: Promise<unknown>;
   finished = false;
+  hasRefused = false;
   readonly #world: World;
   readonly #call: WatchedCall;
   readonly #ctx: ToolContext;
@@ -96,18 +97,17 @@ class Puppet implements ToolRun {
     return bytes;
   }
 
-  #give(act: 'return' | 'return_large' | 'throw' | 'stream' | 'yield'): boolean {
+  #give(act: 'return' | 'return_large' | 'throw' | 'refuse' | 'stream' | 'yield'): boolean {
     const waiter = this.#waiter;
     // Beside a user's tools the limits are the real ones, and chunks that large would only slow the run.
     const chunkBytes = Math.min(this.#world.limits.chunkBytes, 256);
-    if (
-      !waiter ||
-      (act === 'yield' ? !this.#streaming : this.#streaming && act !== 'return' && act !== 'throw')
-    )
-      return false;
+    const endsStream = act === 'return' || act === 'throw' || act === 'refuse';
+    if (!waiter || (act === 'yield' ? !this.#streaming : this.#streaming && !endsStream)) return false;
     this.#waiter = undefined;
     this.finished = act !== 'stream' && act !== 'yield';
+    this.hasRefused = act === 'refuse' && !this.#streaming;
     if (act === 'throw') waiter.reject(new Error(THROWN));
+    else if (act === 'refuse') waiter.reject(new NotBegunError(THROWN));
     else if (act === 'stream') waiter.resolve(this.#stream());
     else if (act === 'yield') waiter.resolve(this.#bytes(chunkBytes + 1));
     else if (act === 'return_large') waiter.resolve(this.#bytes(2 * chunkBytes + 1));

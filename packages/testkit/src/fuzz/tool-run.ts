@@ -4,6 +4,8 @@ import type { StepOf } from './transcript.js';
 export interface ToolRun {
   readonly signal: AbortSignal;
   readonly finished: boolean;
+  /** Whether `run` itself threw a `NotBegunError`, which is the one way to start and yet not to have run. */
+  readonly hasRefused: boolean;
   /** Whether it waits for the answer to a form, where that can be known. */
   readonly isAsking?: boolean;
   /** Makes the tool do something. False if it cannot just now, or if it runs by itself. */

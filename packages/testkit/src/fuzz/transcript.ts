@@ -24,6 +24,7 @@ export const TOOL_ACTS = [
   'return',
   'return_large',
   'throw',
+  'refuse',
   'stream',
   'yield',
 ] as const;

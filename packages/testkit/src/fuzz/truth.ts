@@ -34,10 +34,12 @@ export function checkTruth(world: World, call: WatchedCall): void {
     world.flag('forms', `call ${step.call}: its tool was told to stop, and still waits for an answer`);
   if (!outcome) return;
   const { ran, code } = outcome instanceof CapabilityError ? outcome : { ran: 'yes', code: 'result' };
-  if (ran === (run ? 'no' : 'yes')) {
+  // A tool that refuses has been started, and a fault of a form may end its call first, as one that ran.
+  const isUntrue = run?.hasRefused ? code === 'provider_failed' : ran === (run ? 'no' : 'yes');
+  if (isUntrue) {
     world.flag(
       'runs-once',
-      `call ${step.call}: ${code} says ran: '${ran}', but its tool ${run ? 'ran' : 'did not run'}`,
+      `call ${step.call}: ${code} says ran: '${ran}', but its tool ${run && !run.hasRefused ? 'ran' : 'did not run'}`,
     );
   }
   if (code === 'protocol_violation' || code === 'unknown_tool') {

@@ -44,6 +44,7 @@ export class Wiretap {
   } {
     let link: LinkRecord | undefined;
     let number = 0;
+    let takesNotBegun = false;
     return {
       onWrite: (from, message) => {
         for (const frame of this.#read(message)) {
@@ -52,6 +53,7 @@ export class Wiretap {
           if (frame.kind === 'link.welcome') {
             link = this.#links.get(frame.linkId) ?? { written: 0, attempt: -1, registrations: [] };
             this.#links.set(frame.linkId, link);
+            takesNotBegun = Array.isArray(frame.features) && frame.features.includes('not_begun');
             const resume = frame.resumed ? watch.resume : undefined;
             if (resume) this.#resumed(link, resume.attempt);
             number = resume?.received ?? 0;
@@ -64,7 +66,7 @@ export class Wiretap {
       onDeliver: (to, message) => {
         for (const frame of this.#read(message)) {
           watch.arrived(to, frame);
-          this.#arrived(to, frame);
+          this.#arrived(to, frame, frame.kind === 'client.capability.not_begun' && !takesNotBegun);
         }
       },
     };
@@ -123,12 +125,12 @@ export class Wiretap {
     registrations.splice(at, 1);
   }
 
-  #arrived(to: Side, frame: RawFrame): void {
+  #arrived(to: Side, frame: RawFrame, isSkipped: boolean): void {
     const provider = this.#provider;
     const call = this.#world.callsById.get(frame.invocationId);
     const [from, target] = to === 'host' ? [provider, to] : ['host', provider];
     this.#world.trace?.push({ from, to: target, text: describeFrame(frame, call?.step.call) });
-    if (call?.step.provider !== provider) return;
+    if (isSkipped || call?.step.provider !== provider) return;
     if (to === 'host') call.tell({ type: 'frame', frame });
     else if (frame.kind === 'client.capability.admitted' || frame.admitted) call.admissionArrived = true;
     else if (frame.kind === 'client.capability.cancel') call.cancelArrived = true;

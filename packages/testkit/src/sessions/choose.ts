@@ -82,7 +82,7 @@ function propose(
       return {
         do: kind,
         call: callThat(({ act }) => act !== undefined),
-        act: dice.pick(['ask', 'ask', 'progress', 'return', 'return', 'throw']),
+        act: dice.pick(['ask', 'ask', 'progress', 'return', 'return', 'throw', 'refuse']),
         size,
       };
     case 'answer': {

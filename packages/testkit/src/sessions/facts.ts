@@ -48,7 +48,7 @@ export interface Call {
   /** Set while its tool runs. */
   act?: (act: StepOf<'tool'>['act'], size: Size) => boolean;
   /** What its tool came to, if that was before it was told to stop. */
-  ending?: { readonly text: string } | 'threw';
+  ending?: { readonly text: string } | 'threw' | 'refused';
   /** What its only sender was told. */
   told?: Outcome;
   readonly permission: Request<Decision>;

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { HostOptions } from 'capbroker/host';
 import type { Tool, ToolContext } from 'capbroker/provider';
 import type { Turn } from 'capbroker/session';
-import { onAbort } from '#protocol';
+import { NotBegunError, onAbort } from '#protocol';
 import { type Call, type Request, type TurnFacts, textOf } from './facts.js';
 import type { Model } from './model.js';
 import { flawOfHistory, groundsOf, hasConsent, POLICY } from './rules.js';
@@ -137,7 +137,11 @@ export class Puppets {
         if (act === 'ask' && isAsking) return false;
         if (act === 'ask') ask(size).catch(() => {});
         else if (act === 'progress') ctx.progress({ current: 1, message: `call ${plan.call}` });
-        else {
+        else if (act === 'refuse') {
+          call.act = undefined;
+          call.ending = 'refused';
+          reject(new NotBegunError('the tool refused'));
+        } else {
           call.act = undefined;
           call.ending = act === 'throw' ? 'threw' : { text: textOf(`result ${plan.call}`, size) };
           if (call.ending === 'threw') reject(new Error('the tool threw'));

@@ -65,6 +65,7 @@ function hasCause(model: Model, call: Call, cause: string): boolean {
     store_failed: outage || isDoomed || restart,
     interaction_failed: outage,
     provider_failed: call.ending === 'threw',
+    provider_rejected: call.ending === 'refused',
     denied: grounds.some((ground) => ground.startsWith('deny') || (ground === 'ask' && mayBeRefused)),
     invalid_arguments: call.callId !== undefined && life.owners.get(call.callId) !== call,
     limit_exceeded: model.setup.retain !== 'all' && typeof call.ending === 'object',
@@ -81,7 +82,8 @@ export function flawOfAccount(model: Model, call: Call, { result, error }: Outco
     return isSame ? undefined : 'has another result than its tool returned';
   }
   const { code, reason = code, ran } = error;
-  if (ran === undefined || (ran !== 'maybe' && (ran === 'yes') !== starts > 0))
+  const isUntrue = ran === 'no' ? starts > 0 && ending !== 'refused' : ran === 'yes' && starts === 0;
+  if (ran === undefined || isUntrue)
     return `is ${code} with ran: ${ran}, and its tool started ${starts} times`;
   return hasCause(model, call, reason) ? undefined : `is ${code} (${reason}) for no reason: ${error.message}`;
 }

@@ -49,7 +49,7 @@ const stepSchema = z.discriminatedUnion('do', [
   }),
   step('repeat', { call: count, client, via: z.enum(['call', 'run']), lost }),
   step('cancel', { call: count, by: z.enum([...CLIENTS, 'caller']) }),
-  step('tool', { call: count, act: z.enum(['ask', 'progress', 'return', 'throw']), size }),
+  step('tool', { call: count, act: z.enum(['ask', 'progress', 'return', 'throw', 'refuse']), size }),
   step('answer', {
     call: count,
     form: count,

@@ -52,6 +52,8 @@ export class Account {
   isDoomed = false;
   /** For its provider to be restarted. */
   isWaiting = false;
+  /** Its tool has started, and has said that it did nothing. */
+  hasRefused = false;
   outcome: Outcome | undefined;
   readonly #stage: Stage;
   readonly #endings = new Map<string, Telling[]>();
@@ -141,7 +143,8 @@ export class Account {
         error instanceof OutcomeUnknownError ? `${error.code}/${error.reason}` : error.code,
         error,
       );
-      if (error.ran !== 'maybe' && (error.ran === 'yes') !== this.passed.has('run'))
+      const hasStarted = this.passed.has('run');
+      if (error.ran === 'no' ? hasStarted && !this.hasRefused : error.ran === 'yes' && !hasStarted)
         this.flag('runs-once', `"${error.message}" wrongly says that ran is ${error.ran}`);
       if (hasHole(error.message)) this.flag('true-account', `"${error.message}" does not say why`);
     } else this.flag('true-account', `it rejected with ${outcome.error}, which is no CapabilityError`);

@@ -1,7 +1,7 @@
 import { getEventListeners } from 'node:events';
 import { type ServiceContext, type ToolContext, toolResult } from 'capbroker/provider';
 import * as z from 'zod';
-import { type Answer, OutcomeUnknownError, type Progress, type ToolResult } from '#protocol';
+import { type Answer, NotBegunError, OutcomeUnknownError, type Progress, type ToolResult } from '#protocol';
 import type { Account } from './account.js';
 import { same, show } from './same.js';
 import { Source } from './source.js';
@@ -73,6 +73,12 @@ export class Run {
     const said = `call ${label} went wrong`;
     this.hasReturned = true;
     this.#closeQuestions();
+    if (what === 'refuse') {
+      call.hasRefused = true;
+      call.permit('provider_overloaded', { quotes: said });
+      this.#resolve(Promise.reject(new NotBegunError(said, { code: 'provider_overloaded' })));
+      return true;
+    }
     if (what === 'throw' || what === 'unsure') {
       call.permit(what === 'throw' ? 'provider_failed' : 'outcome_unknown/connection_lost', { quotes: said });
       this.#resolve(

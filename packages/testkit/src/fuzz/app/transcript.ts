@@ -31,6 +31,7 @@ export const RETURNS = [
   'unsendable',
   'throw',
   'unsure',
+  'refuse',
 ] as const;
 export const ASKS = ['fields', 'schema', 'url', 'invalid'] as const;
 export const SOURCES = ['iterator', 'web', 'node'] as const;
