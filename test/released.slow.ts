@@ -35,6 +35,7 @@ const bytes = (length) => Uint8Array.from({ length }, (_, at) => at % 251);
 const tools = [
   { name: 'echo', run: (args) => args },
   { name: 'guarded', run: (args) => args },
+  { name: 'busy', run: () => Promise.reject(new current.NotBegunError('the bank is busy')) },
   { name: 'bytes', run: ({ length }) => bytes(length) },
   { name: 'ask', run: ({ message = 'Where?' }, ctx) => ctx.ask({ ...TARGET_FORM, message }) },
 ];
@@ -113,6 +114,25 @@ test("every mix of the two builds gives a client what the release's own parts gi
     seen.push(shapeOf(await dump(reads, server)));
   }
   for (const other of seen.slice(1)) assert.deepEqual(other, seen[0]);
+});
+
+test('NotBegunError means that the tool did not run only where both ends know the frame', async (t) => {
+  for (const [hosts, provides, code, ran] of [
+    [current, current, 'provider_rejected', 'no'],
+    [released, current, 'provider_failed', 'yes'],
+    [current, released, 'provider_failed', 'yes'],
+  ]) {
+    const host = hosts.createHost();
+    const provider = await provides.connectProvider({ ...(await host.listen()), name: 'p', tools });
+    t.after(() => Promise.all([host.close(), provider.close()]));
+    await assert.rejects(host.call('busy', {}), { code, ran, message: 'busy: the bank is busy' });
+  }
+});
+
+test('a released client reads a call that was not begun as one that did not run', async (t) => {
+  const client = await released.SessionClient.createOrAttach(await start(t, { hosts: current }));
+  const { error } = await outcomeOf(client, await client.call('busy', {}));
+  assert.deepEqual([error.code, error.ran], ['provider_rejected', 'no']);
 });
 
 test('client.run works against a released server', async (t) => {

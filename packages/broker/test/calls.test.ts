@@ -52,6 +52,23 @@ test('rejected proves that the tool did not run, whatever code it gives', async 
   }
 });
 
+test('not_begun counts only between admission and the start of a result', async () => {
+  const { start, running } = rig();
+  for (const [call, code, ending, sent] of [
+    [running(), 'unknown_tool', 'unknown_tool', ['call', 'admitted', 'release']],
+    [start(readOnly), 'provider_failed', 'provider_rejected', ['call', 'release']],
+    [start(), undefined, 'protocol_violation', ['call', 'cancel', 'release']],
+  ]) {
+    call.say('not_begun', { code, message: 'no' });
+    await call.fails(ending, 'no');
+    assert.deepEqual(call.sent(), sent);
+  }
+  const streaming = running();
+  streaming.say('result_start', { format: 'stream' });
+  streaming.say('not_begun', { message: 'no' });
+  await streaming.fails('protocol_violation', 'maybe');
+});
+
 test('the admit hook runs off the clock, and admission starts a full timer', async () => {
   const { running, timers } = rig();
   const call = running({ prompted: true });
