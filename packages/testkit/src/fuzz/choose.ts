@@ -49,7 +49,7 @@ function plausible(sim: Simulation, call: number): Forgery[] {
   const model = sim.calls.get(call)?.model;
   if (model?.stage === 'checking') return ['accepted'];
   if (model?.open) return ['progress', 'withdrawal'];
-  if (!model?.result) return ['form', 'form', 'form_with_old_id', 'start', 'stream', 'progress'];
+  if (!model?.result) return ['form', 'form', 'form_with_old_id', 'start', 'stream', 'progress', 'not_begun'];
   return model.result.stream
     ? ['chunk', 'chunk', 'chunk', 'chunk', 'form', 'end']
     : [model.result.chunks < 3 ? 'chunk' : 'end'];

@@ -133,7 +133,6 @@ const ROGUE_TOOLS = [{ name: 'look', readOnly: true }, { name: 'act' }];
 export class RoguePeer extends Peer {
   override mayBeLost = true;
   #script: ScriptedProvider | undefined;
-  #lives = 0;
 
   get isRunning(): boolean {
     return this.#script !== undefined && !this.#script.ended;
@@ -142,8 +141,8 @@ export class RoguePeer extends Peer {
   start(): void {
     this.#script = new ScriptedProvider(this.openSocket(false), {
       name: this.name,
-      // In every second life it sends the frame without having asked for the feature.
-      features: this.#lives++ % 2 === 0 ? ['not_begun'] : [],
+      // So that both are tried, in JSON it sends the frame without having asked for the feature.
+      features: this.world.setup.encoding === 'cbor' ? ['not_begun'] : [],
       tools: ROGUE_TOOLS,
     });
   }
