@@ -2,14 +2,14 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-const executablePath =
+export const executablePath =
   process.env.CHROMIUM ||
   (process.env.PATH ?? '')
     .split(delimiter)
     .flatMap((folder) => [join(folder, 'chromium'), join(folder, 'chromium-browser')])
     .find((path) => existsSync(path));
 const MISSING = 'No Chromium: put chromium on PATH, or set CHROMIUM to its path.';
-const QUIET = [
+export const QUIET = [
   '--disable-gpu',
   '--disable-quic',
   '--no-first-run',
