@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { isRecord } from '#protocol';
+import { restrictionIn } from './restricting-keys.js';
 
 /** Names a session, a turn or a call. A URL would swallow `.` and `..`. */
 const resourceIdSchema = z
@@ -38,8 +39,9 @@ const membersIn = (value: unknown): number =>
 /** Counted first, since zod describes every faulty member of a record, however many there are. */
 const mcpServersSchema = z.preprocess(
   (servers, context) => {
-    if (membersIn(servers) > MOST_SETTINGS)
-      context.addIssue(`must have at most ${MOST_SETTINGS} settings in all`);
+    const isTooMany = membersIn(servers) > MOST_SETTINGS;
+    const refusal = isTooMany ? `must have at most ${MOST_SETTINGS} settings in all` : restrictionIn(servers);
+    if (refusal) context.addIssue(refusal);
     return servers;
   },
   z.record(z.string(), mcpServerSchema),

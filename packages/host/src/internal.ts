@@ -5,7 +5,7 @@ export { PROVIDER_EVENTS } from './events.js';
 export type { Gate, Pass } from './gate.js';
 export * from './index.js';
 export { digestOfJson } from './permissions/digest.js';
-export { compileRules, judge } from './permissions/rules.js';
+export { compileRules, judge, matcher } from './permissions/rules.js';
 export { RecentMap } from './recent-map.js';
 export type { CallChange } from './record/changes.js';
 export type { Journal, RecordedCall } from './record/recorded-call.js';

@@ -1,4 +1,4 @@
-import { type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { Node } from 'jsonc-parser';
 import type * as z from 'zod';
 import { describeIssues } from '#protocol';
 import { UsageError } from '../usage-error.js';
@@ -25,22 +25,8 @@ export function check<Value>(schema: z.ZodType<Value>, value: unknown): Value {
   throw new Flaw(path, issue?.message ?? describeIssues(checked.error.issues));
 }
 
-const ESCAPES = 'a backslash must be doubled, as in "C:\\\\Users", or be a forward slash';
-const EXPLANATIONS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
-  InvalidEscapeCharacter: ESCAPES,
-  InvalidUnicode: ESCAPES,
-  InvalidSymbol: 'this is not JSON; names and text go in straight double quotes',
-  InvalidCharacter: 'a string holds a tab or another control character',
-  UnexpectedEndOfString: 'a string is not closed on its line',
-  UnexpectedEndOfComment: 'a comment is not closed',
-  PropertyNameExpected: 'a name in double quotes is missing',
-  ValueExpected: 'a value is missing',
-  ColonExpected: 'a colon is missing',
-  CommaExpected: 'a comma is missing before this',
-  CloseBraceExpected: 'a closing } is missing',
-  CloseBracketExpected: 'a closing ] is missing',
-  EndOfFileExpected: 'there is more after the end; the whole file must be one { … }',
-};
+/** Gives a text's tree, whatever its syntax, or its first fault. */
+export type Parse = (text: string) => { root?: Node; fault?: { offset: number; why: string } };
 
 /** Text pasted from a web page is often indented with these. One for one, so offsets keep their meaning. */
 const withPlainIndents = (text: string) =>
@@ -54,7 +40,18 @@ export function membersOf(node: Node | undefined): { key: string; value: Node }[
   );
 }
 
-/** A JSON file with comments, which can say on what line each value stands. */
+/** Every value at a dotted path, whether its dots are nesting or part of a key, as settings.json allows. */
+export function nodesAt(node: Node | undefined, path: string): Node[] {
+  return membersOf(node).flatMap(({ key, value }) => {
+    if (key === path) return [value];
+    return path.startsWith(`${key}.`) ? nodesAt(value, path.slice(key.length + 1)) : [];
+  });
+}
+
+export const hasAny = (node: Node | undefined, ...paths: string[]) =>
+  paths.some((path) => nodesAt(node, path).length > 0);
+
+/** A config file, which can say on what line each value stands. */
 export class ConfigDocument {
   /** Undefined if the file holds nothing but comments. */
   readonly root: Node | undefined;
@@ -67,18 +64,18 @@ export class ConfigDocument {
   constructor(
     readonly file: string,
     text: string,
+    parse: Parse,
   ) {
     this.#text = withPlainIndents(text);
     this.#lineStarts = [0, ...Array.from(this.#text.matchAll(/\n/g), ({ index }) => index + 1)];
-    const errors: ParseError[] = [];
-    this.root = parseTree(this.#text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    const [first] = errors;
-    if (!first) return;
-    const why = text.includes('\0')
-      ? 'this is not UTF-8 text; save the file as UTF-8'
-      : (EXPLANATIONS[printParseErrorCode(first.error)] ?? 'this is not JSON');
-    const column = first.offset - this.#text.slice(0, first.offset).lastIndexOf('\n');
-    throw new UsageError(`${this.#lineAt(first.offset)}:${column}: ${why}.`);
+    const { root, fault } = parse(this.#text);
+    this.root = root;
+    if (!fault) return;
+    const isOddSpace = /[^\P{Zs} ]/u.test(this.#text.charAt(fault.offset));
+    const near = isOddSpace ? 'this is a no-break or other special space; type a plain one' : fault.why;
+    const why = text.includes('\0') ? 'this is not UTF-8 text; save the file as UTF-8' : near;
+    const column = fault.offset - this.#text.slice(0, fault.offset).lastIndexOf('\n');
+    throw new UsageError(`${this.#lineAt(fault.offset)}:${column}: ${why}.`);
   }
 
   /** `file:line` of the value at `path`, or of the nearest thing around it that is written down. */
@@ -104,7 +101,7 @@ export class ConfigDocument {
     if (node.type === 'object')
       return Object.fromEntries(membersOf(node).map(({ key, value }) => [key, below(value, key)]));
     if (node.type === 'number' && numbersAsText)
-      return this.#text.slice(node.offset, node.offset + node.length);
+      return this.#text.slice(node.offset, node.offset + node.length).replaceAll('_', '');
     if (node.type === 'string' && node.value.includes('\uFFFD'))
       throw new Flaw(path, 'has a character that is not UTF-8; save the file as UTF-8');
     return node.value;

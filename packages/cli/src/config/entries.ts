@@ -1,45 +1,93 @@
 import { providerNameSchema } from '#protocol';
-import { type ConfigDocument, check, membersOf } from './document.js';
-import { readEntry, unusedKeys } from './entry.js';
+import { type ConfigDocument, check, Flaw, membersOf } from './document.js';
+import { isSwitchedOff, type Reading, readEntry } from './entry.js';
+import type { Wish } from './patience.js';
+import type { Dialect } from './program.js';
+import type { Restriction } from './restriction.js';
 import type { Section } from './sections.js';
-import type { Config, Entry } from './types.js';
-import type { Variables } from './variables.js';
+import type { Config, Entry, Launch } from './types.js';
 
 /** VS Code's gallery names a server `owner/name`, and a slash would split a tool's qualified name. */
-const providerNameOf = (key: string) => check(providerNameSchema, key.trim().replaceAll('/', '-'));
+const plainName = (key: string) => key.trim().replaceAll('/', '-');
 
 const isComment = (key: string) => /^(\/\/|#|[$_]comment|\$schema)/.test(key);
+
+/** The launch, with what its entry and the settings around it say of each tool. The strictest stands. */
+function restricted(
+  { launch, judge: own }: Reading,
+  key: string,
+  restrictions: readonly Restriction[],
+): Launch {
+  const outer = restrictions.flatMap(({ judge }) => (judge ? [(tool: string) => judge(key, tool)] : []));
+  const judges = own ? [own, ...outer] : outer;
+  if (launch.kind !== 'mcp' || judges.length === 0) return launch;
+  return {
+    ...launch,
+    filterTools: (tool) => !judges.some((judge) => judge(tool) === 'deny'),
+    asksFirst: (tool) => judges.some((judge) => judge(tool) === 'ask'),
+  };
+}
+
+/** Each section's members, less those that an overriding section has too, even if it has them switched off. */
+function standing(sections: readonly Section[]) {
+  const overridden = new Set(
+    sections.flatMap(({ overrides, node }) => (overrides ? membersOf(node).map(({ key }) => key) : [])),
+  );
+  return sections.flatMap(({ kind, label, node, overrides }) =>
+    membersOf(node)
+      .filter(({ key }) => !isComment(key) && (overrides || !overridden.has(key)))
+      .map(({ key, value }) => ({ kind, key, value, label: label ? `${label}.${key}` : key })),
+  );
+}
+
+interface Entries extends Pick<Config, 'entries' | 'problems' | 'warnings'> {
+  readonly wishes: readonly (Wish & { readonly where: string })[];
+  /** How many are written down, whether or not they start. */
+  readonly count: number;
+}
 
 /** Reads every entry by itself, so that a broken one costs no other. */
 export async function readEntries(
   document: ConfigDocument,
   sections: readonly Section[],
-  variables: Variables,
-): Promise<Pick<Config, 'entries' | 'problems' | 'warnings'>> {
+  dialect: Dialect,
+  restrictions: readonly Restriction[],
+): Promise<Entries> {
   const entries = new Map<string, Entry>();
-  const problems: string[] = [];
+  const wishes: (Wish & { where: string })[] = [];
   const warnings: string[] = [];
-  for (const { kind, label: section, node } of sections) {
-    if (node.type !== 'object' && node.type !== 'null')
-      problems.push(`${document.locate(node)}: ${section}: must be an object, with a key for each entry.`);
-    for (const { key, value } of membersOf(node).filter((member) => !isComment(member.key))) {
-      const label = section ? `${section}.${key}` : key;
-      const where = `${document.locate(value)}: ${label}`;
-      try {
-        const written = document.read(value, { numbersAsText: true });
-        const launch = await readEntry(kind, written, variables);
-        if (!launch) continue;
-        const name = providerNameOf(key);
-        const earlier = entries.get(name);
-        if (earlier)
-          problems.push(`${earlier.where}: a later entry has the same name. This one is left out.`);
-        entries.set(name, { ...launch, name, where });
-        for (const unused of unusedKeys(written))
-          warnings.push(`${document.locate(value, [unused])}: ${label}: "${unused}" has no effect here.`);
-      } catch (error) {
-        problems.push(`${document.describe(value, label, error)}. This entry is left out.`);
-      }
+  const problems = sections
+    .filter(({ node }) => node.type !== 'object' && node.type !== 'null')
+    .map(
+      ({ node, label }) =>
+        `${document.locate(node)}: ${label}: must be an object, with a key for each entry.`,
+    );
+  const members = standing(sections);
+  for (const { kind, key, value, label } of members) {
+    const where = `${document.locate(value)}: ${label}`;
+    const isStopped = (stops: (restriction: Restriction) => boolean | undefined) => {
+      const found = kind === 'mcp' ? restrictions.find(stops) : undefined;
+      if (found?.lacking) throw new Flaw([], `is subject to ${found.where}, and ${found.lacking}`);
+      if (found) warnings.push(`${where}: is not started, because of ${found.where}.`);
+      return found !== undefined;
+    };
+    try {
+      const written = document.read(value, { numbersAsText: true });
+      // By name first, so that a server that is switched off needs none of its variables.
+      if (isSwitchedOff(written) || isStopped(({ stopsName }) => stopsName?.(key))) continue;
+      const reading = await readEntry(kind, written, dialect);
+      if (isStopped(({ stopsTarget }) => stopsTarget?.(key, reading.launch.target))) continue;
+      const name = check(providerNameSchema, plainName(key));
+      const earlier = entries.get(name);
+      if (earlier) problems.push(`${earlier.where}: a later entry has the same name. This one is left out.`);
+      entries.set(name, { ...restricted(reading, key, restrictions), name, where });
+      for (const wish of reading.wishes)
+        wishes.push({ ...wish, where: `${document.locate(value, [wish.key])}: ${label}` });
+      for (const path of reading.unused)
+        warnings.push(`${document.locate(value, path)}: ${label}: "${path.join('.')}" has no effect here.`);
+    } catch (error) {
+      problems.push(`${document.describe(value, label, error)}. This entry is left out.`);
     }
   }
-  return { entries: [...entries.values()], problems, warnings };
+  return { entries: [...entries.values()], problems, warnings, wishes, count: members.length };
 }

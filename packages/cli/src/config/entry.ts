@@ -1,94 +1,96 @@
-import { resolve } from 'node:path';
-import { parseEnv } from 'node:util';
 import * as z from 'zod';
-import { isRecord, messageOf } from '#protocol';
-import { isStopMs, LONGEST_STOP_MS } from '#transport';
-import { check, Flaw } from './document.js';
-import { headersSchema, httpUrlSchema } from './settings.js';
-import { readText } from './text.js';
-import type { Launch, Program } from './types.js';
-import { expand, type Variables } from './variables.js';
+import { isRecord } from '#protocol';
+import { check, Flaw, type Path } from './document.js';
+import { OAUTH_KEYS, respell } from './oauth.js';
+import { patienceSchema, type Wish, wishesOf } from './patience.js';
+import { type Dialect, programOf, programSchema } from './program.js';
+import { addressOf, remoteOf, remoteSchema } from './remote.js';
+import type { Verdict } from './restriction.js';
+import { flag, numeral, text } from './settings.js';
+import { CONFINEMENT_KEYS, refuseUnmet, TOOL_LIMIT_KEYS, toolLimitsSchema } from './tool-limits.js';
+import type { Launch } from './types.js';
+import { expand } from './variables.js';
 
-const text = z.string('must be text');
-const scalar = z.union([z.string(), z.boolean().transform(String)], 'must be text');
-const flag = z.union([z.boolean(), z.stringbool()], 'must be true or false');
-const STOP_MS = `must be a number of milliseconds from 0 to ${LONGEST_STOP_MS}`;
-const stopMsSchema = z.string(STOP_MS).regex(/\d/, STOP_MS).transform(Number).refine(isStopMs, STOP_MS);
-const INHERIT_ENV = 'must be true, false or a list of names, such as ["HOME"]';
-const inheritEnvSchema = z.union([flag, z.array(text.regex(/^[^=]+$/, INHERIT_ENV))], INHERIT_ENV);
 const LOCAL_TYPES = /^(stdio|local)$/i;
 const REMOTE_TYPES = /^((streamable[-_]?)?http|sse|remote)$/i;
 
 const switchesSchema = z.object({ disabled: flag.nullish(), enabled: flag.nullish() });
+const termsSchema = z.object({
+  maxConnections: numeral(
+    (count) => Number.isSafeInteger(count) && count > 0,
+    'must be a whole number, 1 or more',
+  ).nullish(),
+  stateless: flag.nullish(),
+  hostPathAccess: z.enum(['none', 'cwd'], 'must be "none" or "cwd"').nullish(),
+});
 const entrySchema = z.object({
   type: text.nullish(),
-  command: text.trim().nullish(),
-  args: z.array(scalar, 'must be a list, such as ["-y", "some-server"]').nullish(),
-  env: z.record(z.string(), scalar.nullable(), 'must be an object of names and values').nullish(),
-  envFile: text.nullish(),
-  inheritEnv: inheritEnvSchema.nullish(),
-  cwd: text.nullish(),
-  stopMs: stopMsSchema.nullish(),
-  url: httpUrlSchema.or(z.literal('')).nullish(),
-  serverUrl: httpUrlSchema.nullish(),
-  headers: headersSchema.nullish(),
   trustAnnotations: flag.nullish(),
+  ...programSchema.shape,
+  ...remoteSchema.shape,
+  ...termsSchema.shape,
+  ...patienceSchema.shape,
 });
-type Written = z.output<typeof entrySchema>;
+
+const keysOf = (...schemas: z.ZodObject[]) => schemas.flatMap(({ shape }) => Object.keys(shape));
+const OF_ANY = [
+  'type',
+  'trustAnnotations',
+  ...keysOf(switchesSchema, programSchema, remoteSchema),
+  ...CONFINEMENT_KEYS,
+];
+const READ = {
+  provider: new Set(OF_ANY),
+  mcp: new Set([...OF_ANY, ...keysOf(termsSchema, patienceSchema), ...TOOL_LIMIT_KEYS]),
+};
 
 /** What other apps note in an entry, and whose loss changes nothing about how it runs. */
 const NOTES = /^(\W.*|_.*|name|description|comment|icon|version|gallery|source|dev|transport(Type)?)$/;
-const isRead = (key: string) => Object.hasOwn(entrySchema.shape, key);
-const isEmpty = (value: unknown) => value === null || (Array.isArray(value) && value.length === 0);
+const isEmpty = (value: unknown) =>
+  value === null || (typeof value === 'object' && Object.keys(value).length === 0);
 
-/** The keys of an entry that might be expected to do something, and do not. */
-export function unusedKeys(value: unknown): string[] {
-  return Object.entries(isRecord(value) ? value : {})
-    .filter(([key, item]) => !isEmpty(item) && !NOTES.test(key))
-    .map(([key]) => key)
-    .filter((key) => !isRead(key) && !Object.hasOwn(switchesSchema.shape, key));
+/** What one entry asks for. */
+export interface Reading {
+  readonly launch: Launch;
+  readonly judge?: (tool: string) => Verdict;
+  readonly wishes: readonly Wish[];
+  /** The keys that might be expected to do something, and do not. */
+  readonly unused: readonly Path[];
 }
 
-/** Cursor takes a whole command line as `command`. A path with spaces in it is not one. */
-function wordsOf(command: string): string[] {
-  if (!/^("|[^\s/\\]+\s)/.test(command)) return [command];
-  const words = command.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
-  return words.map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+/** Zed once kept a program's `path`, `args` and `env` together under `command`. */
+function flattened(entry: Record<string, unknown>): Record<string, unknown> {
+  if (!isRecord(entry.command)) return entry;
+  const { path, ...rest } = entry.command;
+  return { ...entry, ...rest, command: path };
 }
 
-async function programOf(line: string, written: Written, { home, workspace }: Variables): Promise<Program> {
-  const fromHome = (path: string) => path.replace(/^~(?=$|[/\\])/, () => home);
-  const pathOf = (path: string) => resolve(workspace, fromHome(path));
-  const readEnvFile = (path: string) =>
-    readText(path).then(parseEnv, (error) => {
-      throw new Flaw(['envFile'], `${path} cannot be read: ${messageOf(error)}`);
-    });
-  const [command = line, ...leading] = wordsOf(line);
-  const own = Object.entries(written.env ?? {}).map(([name, value]) => [name, value ?? undefined]);
-  return {
-    command: fromHome(command),
-    args: [...leading, ...(written.args ?? [])],
-    env: { ...(written.envFile && (await readEnvFile(pathOf(written.envFile)))), ...Object.fromEntries(own) },
-    inheritEnv: written.inheritEnv ?? undefined,
-    cwd: pathOf(written.cwd ?? '.'),
-    stopMs: written.stopMs ?? undefined,
-  };
+/** The keys that are read, checked and with their variables filled in. */
+function writtenOf(
+  entry: Record<string, unknown>,
+  read: ReadonlySet<string>,
+  { app, variables, defaults }: Dialect,
+) {
+  const used = Object.entries({ ...defaults, ...entry })
+    .filter(([key]) => read.has(key) && Object.hasOwn(entrySchema.shape, key))
+    .map(([key, item]) => [key, OAUTH_KEYS.includes(key) ? respell(item).own : item]);
+  const passedOn = new Set(Object.keys(isRecord(entry.env) ? entry.env : {}));
+  return check(entrySchema, expand(Object.fromEntries(used), { ...variables, passedOn }, app.syntax));
 }
 
-/** What one entry asks for, or undefined if it is switched off. Rejects with a `Flaw`. */
-export async function readEntry(
+async function launchOf(
   kind: Launch['kind'],
-  value: unknown,
-  variables: Variables,
-): Promise<Launch | undefined> {
-  if (!isRecord(value)) throw new Flaw([], 'must be an object with a "command" or a "url"');
-  const { disabled, enabled } = check(switchesSchema, value);
-  if (disabled || enabled === false) return undefined;
-  const used = Object.fromEntries(Object.entries(value).filter(([key]) => isRead(key)));
-  const written = check(entrySchema, expand(used, variables));
-  const { type, command, headers } = written;
-  const url = written.url || written.serverUrl;
-  const trustAnnotations = written.trustAnnotations ?? false;
+  written: z.output<typeof entrySchema>,
+  dialect: Dialect,
+): Promise<Launch> {
+  const { type, command } = written;
+  const url = addressOf(written);
+  const terms = {
+    trustAnnotations: written.trustAnnotations ?? false,
+    maxConnections: written.maxConnections ?? undefined,
+    stateless: written.stateless ?? undefined,
+    hostPathAccess: written.hostPathAccess ?? undefined,
+  };
   if (type && !LOCAL_TYPES.test(type) && !REMOTE_TYPES.test(type))
     throw new Flaw(['type'], 'must be "stdio", "http" or "sse"');
   if (command && url && !type) throw new Flaw([], 'has both a "command" and a "url"; keep one');
@@ -97,9 +99,39 @@ export async function readEntry(
     if (kind === 'provider')
       throw new Flaw([], 'needs a "command"; a provider that runs elsewhere connects to the host by itself');
     if (!url) throw new Flaw([], `needs a "url", since its type is "${type}"`);
-    return { kind, target: { url, headers: headers ?? {} }, trustAnnotations };
+    return { kind, target: remoteOf(url, written, dialect.variables), ...terms };
   }
   if (!command) throw new Flaw([], `needs a "command"${type || kind === 'provider' ? '' : ' or a "url"'}`);
-  const target = await programOf(command, written, variables);
-  return kind === 'provider' ? { kind, target } : { kind, target, trustAnnotations };
+  const target = await programOf(command, written, dialect);
+  return kind === 'provider' ? { kind, target } : { kind, target, ...terms };
+}
+
+export function isSwitchedOff(value: unknown): boolean {
+  const { disabled, enabled } = check(switchesSchema, isRecord(value) ? value : {});
+  return disabled === true || enabled === false;
+}
+
+/** Rejects with a `Flaw`. */
+export async function readEntry(kind: Launch['kind'], value: unknown, dialect: Dialect): Promise<Reading> {
+  if (!isRecord(value)) throw new Flaw([], 'must be an object with a "command" or a "url"');
+  const entry = flattened(value);
+  if (!entry.command && !entry.url && (entry.source === 'extension' || isRecord(entry.settings)))
+    throw new Flaw([], 'only the editor can start its extension; give this a "command" or a "url"');
+  // Some apps name a way of signing in here, which is not settings to read.
+  const isForeign = (key: string) => key === 'auth' && !isRecord(respell(entry.auth).own);
+  const read = new Set([...READ[kind]].filter((key) => !isForeign(key)));
+  const unread = Object.keys(entry).filter((key) => !read.has(key) && !NOTES.test(key));
+  refuseUnmet(entry, unread);
+  const judge = kind === 'mcp' ? check(toolLimitsSchema, entry) : undefined;
+  const written = writtenOf(entry, read, dialect);
+  return {
+    launch: await launchOf(kind, written, dialect),
+    judge,
+    wishes: wishesOf(written, dialect.app.timeoutUnit),
+    unused: [
+      ...unread.filter((key) => !isEmpty(entry[key])).map((key) => [key]),
+      ...(entry.timeout && read.has('timeout') && written.timeout === undefined ? [['timeout']] : []),
+      ...OAUTH_KEYS.flatMap((key) => respell(entry[key]).unread.map((inner) => [key, inner])),
+    ],
+  };
 }

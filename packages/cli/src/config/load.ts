@@ -1,40 +1,29 @@
-import { stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, dirname, resolve } from 'node:path';
+import { resolve } from 'node:path';
+import type { Node } from 'jsonc-parser';
 import type * as z from 'zod';
 import { messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
-import { ConfigDocument, check, membersOf } from './document.js';
+import { PLAIN } from './apps/index.js';
+import { type Around, contextOf } from './context.js';
+import { type ConfigDocument, check, hasAny, membersOf, nodesAt } from './document.js';
 import { readEntries } from './entries.js';
-import { inputDefaults, nodesAt, sectionsOf } from './sections.js';
+import { openDocument } from './open.js';
+import { grant } from './patience.js';
 import { modelSchema, rulesSchema, timeoutsSchema } from './settings.js';
-import { readText } from './text.js';
 import type { Config } from './types.js';
-import { expand, type Variables } from './variables.js';
+import { expand, fromHome, type Variables } from './variables.js';
 
 export type { Config } from './types.js';
 
 /** What a config is read against. Default: this process's own. */
-export interface Surroundings {
-  readonly env?: Variables['env'];
-  readonly home?: string;
-  readonly cwd?: string;
-}
+export type Surroundings = Partial<Around>;
 
 /** The config of a command that was given none. */
 export const NO_CONFIG: Config = { entries: [], rules: [], timeouts: {}, problems: [], warnings: [] };
 
-const SETTINGS = ['rules', 'timeouts', 'model'];
 /** Rules under one of these would be passed over, and everything that they deny would run. */
 const MISTAKEN_FOR_RULES = /^(rules?|permissions?|permission_?rules|policy)$/i;
-
-/** The project that a file belongs to. An editor's own file, or a pipe, belongs to the one at hand. */
-async function workspaceOf(file: string, home: string, cwd: string): Promise<string> {
-  const folder = dirname(file);
-  const isOwn = folder === resolve(home, '.cursor') || basename(folder) === 'User';
-  if (isOwn || !(await stat(file)).isFile()) return cwd;
-  return /^\.(vscode|cursor|devcontainer)$/.test(basename(folder)) ? dirname(folder) : folder;
-}
 
 function readSetting<Value>(
   document: ConfigDocument,
@@ -52,47 +41,85 @@ function readSetting<Value>(
   }
 }
 
-function refuseMisplacedRules(document: ConfigDocument): void {
+/** Claude Code's `permissions`, whose rules name an MCP tool as `mcp__…` and one of its own with a capital. */
+const isClaudes = (node: Node) =>
+  node.type === 'object' &&
+  membersOf(node).every(({ key, value }) =>
+    /^(allow|ask|deny)$/.test(key)
+      ? (value.children ?? []).every((rule) => /^(mcp__|[A-Z*])/.test(rule.value))
+      : /^(defaultMode|additionalDirectories|disable\w+Mode)$/.test(key),
+  );
+
+function refuseMisplacedRules(document: ConfigDocument, passedOver: readonly string[]): void {
   for (const { key, value } of membersOf(document.root)) {
-    if (key !== 'rules' && MISTAKEN_FOR_RULES.test(key))
+    if (key === 'rules' || passedOver.includes(key) || (key === 'permissions' && isClaudes(value))) continue;
+    if (MISTAKEN_FOR_RULES.test(key))
       throw new UsageError(`${document.locate(value)}: ${key}: permission rules go in a list named "rules".`);
   }
 }
 
 /**
- * Reads a config of Claude Desktop, Cursor, VS Code or capbroker's own. A broken entry or model is left out
- * and told in `problems`. Bad syntax, rules or timeouts reject, with a `UsageError` that gives the line.
+ * Reads a config of capbroker's own, or of another app as that app would. A broken entry or model is left out
+ * and told in `problems`. Bad syntax, rules, restrictions or timeouts reject, with a `UsageError` that gives the line.
  */
 export async function loadConfig(path: string, surroundings: Surroundings = {}): Promise<Config> {
-  const { env = process.env, home = homedir(), cwd = process.cwd() } = surroundings;
+  const {
+    env = process.env,
+    home = homedir(),
+    cwd = process.cwd(),
+    platform = process.platform,
+  } = surroundings;
   // An app that starts this command has no shell to expand a tilde.
-  const file = resolve(
-    cwd,
-    path.replace(/^~(?=[/\\])/, () => home),
-  );
-  const text = await readText(file).catch((error) => {
-    throw new UsageError(`The config ${path} cannot be read: ${messageOf(error)}.`);
-  });
-  const document = new ConfigDocument(path, text);
+  const file = resolve(cwd, fromHome(path, home));
+  const document = await openDocument(file, path);
   const { root } = document;
   if (!root || (root.type === 'object' && membersOf(root).length === 0))
     return { ...NO_CONFIG, warnings: [`${path} is empty, so there is nothing to start.`] };
-  refuseMisplacedRules(document);
-  const sections = sectionsOf(root);
-  if (sections.length === 0 && !membersOf(root).some(({ key }) => SETTINGS.includes(key)))
+  const { dialect, sections, restrictions } = await contextOf(file, document, root, {
+    env,
+    home,
+    cwd,
+    platform,
+  });
+  const { app, variables } = dialect;
+  const { passedOver = [] } = app;
+  refuseMisplacedRules(document, passedOver);
+  const hasModel = hasAny(root, passedOver.includes('model') ? 'model.baseURL' : 'model');
+  const isSettingsAlone = sections.length === 0 && (hasModel || hasAny(root, 'rules', 'timeouts'));
+  if (sections.length === 0 && !isSettingsAlone && (app === PLAIN || root.type !== 'object'))
     throw new UsageError(
-      `${document.locate(root)}: there is no "mcpServers", "servers" or "providers" here.`,
+      `${document.locate(root)}: there is no "mcpServers", "servers" or "providers" here, so the config is empty.`,
     );
 
-  const variables = { env, home, workspace: await workspaceOf(file, home, cwd), inputs: inputDefaults(root) };
+  const rules = readSetting(document, 'rules', rulesSchema, variables) ?? [];
+  const timeouts = readSetting(document, 'timeouts', timeoutsSchema, variables) ?? {};
+  const { entries, problems, warnings, wishes, count } = await readEntries(
+    document,
+    sections,
+    dialect,
+    restrictions(),
+  );
+  const { timeoutMs, startupMs, warnings: unkept } = grant(wishes, timeouts.timeoutMs);
+  const why =
+    count > 0
+      ? 'every entry is switched off'
+      : `it has no servers${app.projectIn ? ` for ${variables.workspace}` : ''}`;
+  const isEmpty = entries.length + problems.length === 0 && !isSettingsAlone;
   const config = {
-    rules: readSetting(document, 'rules', rulesSchema, variables) ?? [],
-    timeouts: readSetting(document, 'timeouts', timeoutsSchema, variables) ?? {},
-    ...(await readEntries(document, sections, variables)),
+    entries,
+    rules,
+    timeouts: timeoutMs === undefined ? timeouts : { ...timeouts, timeoutMs },
+    startupMs,
+    problems,
+    warnings: [
+      ...warnings,
+      ...unkept,
+      ...(isEmpty ? [`${path} is empty: ${why}, so there is nothing to start.`] : []),
+    ],
   };
   try {
-    return { ...config, model: readSetting(document, 'model', modelSchema, variables) };
+    return hasModel ? { ...config, model: readSetting(document, 'model', modelSchema, variables) } : config;
   } catch (error) {
-    return { ...config, problems: [...config.problems, `${messageOf(error)} No model is used.`] };
+    return { ...config, problems: [...problems, `${messageOf(error)} No model is used.`] };
   }
 }

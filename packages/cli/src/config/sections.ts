@@ -1,5 +1,5 @@
 import type { Node } from 'jsonc-parser';
-import { membersOf } from './document.js';
+import { hasAny, membersOf, nodesAt } from './document.js';
 import type { Launch } from './types.js';
 
 /** An object of named entries. */
@@ -7,29 +7,27 @@ export interface Section {
   readonly kind: Launch['kind'];
   readonly label: string;
   readonly node: Node;
+  /** Its entries are meant to take the place of earlier ones of the same name. */
+  readonly overrides?: boolean;
 }
 
 /** What VS Code puts around `servers` and `inputs`: in settings.json, a workspace file, a dev container. */
 const WRAPPERS = ['', 'mcp.', 'settings.mcp.', 'customizations.vscode.mcp.'];
 
-/** Every value at a dotted path, whether its dots are nesting or part of a key, as settings.json allows. */
-export function nodesAt(node: Node | undefined, path: string): Node[] {
-  return membersOf(node).flatMap(({ key, value }) => {
-    if (key === path) return [value];
-    return path.startsWith(`${key}.`) ? nodesAt(value, path.slice(key.length + 1)) : [];
-  });
-}
+const LABELS = [
+  'mcpServers',
+  'context_servers',
+  'mcp_servers',
+  ...WRAPPERS.map((wrapper) => `${wrapper}servers`),
+];
 
-const isEntry = (node: Node) => nodesAt(node, 'command').length + nodesAt(node, 'url').length > 0;
+export const isEntry = (node: Node) => hasAny(node, 'command', 'url', 'serverUrl', 'httpUrl');
 
 /** Where a file keeps its entries. A section that was pasted in twice counts twice. */
 export function sectionsOf(root: Node): Section[] {
   const at = (kind: Section['kind'], label: string) =>
     nodesAt(root, label).map((node) => ({ kind, label, node }));
-  const sections = [
-    ...['mcpServers', ...WRAPPERS.map((wrapper) => `${wrapper}servers`)].flatMap((label) => at('mcp', label)),
-    ...at('provider', 'providers'),
-  ];
+  const sections = [...LABELS.flatMap((label) => at('mcp', label)), ...at('provider', 'providers')];
   const members = membersOf(root);
   const isBare = sections.length === 0 && members.length > 0 && members.every(({ value }) => isEntry(value));
   return isBare ? [{ kind: 'mcp', label: '', node: root }] : sections;

@@ -1,7 +1,15 @@
-// The parts of a config that are capbroker's own. They are strict, since no other app writes keys there.
+// Common values, and the parts of a config that are capbroker's own. Those are strict, since no other app writes there.
 import * as z from 'zod';
 
-const name = z.string('must be text').min(1, 'must not be empty');
+export const text = z.string('must be text');
+export const flag = z.union([z.boolean(), z.stringbool()], 'must be true or false');
+export const names = z.array(text, 'must be a list of names');
+
+/** A number in an entry, where numbers are read as the text that was written. */
+export const numeral = (isRight: (value: number) => boolean, message: string) =>
+  z.string(message).regex(/\d/, message).transform(Number).refine(isRight, message);
+
+const name = text.min(1, 'must not be empty');
 
 /** An address that `fetch` takes. It would quote one with a password in its error. */
 export const httpUrlSchema = z

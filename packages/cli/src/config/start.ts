@@ -1,4 +1,4 @@
-import { createHost, type Host, type Joined } from 'capbroker/host';
+import { createHost, type Host, type Joined, type Policy } from 'capbroker/host';
 import { coreOf } from '#host';
 import {
   ConnectionError,
@@ -48,8 +48,19 @@ async function startEntry(host: Host, entry: Entry, tapOf: StartHostOptions['tap
     return tapOf ? coreOf(host, '--trace').spawnTapped(child, tapOf(name)) : host.spawn(child);
   }
   const { connectMcp } = await import('capbroker/mcp');
-  const { target, trustAnnotations } = entry;
-  return connectMcp(host, { name, trustAnnotations, ...('url' in target ? target : withoutTokens(target)) });
+  const { kind, where, asksFirst, target, ...terms } = entry;
+  return connectMcp(host, { ...terms, ...('url' in target ? target : withoutTokens(target)) });
+}
+
+/** Asks where an entry's own app would. With nothing to ask there is no policy, so no call pays for one. */
+function policyOf(entries: readonly Entry[]): Policy | undefined {
+  const asking = new Map(
+    entries.flatMap((entry) =>
+      entry.kind === 'mcp' && entry.asksFirst ? [[entry.name, entry.asksFirst]] : [],
+    ),
+  );
+  if (asking.size === 0) return undefined;
+  return ({ provider, tool }) => (asking.get(provider)?.(tool) ? 'ask' : 'allow');
 }
 
 /** Makes a host and starts the config's entries side by side. Resolves when each has started or been named as failed. */
@@ -62,14 +73,16 @@ export async function startHost({
 }: StartHostOptions): Promise<StartedHost> {
   signal.throwIfAborted();
   const log = logTo(logger);
-  const host = createHost({ ...config.timeouts, logger, rules: config.rules });
+  const { timeouts, rules, startupMs, entries } = config;
+  const limits = startupMs === undefined ? undefined : { startupMs };
+  const host = createHost({ ...timeouts, limits, logger, rules, policy: policyOf(entries) });
   const problems = [...config.problems];
   for (const line of [...problems, ...config.warnings]) log('warn', line);
 
-  if (tapOf && !config.entries.some(({ kind }) => kind === 'provider'))
+  if (tapOf && !entries.some(({ kind }) => kind === 'provider'))
     log('warn', '--trace shows the frames of "providers", and this config starts none.');
 
-  const starting = new Set(config.entries);
+  const starting = new Set(entries);
   const start = async (entry: Entry) => {
     await startEntry(host, entry, tapOf).catch((error) => {
       if (error instanceof ConnectionError && error.code === 'closed') return;
@@ -81,7 +94,7 @@ export async function startHost({
   };
   await waitAtMost(
     systemClock,
-    Promise.race([Promise.all(config.entries.map(start)), whenAborted(signal)]),
+    Promise.race([Promise.all(entries.map(start)), whenAborted(signal)]),
     waitMs,
     'startup',
   );

@@ -1,4 +1,5 @@
 import type { HostOptions, Rule } from 'capbroker/host';
+import type { ConnectMcpOptions } from 'capbroker/mcp';
 
 /** A program to start. An undefined value in `env` removes a variable. */
 export interface Program {
@@ -14,12 +15,23 @@ export interface Program {
 export interface Remote {
   readonly url: string;
   readonly headers: Record<string, string>;
+  readonly oauth?: Extract<ConnectMcpOptions, { url: string }>['oauth'];
+}
+
+/** The terms on which an MCP server is published. */
+export interface Terms
+  extends Pick<
+    ConnectMcpOptions,
+    'trustAnnotations' | 'maxConnections' | 'stateless' | 'hostPathAccess' | 'filterTools'
+  > {
+  /** Whether its app would ask a person before this tool runs. */
+  readonly asksFirst?: (tool: string) => boolean;
 }
 
 /** What an entry asks for, with its variables filled in. */
 export type Launch =
   | { readonly kind: 'provider'; readonly target: Program }
-  | { readonly kind: 'mcp'; readonly target: Program | Remote; readonly trustAnnotations: boolean };
+  | ({ readonly kind: 'mcp'; readonly target: Program | Remote } & Terms);
 
 /** A provider or an MCP server to start. `where` is its file, line and key, for messages. */
 export type Entry = Launch & { readonly name: string; readonly where: string };
@@ -43,9 +55,11 @@ export interface Config {
     HostOptions,
     'timeoutMs' | 'resetTimeoutOnProgress' | 'interactionTimeoutMs' | 'permissionTimeoutMs' | 'deadlineMs'
   >;
+  /** How long an entry may take to start, if one asks for longer than the host's default. */
+  readonly startupMs?: number;
   readonly model?: ModelEndpoint;
   /** What was left out because it is broken, each with its file, line and entry. */
   readonly problems: readonly string[];
-  /** What was passed over in an entry that still starts. */
+  /** What was passed over in an entry that still starts, and what the file itself keeps from starting. */
   readonly warnings: readonly string[];
 }

@@ -12,7 +12,7 @@ const rulesSchema = z.array(
   z.strictObject({ provider: pattern, tool: pattern, decision: z.enum(['allow', 'ask', 'deny']) }),
 );
 
-function matcher(glob: string): RegExp {
+export function matcher(glob: string): RegExp {
   const parts = glob.split(/\*+/).map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, '\\$&'));
   return new RegExp(`^${parts.join('.*')}$`, 's');
 }

@@ -1,0 +1,40 @@
+import { dirname, join } from 'node:path';
+import * as z from 'zod';
+import { hasAny } from '../document.js';
+import { flag } from '../settings.js';
+import { type App, settingsFolder } from './app.js';
+import { serverLists } from './server-lists.js';
+
+/** The same setting, in settings.json, a workspace file and a dev container. */
+const anywhere = (key: string) => [key, `settings.${key}`, `customizations.vscode.settings.${key}`];
+
+const accessSchema = z.enum(['all', 'registry', 'none'], 'must be "all", "registry" or "none"');
+
+export const vscode: App = {
+  owns: (path, root) =>
+    /\/(\.vscode|\.devcontainer|user(\/profiles\/[^/]+)?)\/[^/]+$|\.code-workspace$/.test(path) ||
+    hasAny(root, 'inputs', 'mcp.servers', 'settings.mcp', 'customizations.vscode') ||
+    (path.endsWith('/mcp.json') && hasAny(root, 'servers')),
+  neighbours: (file, place) => [
+    join(settingsFolder(place), 'Code', 'User', 'settings.json'),
+    ...(/(\.vscode|User)$/.test(dirname(file)) ? [join(dirname(file), 'settings.json')] : []),
+  ],
+  // These are the rules for the servers that have `sandboxEnabled`.
+  passedOver: ['sandbox', 'mcp.sandbox'],
+  restrictions: (settings, variables) => [
+    ...[
+      ...settings.at(anywhere('chat.mcp.enabled'), flag).filter(({ value }) => !value),
+      // Nothing in a file shows that a server came from the registry.
+      ...settings.at(anywhere('chat.mcp.access'), accessSchema).filter(({ value }) => value !== 'all'),
+    ].map(({ where }) => ({ where, stopsName: () => true })),
+    ...serverLists(settings, variables, 'chat.mcp.allowedServers', 'chat.mcp.deniedServers'),
+  ],
+  // An entry's PATH goes after the editor's, not in its place.
+  given(own, { env, platform }) {
+    const joined = (name: string, value: string | undefined) =>
+      name.toUpperCase() === 'PATH' && value !== undefined && env[name]
+        ? `${env[name]}${platform === 'win32' ? ';' : ':'}${value}`
+        : value;
+    return Object.fromEntries(Object.entries(own).map(([name, value]) => [name, joined(name, value)]));
+  },
+};
