@@ -146,7 +146,8 @@ describe('server-memory', () => {
   });
 
   // It reads its file, changes it and writes it back with no lock, so writes that overlap undo each other.
-  test('with maxConnections: 1, no write is lost when both sessions write at once', async (t) => {
+  // Sessions take turns at one process, but the calls of one session do not, so each writes one at a time.
+  test("with maxConnections: 1, two sessions that write at once lose none of each other's writes", async (t) => {
     const { a, b, close } = await start(t, { maxConnections: 1 });
     const names = Array.from({ length: 40 }, (_, at) => `note ${at}`).sort();
     const writeInTurn = async (session, own) => {
