@@ -192,6 +192,9 @@ importers:
       undici:
         specifier: ^7.30.5
         version: 7.30.5
+      undici-6:
+        specifier: npm:undici@^6.29.2
+        version: undici@6.29.2
       valibot:
         specifier: ^1.6.0
         version: 1.6.0(typescript@7.1.2)

@@ -5,6 +5,7 @@ import { addCall, addTools } from './call/command.js';
 import { addConform } from './conform/command.js';
 import { addDemo } from './demo/command.js';
 import { addFuzz } from './fuzz/command.js';
+import { addLogin } from './login/command.js';
 import { addMcp } from './mcp/command.js';
 import { addServe } from './serve/command.js';
 import { UsageError } from './usage-error.js';
@@ -23,6 +24,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
   addFuzz(program);
   addConform(program);
   addMcp(program);
+  addLogin(program);
   addAcp(program);
   try {
     await program.parseAsync(args, { from: 'user' });
