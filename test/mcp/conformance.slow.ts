@@ -10,8 +10,14 @@ import { httpProxy } from '../http-proxy.js';
 import { hostFor } from './rig.js';
 
 const SUITE = [process.execPath, 'node_modules/@modelcontextprotocol/conformance/dist/index.js'];
-/** Labelled choices always go out as `oneOf`, and never in the deprecated spelling that this check asks for. */
-const KNOWN_FAILURES = { 'elicitation-sep1330-enums': ['elicitation-sep1330-legacy-enumnames'] };
+const NO_SIGN_IN = ['client-registration', 'authorization-request', 'token-request'];
+const KNOWN_FAILURES = {
+  // Labelled choices always go out as `oneOf`, and never in the deprecated spelling that this check asks for.
+  'elicitation-sep1330-enums': ['elicitation-sep1330-legacy-enumnames'],
+  // Their metadata names another issuer than the one it was fetched for, and RFC 8414 has a client refuse that.
+  'auth/metadata-var2': NO_SIGN_IN,
+  'auth/metadata-var3': NO_SIGN_IN,
+};
 /** In client mode the suite listens on every interface, so it is given none but loopback. */
 const ISOLATED = ['unshare', '-rn', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
 
@@ -30,6 +36,7 @@ async function assertPasses(scenario, [command, ...args]) {
     KNOWN_FAILURES[scenario] ?? [],
     output,
   );
+  if (KNOWN_FAILURES[scenario] === NO_SIGN_IN) assert.match(output, /Issuer mismatch/);
   assert.ok(
     checks.some(({ status }) => status === 'SUCCESS'),
     output,
@@ -112,7 +119,26 @@ for (const [scenario, [name, run]] of Object.entries(SCENARIOS)) {
 const skip =
   spawnSync(ISOLATED[0], [...ISOLATED.slice(1), 'true']).status !== 0 &&
   'It needs a network namespace: unshare and ip.';
-for (const scenario of ['tools_call', 'elicitation-sep1034-client-defaults']) {
+const AUTH = [
+  'metadata-default',
+  'metadata-var1',
+  'metadata-var2',
+  'metadata-var3',
+  'basic-cimd',
+  'scope-from-www-authenticate',
+  'scope-from-scopes-supported',
+  'scope-omitted-when-undefined',
+  'scope-step-up',
+  'scope-retry-limit',
+  'token-endpoint-auth-basic',
+  'token-endpoint-auth-post',
+  'token-endpoint-auth-none',
+  'resource-mismatch',
+  'pre-registration',
+  '2025-03-26-oauth-metadata-backcompat',
+  '2025-03-26-oauth-endpoint-fallback',
+].map((name) => `auth/${name}`);
+for (const scenario of ['tools_call', 'elicitation-sep1034-client-defaults', ...AUTH]) {
   test(`as a client: ${scenario}`, { skip }, () =>
     assertPasses(scenario, [
       ...ISOLATED,

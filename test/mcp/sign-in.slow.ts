@@ -20,6 +20,14 @@ import {
 } from './oauth-rig.js';
 import { hostFor } from './rig.js';
 
+const EVENTS = [
+  'health_changed',
+  'call_started',
+  'call_ended',
+  'interaction_request',
+  'interaction_resolved',
+];
+
 /** Opens the page, accepts at once, and leaves any later form open. */
 const person = (form, { signal }) =>
   form.url
@@ -33,7 +41,7 @@ for (const overSse of [false, true]) {
     const options = { name: 'notes', url: server.url, oauth: { tokenFile: scratchFile() } };
     const { host, lines } = hostFor(t);
     const seen = [];
-    host.subscribe((event) => seen.push(event));
+    for (const name of EVENTS) host.on(name, (event) => seen.push(event));
     const names = () => host.tools().map(({ name }) => name);
     const call = (tool, sessionId) => host.call(tool, {}, { onInteraction: person, sessionId }).then(textOf);
     await connectMcp(host, options);

@@ -1,19 +1,17 @@
 import assert from 'node:assert/strict';
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdtempSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { join, resolve } from 'node:path';
+import { existsSync, mkdtempSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { toNodeHandler } from '@modelcontextprotocol/node';
-import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { createHost } from 'capbroker';
 import { childChannel } from '#transport';
 import { checkReadmeExample } from '../readme.js';
 import { failureOf } from '../rig.js';
 import { scratch } from '../transports/bundle.js';
+import { app, serveHello } from './built-app.js';
 import { installed } from './runtimes.js';
 
 const RUNTIMES = {
@@ -25,26 +23,6 @@ const RUNTIMES = {
 };
 const timeout = 60_000;
 Object.assign(process.env, { DENO_DIR: join(scratch, 'deno'), DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' });
-
-// A project with a copy of the built package. Within the repository, Bun would follow tsconfig.json to the source.
-const app = join(scratch, 'app');
-cpSync('test/platforms/app', app, { recursive: true });
-for (const part of ['package.json', 'dist'])
-  cpSync(part, join(app, 'node_modules/capbroker', part), { recursive: true });
-writeFileSync(join(app, 'package.json'), '{ "dependencies": { "capbroker": "*", "zod": "*" } }');
-symlinkSync(resolve('node_modules'), join(scratch, 'node_modules'));
-
-async function serveHello(t) {
-  const handler = createMcpHandler(() => {
-    const server = new McpServer({ name: 'hello', version: '1' });
-    server.registerTool('hello', {}, () => ({ content: [{ type: 'text', text: 'Hello' }] }));
-    return server;
-  });
-  const server = createServer(toNodeHandler(handler));
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  t.after(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${server.address().port}/mcp`;
-}
 
 /** A provider with a timer, under a host that sends no signals and leaves its input open. */
 async function unsignalled(t, [program, ...flags], env) {

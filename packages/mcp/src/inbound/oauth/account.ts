@@ -75,7 +75,11 @@ export class Account {
   async isOffered({ resourceMetadataUrl }: Pick<Challenge, 'resourceMetadataUrl'>): Promise<boolean> {
     if (resourceMetadataUrl || this.#grant) return true;
     this.#discovering ??= withIssuerFetch(this.server, this.context, async (fetchFn) => {
-      const found = await discoverOAuthServerInfo(this.server.url, { fetchFn });
+      // Nothing found here is used. A wrong issuer is refused at sign-in, where the person can be told of it.
+      const found = await discoverOAuthServerInfo(this.server.url, {
+        fetchFn,
+        skipIssuerMetadataValidation: true,
+      });
       return Boolean(found.resourceMetadata ?? found.authorizationServerMetadata);
     }).catch(() => false);
     const isOffered = await this.#discovering;

@@ -7,23 +7,16 @@ import { dirname } from 'node:path';
 import { pipeline } from 'node:stream';
 import { describe, test } from 'node:test';
 import { promisify } from 'node:util';
-import { toNodeHandler } from '@modelcontextprotocol/node';
-import { createMcpHandler, McpServer } from '@modelcontextprotocol/server';
 import { scratchFile } from '../command.js';
-import { installed } from '../platforms/runtimes.js';
-import { listening } from './oauth-rig.js';
+import { app, serveHello } from './built-app.js';
+import { installed } from './runtimes.js';
 
 /** Only the proxy knows this name. */
 const FAR = 'http://mcp.invalid/mcp';
 
 /** A server, and a proxy that takes everything to it. `hosts` are those that the proxy was asked for. */
 async function proxied(t) {
-  const handler = createMcpHandler(() => {
-    const server = new McpServer({ name: 'hello', version: '1' });
-    server.registerTool('hello', {}, () => ({ content: [{ type: 'text', text: 'Hello' }] }));
-    return server;
-  });
-  const near = await listening(t, toNodeHandler(handler));
+  const near = new URL(await serveHello(t)).origin;
   const hosts = new Set();
   const proxy = createServer((request, response) => {
     const { hostname, pathname } = new URL(request.url);
@@ -43,8 +36,9 @@ async function proxied(t) {
 }
 
 const run = (t, [program, ...flags], env, ...urls) =>
-  promisify(execFile)(program, [...flags, 'test/mcp/proxied.mjs', ...urls], {
-    env: { HOME: dirname(scratchFile()), DENO_NO_UPDATE_CHECK: '1', ...env },
+  promisify(execFile)(program, [...flags, 'proxied.mjs', ...urls], {
+    env: { HOME: dirname(scratchFile()), DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1', ...env },
+    cwd: app,
     signal: t.signal,
   });
 
