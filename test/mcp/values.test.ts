@@ -7,7 +7,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { connectProvider } from 'capbroker';
 import { connectMcp, serveMcp, serveMcpStdio } from 'capbroker/mcp';
-import { Splitter } from '../../packages/mcp/src/splitter.js';
+import { Events } from '../../packages/mcp/src/inbound/reading/events.js';
 import { aborted, deferred, failureOf } from '../rig.js';
 import { bulkyChild, bulkyRemote, many } from './bulky.mjs';
 import { allText, clientOver, hostFor } from './rig.js';
@@ -52,10 +52,12 @@ test('a list of tools with too many values fails the start, and says why', async
   await assert.rejects(connected(t, target), { code: 'start_failed', message: OVER });
 });
 
-test('of a very long list of tools, the first are taken', async (t) => {
-  const tools = [{ name: 'first' }, many(200_000, '0')];
-  const { host } = await connected(t, await bulkyRemote(t, 'json', { answers: { 'tools/list': { tools } } }));
-  assert.equal(host.tools()[0].name, 'first');
+test('of a very long list of tools, the first are taken, and the limit is named', async (t) => {
+  const answers = { 'tools/list': { tools: [many(200_000, '{"name":"t#"}')] } };
+  const { host, lines } = hostFor(t, { limits: { maxToolsPerProvider: 10 } });
+  await connectMcp(host, { name: 'bulky', ...(await bulkyRemote(t, 'json', { modern: true, answers })) });
+  assert.equal(host.tools().length, 10);
+  assert.match(lines.join('\n'), /its list is over limits\.maxToolsPerProvider \(10\)/);
 });
 
 test('a server that asks for too many fields is told the limit', async (t) => {
@@ -67,12 +69,18 @@ test('a server that asks for too many fields is told the limit', async (t) => {
 });
 
 test('events are the same wherever their stream is cut, and one may not outgrow its room', () => {
-  const stream = Buffer.from('a\nb\n\n\nc\n\nd\n');
+  const stream = Buffer.from('data: a\r\n: hi\rdata:b\n\n\nid: 7\ndata: c\r\n\r\ndata: d\n');
   for (let cut = 0; cut <= stream.length; cut++) {
-    const events = new Splitter({ bytes: 5, complaint: 'too long' }, '\n\n');
+    const events = new Events({ bytes: 10, complaint: 'too long' });
     const found = [stream.subarray(0, cut), stream.subarray(cut)].flatMap((chunk) => [...events.push(chunk)]);
-    assert.deepEqual(found.map(String), ['a\nb\n\n', '\nc\n\n']);
-    assert.throws(() => [...events.push(Buffer.from('more'))], /too long/);
+    assert.deepEqual(
+      found.filter(Boolean).map(({ id, data }) => [id, String(data)]),
+      [
+        [undefined, 'a\nb\n'],
+        ['7', 'c\n'],
+      ],
+    );
+    assert.throws(() => [...events.push(Buffer.from('data: e\n'.repeat(5)))], /too long/);
   }
 });
 

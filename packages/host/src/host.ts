@@ -131,8 +131,8 @@ export class Host implements AsyncDisposable {
   own<Resource extends { close(): Promise<void> }>(
     start: (context: OwnerContext) => Promise<Resource>,
   ): Promise<Resource> {
-    const { clock, log, limits } = this.#runtime;
-    return this.#resources.open((signal) => start({ signal, clock, log, limits }));
+    const { clock, log, limits, held: budget } = this.#runtime;
+    return this.#resources.open((signal) => start({ signal, clock, log, limits, budget }));
   }
 
   /** Calls a tool by its bare name, or by `provider/name`. Settles exactly once; rejects only with a `CapabilityError`. */

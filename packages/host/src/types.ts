@@ -192,4 +192,6 @@ export interface OwnerContext {
   readonly clock: Clock;
   readonly log: Log;
   readonly limits: Limits;
+  /** What the host holds against `limits.maxBufferedBytes`. Add the bytes that you queue, and take them off again. */
+  readonly budget?: { bufferedBytes: number };
 }

@@ -1,4 +1,6 @@
 const NEWLINE = 0x0a;
+/** Each piece costs an object, so this many are joined into one. */
+const MOST_LOOSE_PIECES = 1024;
 
 /** How many bytes one message may take, and what to say of one that takes more. */
 export interface Room {
@@ -6,40 +8,52 @@ export interface Room {
   readonly complaint: string;
 }
 
-/** Cuts a stream of bytes into lines, or into events, each with its ending. With no `ending` it only gathers. */
-export class Splitter {
+/** The pieces of one message. */
+export class Pile {
+  length = 0;
   #pieces: Buffer[] = [];
-  #length = 0;
+  /** How many of the first pieces are joined ones. */
+  #joined = 0;
 
-  constructor(
-    private readonly room: Room,
-    private readonly ending?: '\n' | '\n\n',
-  ) {}
+  constructor(private readonly room: Room) {}
 
-  /** What this chunk completes. Throws once the unfinished rest has outgrown its room. */
-  *push(chunk: Buffer): Generator<Buffer> {
-    let rest = chunk;
-    for (let end = this.#endIn(rest); end > 0; end = this.#endIn(rest)) {
-      this.#pieces.push(rest.subarray(0, end));
-      rest = rest.subarray(end);
-      yield this.take();
-    }
-    if (rest.length > 0) this.#pieces.push(rest);
-    this.#length += rest.length;
-    if (this.#length > this.room.bytes) throw new Error(this.room.complaint);
+  /** Throws once the message has outgrown its room. */
+  add(piece: Buffer): void {
+    if (piece.length === 0) return;
+    this.length += piece.length;
+    if (this.length > this.room.bytes) throw new Error(this.room.complaint);
+    if (this.#pieces.push(piece) - this.#joined === MOST_LOOSE_PIECES)
+      this.#joined = this.#pieces.push(Buffer.concat(this.#pieces.splice(this.#joined)));
   }
 
-  /** All that has been gathered since the last ending. */
+  /** Empties it. */
   take(): Buffer {
-    this.#length = 0;
+    this.length = this.#joined = 0;
     return Buffer.concat(this.#pieces.splice(0));
   }
+}
 
-  #endIn(chunk: Buffer): number {
-    if (!this.ending) return 0;
-    // An ending of two line breaks may lie across two chunks.
-    if (chunk[0] === NEWLINE && this.#pieces.at(-1)?.at(-1) === NEWLINE) return 1;
-    const at = chunk.indexOf(this.ending);
-    return at < 0 ? 0 : at + this.ending.length;
+/** Cuts a stream of bytes into lines, each with its ending. */
+export class Splitter {
+  /** The line that has yet to end. */
+  readonly rest: Pile;
+
+  constructor(room: Room) {
+    this.rest = new Pile(room);
+  }
+
+  /** What this chunk completes. Throws once a line has outgrown its room. */
+  *push(chunk: Buffer): Generator<Buffer> {
+    let start = 0;
+    for (let end = chunk.indexOf(NEWLINE) + 1; end > 0; end = chunk.indexOf(NEWLINE, end) + 1) {
+      const piece = chunk.subarray(start, end);
+      start = end;
+      if (this.rest.length === 0) yield piece;
+      else {
+        this.rest.add(piece);
+        yield this.rest.take();
+      }
+    }
+    this.rest.add(chunk.subarray(start));
   }
 }

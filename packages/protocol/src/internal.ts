@@ -71,7 +71,7 @@ export { checkTool, providerNameSchema, refusedToolSchema } from './offers.js';
 export { ReleaseCoordinator } from './release.js';
 export { blockText } from './result-text.js';
 export { resultSchema } from './results.js';
-export { isPattern } from './schema-check.js';
+export { dropBlankKeywords, isPattern } from './schema-check.js';
 export { fieldsFromJsonSchema } from './schema-fields.js';
 export { bytesOf, copyOf, isRecord, toWireValue, weigh } from './values.js';
 export { VERSION } from './version.js';

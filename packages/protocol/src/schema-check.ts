@@ -64,3 +64,21 @@ export function flawOfSchema(schema: unknown): Flaw | undefined {
   }
   return undefined;
 }
+
+function isBlank(keyword: string, value: unknown): boolean {
+  if (value === null) return keyword !== 'default' && keyword !== 'const';
+  if (ruleFor.get(keyword)?.[1](value) !== false) return false;
+  return typeof value === 'object' ? Object.keys(value).length === 0 : typeof value === 'boolean';
+}
+
+/**
+ * Takes out, in place and to a depth of `room`, what other languages write for a keyword that is not set: `null`, an
+ * empty value of the wrong kind, or a flag such as `required: false`.
+ */
+export function dropBlankKeywords(schema: unknown, room: number): void {
+  if (!isRecord(schema) || room === 0) return;
+  for (const [keyword, value] of Object.entries(schema)) {
+    if (isBlank(keyword, value)) delete schema[keyword];
+    else for (const [, subschema] of subschemasOf(keyword, value)) dropBlankKeywords(subschema, room - 1);
+  }
+}

@@ -6,11 +6,16 @@ import {
 } from '@modelcontextprotocol/client';
 import type { OwnerContext } from 'capbroker/host';
 import { requestOwner } from './delivery.js';
+import { NoticeStream } from './notice-stream.js';
 import type { PatientFetch } from './patient-fetch.js';
-import { screenedFetch } from './screened-fetch.js';
+import { isNewStream, screenedFetch } from './screened-fetch.js';
 
-/** Streamable HTTP that tells a call when its stream has ended. The SDK would leave it waiting for ever. */
+const CARRY_A_CALL = ['tools/call', 'tasks/result'];
+
+/** Streamable HTTP that tells a request when its stream has ended. The SDK would leave it waiting for ever. */
 export class HttpTransport extends StreamableHTTPClientTransport {
+  readonly stream: NoticeStream;
+
   constructor(
     url: URL,
     options: StreamableHTTPClientTransportOptions,
@@ -18,19 +23,24 @@ export class HttpTransport extends StreamableHTTPClientTransport {
     context: OwnerContext,
   ) {
     const screened = screenedFetch(fetch, context, (reply) => this.send(reply));
-    const watchedFetch: FetchLike = async (address, init) => {
-      const response = await screened(address, init);
-      // The stream of notifications has just opened, and a change while it was closed would go unheard.
-      if (init?.method === 'GET' && response.ok)
-        this.onmessage?.({ jsonrpc: '2.0', method: 'notifications/tools/list_changed' });
-      return response;
-    };
+    const stream = new NoticeStream(context.clock, (error) => this.onerror?.(error));
+    const watchedFetch: FetchLike = (address, init) =>
+      init?.signal && isNewStream(init)
+        ? stream.open(() => screened(address, init), init.signal)
+        : screened(address, init);
     super(url, { ...options, fetch: watchedFetch });
+    this.stream = stream;
   }
 
   override send(...[message, options]: Parameters<StreamableHTTPClientTransport['send']>): Promise<void> {
-    const owner = isJSONRPCRequest(message) && message.method === 'tools/call' && requestOwner.getStore();
-    if (!owner) return super.send(message, options);
-    return super.send(message, { ...options, onRequestStreamEnd: () => setImmediate(owner.onStreamEnd) });
+    if (!isJSONRPCRequest(message) || options?.onRequestStreamEnd) return super.send(message, options);
+    const owner = CARRY_A_CALL.includes(message.method) && requestOwner.getStore();
+    if (owner)
+      return super.send(message, { ...options, onRequestStreamEnd: () => setImmediate(owner.onStreamEnd) });
+    // The SDK fails a request whose sending fails, unless it has had its reply.
+    return new Promise((_resolve, reject) => {
+      const fail = () => reject(new Error(`its reply to ${message.method} ended with no answer in it`));
+      super.send(message, { ...options, onRequestStreamEnd: () => setImmediate(fail) }).catch(reject);
+    });
   }
 }

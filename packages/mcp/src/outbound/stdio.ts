@@ -16,7 +16,7 @@ export interface McpStdio {
 
 /** Passes on the lines that the SDK may parse, and fails at one that outgrows its room. */
 function lineFilter(room: Room, screening: Screening): Transform {
-  const lines = new Splitter(room, '\n');
+  const lines = new Splitter(room);
   return new Transform({
     transform(chunk: Buffer, _encoding, done) {
       try {

@@ -1,4 +1,5 @@
 import type { Readable } from 'node:stream';
+import { nextTurn } from '../next-turn.js';
 
 const KEPT_LINES = 20;
 /** Of one stack trace. More would push out the message above it, which says what went wrong. */
@@ -24,6 +25,9 @@ export function drainStderr(stderr: Readable, onLine: (line: string) => void): r
     const lines = (partial + text).split('\n');
     partial = (lines.pop() ?? '').slice(0, LONGEST_LINE);
     for (const line of lines) take(line);
+    // A pipe is read many times in one turn of the event loop, so a flood would hold up everything else.
+    stderr.pause();
+    nextTurn(() => stderr.resume());
   });
   stderr.on('error', () => {});
   stderr.once('close', () => take(partial));
