@@ -11,22 +11,13 @@ import { connectMcp } from 'capbroker/mcp';
 import { ManualClock } from 'capbroker/testkit';
 import { scratchFile } from '../command.js';
 import { deferred, failureOf, nextEvent, textOf } from '../rig.js';
+import { hanging } from './memo-rig.js';
 import { allText, EVERYTHING, filesystem, hostFor, isAlive, quirky } from './rig.js';
 
 const said = async (call) => JSON.parse(textOf(await call));
 async function quirkyHost(t, hostOptions = {}, options = {}) {
   const rig = hostFor(t, hostOptions);
   return { ...rig, server: await connectMcp(rig.host, { name: 'q', ...quirky(), ...options }) };
-}
-
-/** Starts a call that waits until `stop` is aborted. */
-async function hanging(host, sessionId) {
-  const [stop, started] = [new AbortController(), deferred()];
-  const ended = failureOf(
-    host.call('hang', {}, { sessionId, signal: stop.signal, onProgress: started.resolve }),
-  );
-  await started.promise;
-  return { stop, ended };
 }
 
 test('server-everything: every kind of content, progress, the 13-field form and the URL step', async (t) => {

@@ -24,7 +24,7 @@ export class Roots {
   constructor(
     private readonly client: Client,
     readonly isGiven: boolean,
-    private cwd: string | undefined,
+    public cwd: string | undefined,
     hasNoCall: () => boolean,
   ) {
     if (!isGiven) return;

@@ -7,7 +7,8 @@ import {
   specTypeSchemas,
 } from '@modelcontextprotocol/client';
 import * as z from 'zod';
-import { onAbort, pause, systemClock } from '#protocol';
+import { backoffMs, onAbort, pause, systemClock } from '#protocol';
+import { explain } from './explain.js';
 import { answerInputs } from './inputs.js';
 import type { Lane } from './pool/lane.js';
 import type { RelayedCall } from './relayed-call.js';
@@ -16,6 +17,7 @@ import { request, type Send } from './request.js';
 const FASTEST_POLL_MS = 100;
 const USUAL_POLL_MS = 1_000;
 const SLOWEST_POLL_MS = 30_000;
+const MOST_FAILED_POLLS = 5;
 /** How long a server has to answer a request about a task. */
 const ANSWER_MS = 10_000;
 
@@ -44,6 +46,32 @@ async function resultOf(value: unknown): Promise<CallToolResult> {
   return checked.value;
 }
 
+/** The task goes on through an outage, and asking after it does no harm. Undefined once `signal` has aborted. */
+async function poll<Polled>(
+  lane: Lane,
+  call: RelayedCall,
+  get: Send<Polled>,
+  signal: AbortSignal,
+): Promise<Polled | undefined> {
+  for (let failures = 0; !signal.aborted; failures++) {
+    try {
+      return await request(lane, call, (options) => get({ ...options, timeout: ANSWER_MS }), signal);
+    } catch (cause) {
+      const isFinal = cause instanceof ProtocolError || lane.loss || !lane.connection.client.transport;
+      // Not a `ProtocolError`, which would say that the tool had failed.
+      if (!signal.aborted && (isFinal || failures === MOST_FAILED_POLLS))
+        throw new Error(`it could not say how its task stands: ${explain(cause)}`);
+      await pause(
+        systemClock,
+        backoffMs(failures, USUAL_POLL_MS, SLOWEST_POLL_MS, Math.random()),
+        'request',
+        signal,
+      );
+    }
+  }
+  return undefined;
+}
+
 /** Yields the task as it changes, and reports its status as progress. A task whose call ends first is cancelled. */
 async function* follow<Polled extends Task>(
   lane: Lane,
@@ -53,36 +81,24 @@ async function* follow<Polled extends Task>(
   signal: AbortSignal,
 ): AsyncGenerator<Polled> {
   const { taskId } = created;
-  let task = created;
-  let said: string | undefined;
+  let last: Task | undefined;
   call.taskId = taskId;
   try {
-    for (let isFirst = true; ; isFirst = false) {
-      const wish = task.pollIntervalMs ?? task.pollInterval ?? USUAL_POLL_MS;
-      if (!isFirst)
-        await pause(
-          systemClock,
-          Math.min(SLOWEST_POLL_MS, Math.max(FASTEST_POLL_MS, wish)),
-          'request',
-          signal,
-        );
-      if (signal.aborted) return;
-      // The task goes on through an outage, and asking after it does no harm.
-      const polled = await request(lane, call, (options) => get({ ...options, timeout: ANSWER_MS })).catch(
-        (error) => {
-          if (signal.aborted) return;
-          if (error instanceof ProtocolError || lane.loss || !lane.connection.client.transport) throw error;
-        },
+    for (let task = await poll(lane, call, get, signal); task; task = await poll(lane, call, get, signal)) {
+      const { statusMessage: message, pollInterval = USUAL_POLL_MS, pollIntervalMs = pollInterval } = task;
+      if (message && message !== last?.statusMessage) call.ctx.progress({ message });
+      last = task;
+      yield task;
+      await pause(
+        systemClock,
+        Math.min(SLOWEST_POLL_MS, Math.max(FASTEST_POLL_MS, pollIntervalMs)),
+        'request',
+        signal,
       );
-      if (!polled) continue;
-      task = polled;
-      if (task.statusMessage && task.statusMessage !== said)
-        call.ctx.progress({ message: task.statusMessage });
-      said = task.statusMessage;
-      yield polled;
     }
   } finally {
-    if (!isOver(task) && (call.ctx.signal.aborted || !signal.aborted))
+    // With only `signal` aborted, its result has come another way.
+    if (!isOver(last ?? created) && (call.ctx.signal.aborted || !signal.aborted))
       lane.connection.client
         .request({ method: 'tasks/cancel', params: { taskId } }, anything, { timeout: ANSWER_MS })
         .catch(() => {});

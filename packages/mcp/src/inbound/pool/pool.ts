@@ -2,15 +2,14 @@ import type { OwnerContext } from 'capbroker/host';
 import { messageOf, NotBegunError } from '#protocol';
 import { type ConnectMcpOptions, isRemote } from '../options.js';
 import { SignInRequired } from '../sign-in-required.js';
+import { Growth } from './growth.js';
 import type { Lane } from './lane.js';
 import type { OpenLane } from './open-lane.js';
-import { isUsedBy, laneFor, longestIdle, type Sharing, sharingOf } from './placement.js';
+import { isUsedBy, laneFor, longestIdle, type Sharing } from './placement.js';
 import { type Claim, Queue, type Rider } from './queue.js';
 
 /** How long a stateless server's extra connection is kept unused. */
 const LINGER_MS = 60_000;
-/** How long a server is taken to have no room for more connections, after one has failed to start. */
-const CRAMPED_MS = 60_000;
 /** Stands for the session of a lane that is started for whoever comes next. */
 const SPARE = Symbol('spare');
 
@@ -27,14 +26,10 @@ export class Pool {
   readonly #starting = new Set<string | undefined | typeof SPARE>();
   readonly #work = new Set<Promise<unknown>>();
   readonly #closing = new AbortController();
-  #sharing: Sharing;
+  readonly #growth: Growth;
   /** Set while the server is up. */
   #onLost: ((how: string) => void) | undefined;
-  #wantsSpare = false;
-  #hasHadSeveral = false;
-  #spareFailed = false;
   #isSignedOut = false;
-  #cramped = { most: 0, until: 0 };
   #count = 0;
 
   constructor(
@@ -42,7 +37,11 @@ export class Pool {
     private readonly openLane: OpenLane,
     private readonly context: OwnerContext,
   ) {
-    this.#sharing = sharingOf(options, false);
+    this.#growth = new Growth(options, context.clock.now);
+  }
+
+  get #sharing(): Sharing {
+    return this.#growth.sharing;
   }
 
   /** Whether a session may count on its server to remember its earlier calls. */
@@ -70,10 +69,10 @@ export class Pool {
   /** Gives the claim a lane at once if it can. Otherwise it waits in line, and `ready` says how that ends. */
   claim({ sessionId, cwd }: Rider): { claim: Claim; ready: Lane | Promise<Lane> } {
     const claim: Claim = { sessionId, cwd, order: ++this.#count, lane: undefined };
-    const lane = laneFor(sessionId, this.#inService(), this.#sharing, this.#mayGrow());
+    const lane = this.#laneFor(claim, this.#inService());
     if (lane && this.#maySkipTheLine(claim, lane)) {
       this.#seat(claim, lane);
-      if (this.#wantsSpare) this.#arrange();
+      if (this.#growth.wantsSpare) this.#arrange();
       return { claim, ready: lane };
     }
     const ready = new Promise<Lane>((resolve, reject) => {
@@ -97,15 +96,15 @@ export class Pool {
     this.#lingerIfExtra(lane);
   }
 
-  /** Takes a lane out of service on purpose. */
-  retire(lane: Lane): void {
-    lane.takeOut();
-    this.#arrange();
+  /** This lane did not take up a new root. From now on each is started in the folder that it will serve. */
+  fixRoots(lane: Lane): void {
+    this.#growth.hasFixedRoots = true;
+    this.#retire(lane);
   }
 
   endSession(sessionId: string): void {
-    const lane = this.#sharing.mode === 'own' && this.#inService().find((one) => isUsedBy(one, sessionId));
-    if (lane) this.retire(lane);
+    if (this.#sharing.mode !== 'own') return;
+    for (const lane of this.#inService()) if (isUsedBy(lane, sessionId)) this.#retire(lane);
   }
 
   /** Resolves when no connection is left, started or starting. */
@@ -126,14 +125,14 @@ export class Pool {
   }
 
   #room(): number {
-    const { most, until } = this.#cramped;
-    return (
-      (until > this.context.clock.now() ? most : this.#sharing.most) - this.#lanes.size - this.#starting.size
-    );
+    return this.#growth.most - this.#lanes.size - this.#starting.size;
   }
 
-  #mayGrow(): boolean {
-    return this.#starting.size > 0 || this.#room() > 0;
+  #laneFor({ sessionId, cwd }: Claim, lanes: readonly Lane[]): Lane | undefined {
+    const fit = this.#growth.hasFixedRoots
+      ? lanes.filter(({ fittings }) => fittings.roots.cwd === cwd)
+      : lanes;
+    return laneFor(sessionId, fit, this.#sharing, this.#starting.size > 0 || this.#room() > 0);
   }
 
   /**
@@ -151,8 +150,7 @@ export class Pool {
   }
 
   #seat(claim: Claim, lane: Lane): void {
-    const { sessionId: only, keepSpare = only === undefined } = this.options;
-    if (!lane.user && claim.sessionId !== undefined) this.#wantsSpare ||= keepSpare && !this.#spareFailed;
+    if (!lane.user) this.#growth.onFirstUse(claim.sessionId);
     lane.add(claim);
     claim.waiter?.resolve(lane);
   }
@@ -163,18 +161,18 @@ export class Pool {
     if (this.#closing.signal.aborted) queue.refuseAll(lost('its MCP server was closed'));
     if (!this.#onLost) return;
     const lanes = this.#inService();
-    for (const { sessionId } of queue) {
-      const lane = laneFor(sessionId, lanes, this.#sharing, this.#mayGrow());
+    for (const first of queue) {
+      const lane = this.#laneFor(first, lanes);
       if (!lane) break;
-      for (const claim of queue.take(sessionId)) this.#seat(claim, lane);
+      for (const claim of queue.take(first.sessionId)) this.#seat(claim, lane);
     }
     this.#provideFor(lanes);
-    const wantsSpare = this.#wantsSpare && this.#sharing.mode === 'own' && lanes.every(({ user }) => user);
+    const wantsSpare = this.#growth.wantsSpare && lanes.every(({ user }) => user);
     // With none at all, nobody would hear of a change to its tools.
     const isBare = this.#lanes.size + this.#starting.size === 0 && !this.#isSignedOut;
     if (this.#room() <= 0 || queue.sessions > 0) return;
     if ((wantsSpare || isBare) && !this.#starting.has(SPARE)) this.#start(undefined);
-    this.#wantsSpare = false;
+    this.#growth.wantsSpare = false;
   }
 
   #provideFor(lanes: readonly Lane[]): void {
@@ -187,7 +185,8 @@ export class Pool {
       if (this.#starting.has(claim.sessionId) || coming-- > 0) continue;
       if (this.#room() > 0) this.#start(claim);
       else if (leaving-- <= 0) {
-        const idle = this.#sharing.mode === 'own' && longestIdle(lanes.filter(({ isOut }) => !isOut));
+        const mayEvict = this.#sharing.mode === 'own' || this.#growth.hasFixedRoots;
+        const idle = mayEvict && longestIdle(lanes.filter(({ isOut }) => !isOut));
         if (!idle) return;
         idle.takeOut();
       }
@@ -223,13 +222,11 @@ export class Pool {
 
   #adopt(lane: Lane): void {
     this.#lanes.add(lane);
-    this.#sharing = sharingOf(this.options, lane.isModern);
+    this.#growth.onStarted(lane.isModern, this.#lanes.size);
     this.#isSignedOut = false;
-    this.#hasHadSeveral ||= this.#lanes.size > 1;
-    if (this.#lanes.size > 1) this.#spareFailed = false;
     // A session that a server forgets after use has only expired. One that it forgets at once could do so for ever.
     lane.onLoss = ({ kind, why }) =>
-      kind === 'forgotten' && lane.user ? this.retire(lane) : this.#onGone(lane, why);
+      kind === 'forgotten' && lane.user ? this.#retire(lane) : this.#onGone(lane, why);
     const ended = (how: string) => {
       this.#lanes.delete(lane);
       if (!lane.isOut) this.#onGone(lane, how);
@@ -256,12 +253,14 @@ export class Pool {
     const unit = isRemote(this.options) ? 'MCP session' : 'process';
     const problem = `one more ${unit} did not start: ${why}\nIf the server can have only one, set maxConnections: 1, and all sessions will share it.`;
     this.context.log('warn', problem);
-    this.#spareFailed = true;
-    // A program that has never run twice at once may hold a lock, so its one process makes way for the next session's.
-    const runsAlone = !this.#hasHadSeveral && !isRemote(this.options);
-    if (!claim) return;
-    if (this.#sharing.mode === 'own' && !runsAlone) this.#queue.refuse(claim.sessionId, lost(problem));
-    else this.#cramped = { most: Math.max(alive, 1), until: this.context.clock.now() + CRAMPED_MS };
+    const canWait = this.#growth.onFailed(alive, claim !== undefined);
+    if (claim && !canWait) this.#queue.refuse(claim.sessionId, lost(problem));
+  }
+
+  /** Takes a lane out of service on purpose. */
+  #retire(lane: Lane): void {
+    lane.takeOut();
+    this.#arrange();
   }
 
   #onGone(lane: Lane, how: string): void {
@@ -285,7 +284,7 @@ export class Pool {
   #lingerIfExtra(lane: Lane): void {
     const isExtra = () => this.#inService().length > 1;
     if (this.#sharing.mode !== 'own' && lane.isInService && !lane.isBusy && isExtra())
-      lane.whenIdleFor(LINGER_MS, () => isExtra() && this.retire(lane));
+      lane.whenIdleFor(LINGER_MS, () => isExtra() && this.#retire(lane));
   }
 
   #track(work: Promise<unknown>): void {

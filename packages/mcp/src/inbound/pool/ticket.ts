@@ -33,7 +33,7 @@ export class Ticket {
     const moving = this.#isGivenUp ? undefined : lane.fittings.roots.moveTo(this.rider.cwd);
     if (!moving) return lane;
     return moving.then((hasMoved) => {
-      if (!hasMoved) this.pool.retire(lane);
+      if (!hasMoved) this.pool.fixRoots(lane);
       return this.board();
     });
   }
