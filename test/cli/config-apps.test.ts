@@ -368,14 +368,15 @@ test("Zed's older form is read, and its extension is named", async () => {
   assert.match(problems[0], /only the editor can start its extension/);
 });
 
-test('the host waits as long as the most patient entry asks, and says where that is longer than asked', async () => {
+test('an entry has the time that it asks for, if that is more, and no other entry does', async () => {
+  const limitsOf = ({ entries }) => entries.map(({ timeoutMs, startupMs }) => [timeoutMs, startupMs]);
   const slow = await load(codex('tool_timeout_sec = 600\nstartup_timeout_sec = 90.5'));
-  assert.deepEqual([slow.timeouts, slow.startupMs, slow.warnings], [{ timeoutMs: 600_000 }, 90_500, []]);
+  assert.deepEqual([slow.timeouts, limitsOf(slow)[0], slow.warnings], [{}, [600_000, 90_500], []]);
   const seconds = await load({ 'settings.json': { context_servers: TWO, context_server_timeout: 300 } });
-  assert.equal(seconds.timeouts.timeoutMs, 300_000);
+  assert.deepEqual(limitsOf(seconds), Array(2).fill([300_000, undefined]));
   const own = await load({ 'c.json': { ...withA({ timeout: 600_000 }), timeouts: { timeoutMs: 5 } } });
   assert.equal(own.timeouts.timeoutMs, 5);
-  assert.match(own.warnings[0], /"timeout" has no effect here\. Every call has 5 ms/);
+  assert.match(own.warnings[0], /"timeout" has no effect here\. Its calls have 5 ms/);
 });
 
 test('TOML loads however it was saved, and its faults have their line', async () => {

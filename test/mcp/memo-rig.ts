@@ -55,10 +55,10 @@ export async function recall(host, sessionId, set, options = {}) {
 }
 
 /** Starts a call that waits until `stop` is aborted. */
-export async function hanging(host, sessionId) {
+export async function hanging(host, sessionId, options = {}) {
   const [stop, started] = [new AbortController(), deferred()];
   const ended = failureOf(
-    host.call('hang', {}, { sessionId, signal: stop.signal, onProgress: started.resolve }),
+    host.call('hang', {}, { sessionId, signal: stop.signal, onProgress: started.resolve, ...options }),
   );
   await started.promise;
   return { stop, ended };

@@ -105,6 +105,21 @@ test('a call that waits for a connection has not run, whichever way it ends', as
   assert.deepEqual(runs.filter(Boolean), [4]);
 });
 
+test("a server's own timeoutMs stands between the call's and the host's", async (t) => {
+  const clock = new ManualClock();
+  const { host } = await webHost(
+    t,
+    { timeoutMs: 20 },
+    { timeoutMs: 10, scheduleTimeout: clock.scheduleTimeout },
+  );
+  await hanging(host);
+  await hanging(host, undefined, { timeoutMs: 30 });
+  assert.deepEqual(
+    clock.pending('execution').map(({ ms }) => ms),
+    [20, 30],
+  );
+});
+
 test("a call that waits for permission, or is denied, takes nobody's place", async (t) => {
   const [asked, verdict] = [deferred(), deferred()];
   const rules = [{ tool: 'hang', decision: 'ask' }];

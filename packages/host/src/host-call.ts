@@ -72,7 +72,7 @@ export class HostCall {
     this.invocationId = record.invocationId;
     this.registration = ref;
     this.signal = options.signal;
-    this.timeoutMs = options.timeoutMs ?? defaults.timeoutMs;
+    this.timeoutMs = options.timeoutMs ?? connection.ward?.timeoutMs ?? defaults.timeoutMs;
     this.resetTimeoutOnProgress = options.resetTimeoutOnProgress ?? defaults.resetTimeoutOnProgress;
     this.deadlineMs = options.deadlineMs ?? defaults.deadlineMs;
     this.options = options;

@@ -10,6 +10,8 @@ export interface Standing {
   readonly state: ProviderHealth['state'] | 'closed';
   readonly reason: string | undefined;
   readonly gate: Gate | undefined;
+  /** Stands in for the host's own, in calls to this provider. */
+  readonly timeoutMs: number | undefined;
 }
 
 /** One connected process of a provider, as its registrations and the calls routed to it know it. */

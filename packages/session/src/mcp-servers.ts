@@ -1,8 +1,13 @@
+import { resolve } from 'node:path';
 import type { McpServerEntry } from '#contract';
 import { clip, messageOf } from '#protocol';
 import type { Context } from './context.js';
 
 type Started = Promise<{ close(): Promise<void> } | undefined>;
+
+/** A program starts in its session's folder, or in one that is relative to that. */
+const inFolder = (server: McpServerEntry, cwd: string | undefined): McpServerEntry =>
+  'command' in server && cwd !== undefined ? { ...server, cwd: resolve(cwd, server.cwd ?? '.') } : server;
 
 /** The MCP servers that one session alone sees. They are not stored, since their settings hold secrets. */
 export class SessionMcpServers {
@@ -16,8 +21,7 @@ export class SessionMcpServers {
   /** A name that is already running is left alone. One that fails is an event, and the others still start. */
   async start(servers: Readonly<Record<string, McpServerEntry>>, cwd: string | undefined): Promise<void> {
     const starting = Object.entries(servers).map(([name, server]) => {
-      const started =
-        this.#started.get(name) ?? this.#start(name, 'command' in server ? { cwd, ...server } : server);
+      const started = this.#started.get(name) ?? this.#start(name, inFolder(server, cwd));
       this.#started.set(name, started);
       return started;
     });

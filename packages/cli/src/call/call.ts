@@ -67,8 +67,9 @@ function call(tool: string, args: object, flags: CallFlags, signal: AbortSignal)
   const tapOf = flags.trace
     ? (name: string) => traceOf(name, (line) => process.stderr.write(`${line}\n`))
     : undefined;
-  return withLocalHost({ ...target, verbose: flags.verbose, signal, tapOf }, ({ host }) =>
-    host.call(tool, args, { ...options, timeoutMs, cwd: process.cwd() }),
+  return withLocalHost(
+    { ...target, verbose: flags.verbose, signal, tapOf, hasOneSession: true },
+    ({ host }) => host.call(tool, args, { ...options, timeoutMs, cwd: process.cwd() }),
   );
 }
 

@@ -9,7 +9,7 @@ export async function withLocalHost<Result>(
     ...options
   }: { readonly config: string; readonly verbose?: boolean } & Pick<
     StartHostOptions,
-    'signal' | 'waitMs' | 'tapOf'
+    'signal' | 'waitMs' | 'tapOf' | 'hasOneSession'
   >,
   work: (started: StartedHost) => Promise<Result>,
 ): Promise<Result> {

@@ -1,7 +1,7 @@
 import { providerNameSchema } from '#protocol';
 import { type ConfigDocument, check, Flaw, membersOf } from './document.js';
 import { isSwitchedOff, type Reading, readEntry } from './entry.js';
-import type { Wish } from './patience.js';
+import { grant } from './patience.js';
 import type { Dialect } from './program.js';
 import type { Restriction } from './restriction.js';
 import type { Section } from './sections.js';
@@ -41,7 +41,6 @@ function standing(sections: readonly Section[]) {
 }
 
 interface Entries extends Pick<Config, 'entries' | 'problems' | 'warnings'> {
-  readonly wishes: readonly (Wish & { readonly where: string })[];
   /** How many are written down, whether or not they start. */
   readonly count: number;
 }
@@ -52,9 +51,9 @@ export async function readEntries(
   sections: readonly Section[],
   dialect: Dialect,
   restrictions: readonly Restriction[],
+  hostTimeoutMs: number | undefined,
 ): Promise<Entries> {
   const entries = new Map<string, Entry>();
-  const wishes: (Wish & { where: string })[] = [];
   const warnings: string[] = [];
   const problems = sections
     .filter(({ node }) => node.type !== 'object' && node.type !== 'null')
@@ -80,14 +79,20 @@ export async function readEntries(
       const name = check(providerNameSchema, plainName(key));
       const earlier = entries.get(name);
       if (earlier) problems.push(`${earlier.where}: a later entry has the same name. This one is left out.`);
-      entries.set(name, { ...restricted(reading, key, restrictions), name, where });
-      for (const wish of reading.wishes)
-        wishes.push({ ...wish, where: `${document.locate(value, [wish.key])}: ${label}` });
+      const { limits, unmet } = grant(reading.wishes, hostTimeoutMs);
+      entries.set(name, {
+        ...restricted(reading, key, restrictions),
+        ...(kind === 'mcp' && limits),
+        name,
+        where,
+      });
+      for (const { key, why } of unmet)
+        warnings.push(`${document.locate(value, [key])}: ${label}: "${key}" has no effect here. ${why}`);
       for (const path of reading.unused)
         warnings.push(`${document.locate(value, path)}: ${label}: "${path.join('.')}" has no effect here.`);
     } catch (error) {
       problems.push(`${document.describe(value, label, error)}. This entry is left out.`);
     }
   }
-  return { entries: [...entries.values()], problems, warnings, wishes, count: members.length };
+  return { entries: [...entries.values()], problems, warnings, count: members.length };
 }

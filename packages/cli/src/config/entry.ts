@@ -21,6 +21,7 @@ const termsSchema = z.object({
     'must be a whole number, 1 or more',
   ).nullish(),
   stateless: flag.nullish(),
+  keepSpare: flag.nullish(),
   hostPathAccess: z.enum(['none', 'cwd'], 'must be "none" or "cwd"').nullish(),
 });
 const entrySchema = z.object({
@@ -89,6 +90,7 @@ async function launchOf(
     trustAnnotations: written.trustAnnotations ?? false,
     maxConnections: written.maxConnections ?? undefined,
     stateless: written.stateless ?? undefined,
+    keepSpare: written.keepSpare ?? undefined,
     hostPathAccess: written.hostPathAccess ?? undefined,
   };
   if (type && !LOCAL_TYPES.test(type) && !REMOTE_TYPES.test(type))

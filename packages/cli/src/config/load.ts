@@ -9,7 +9,6 @@ import { type Around, contextOf } from './context.js';
 import { type ConfigDocument, check, hasAny, membersOf, nodesAt } from './document.js';
 import { readEntries } from './entries.js';
 import { openDocument } from './open.js';
-import { grant } from './patience.js';
 import { modelSchema, rulesSchema, timeoutsSchema } from './settings.js';
 import type { Config } from './types.js';
 import { expand, fromHome, type Variables } from './variables.js';
@@ -93,13 +92,13 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
 
   const rules = readSetting(document, 'rules', rulesSchema, variables) ?? [];
   const timeouts = readSetting(document, 'timeouts', timeoutsSchema, variables) ?? {};
-  const { entries, problems, warnings, wishes, count } = await readEntries(
+  const { entries, problems, warnings, count } = await readEntries(
     document,
     sections,
     dialect,
     restrictions(),
+    timeouts.timeoutMs,
   );
-  const { timeoutMs, startupMs, warnings: unkept } = grant(wishes, timeouts.timeoutMs);
   const why =
     count > 0
       ? 'every entry is switched off'
@@ -108,14 +107,9 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
   const config = {
     entries,
     rules,
-    timeouts: timeoutMs === undefined ? timeouts : { ...timeouts, timeoutMs },
-    startupMs,
+    timeouts,
     problems,
-    warnings: [
-      ...warnings,
-      ...unkept,
-      ...(isEmpty ? [`${path} is empty: ${why}, so there is nothing to start.`] : []),
-    ],
+    warnings: [...warnings, ...(isEmpty ? [`${path} is empty: ${why}, so there is nothing to start.`] : [])],
   };
   try {
     return hasModel ? { ...config, model: readSetting(document, 'model', modelSchema, variables) } : config;

@@ -1,5 +1,5 @@
-// Apps give each server its own time limits, and a host has one of each for all. It takes the longest,
-// so that nothing is cut off sooner than its app would.
+// An entry may ask for more time than the host gives, but not for less: apps disagree on whether `timeout` is in
+// seconds or milliseconds, and a wrong guess would cut every call short.
 import * as z from 'zod';
 import { DEFAULT_TIMEOUT_MS, defaultLimits } from '#protocol';
 import { numeral } from './settings.js';
@@ -37,29 +37,19 @@ export function wishesOf(written: z.output<typeof patienceSchema>, timeoutUnit =
   ];
 }
 
-/** The host's limits where the wishes raise them, and a warning for each limit on a call that is not kept as written. */
-export function grant(
-  wishes: readonly (Wish & { readonly where: string })[],
-  ownTimeoutMs: number | undefined,
-) {
-  const longest = (wanted: Wish['limit'], usual: number) => {
-    const most = wishes.reduce(
-      (most, { limit, ms }) => (limit === wanted ? Math.max(most, ms) : most),
-      usual,
-    );
+/** The limits that one entry raises, and why each wish about a call that is not met is not. */
+export function grant(wishes: readonly Wish[], hostTimeoutMs: number | undefined) {
+  const raised = (wanted: Wish['limit'], usual: number) => {
+    const most = Math.max(usual, ...wishes.filter(({ limit }) => limit === wanted).map(({ ms }) => ms));
     return most > usual ? most : undefined;
   };
-  const timeoutMs = ownTimeoutMs ?? longest('timeoutMs', DEFAULT_TIMEOUT_MS);
-  const actual = timeoutMs ?? DEFAULT_TIMEOUT_MS;
+  const timeoutMs = hostTimeoutMs === undefined ? raised('timeoutMs', DEFAULT_TIMEOUT_MS) : undefined;
+  const actual = timeoutMs ?? hostTimeoutMs ?? DEFAULT_TIMEOUT_MS;
   const told = actual === Infinity ? 'no time limit' : `${actual} ms`;
   return {
-    timeoutMs,
-    startupMs: longest('startupMs', defaultLimits.startupMs),
-    warnings: wishes
+    limits: { timeoutMs, startupMs: raised('startupMs', defaultLimits.startupMs) },
+    unmet: wishes
       .filter(({ limit, ms }) => limit === 'timeoutMs' && ms !== actual)
-      .map(
-        ({ where, key }) =>
-          `${where}: "${key}" has no effect here. Every call has ${told}; "timeouts" sets that.`,
-      ),
+      .map(({ key }) => ({ key, why: `Its calls have ${told}; "timeouts" sets that.` })),
   };
 }

@@ -22,6 +22,8 @@ export interface StartHostOptions {
   readonly signal: AbortSignal;
   /** How long to wait for the entries. A slower one joins later. Default: for as long as they take. */
   readonly waitMs?: number;
+  /** Whether it will have only one session, so that a spare process would never be used. */
+  readonly hasOneSession?: boolean;
   /** Gives the watcher of each entry of `providers`. */
   readonly tapOf?: (provider: string) => Tap;
 }
@@ -41,7 +43,11 @@ export function withoutTokens<Target extends Partial<Pick<Program, 'env'>>>(targ
   };
 }
 
-async function startEntry(host: Host, entry: Entry, tapOf: StartHostOptions['tapOf']): Promise<Joined> {
+async function startEntry(
+  host: Host,
+  entry: Entry,
+  { tapOf, hasOneSession }: StartHostOptions,
+): Promise<Joined> {
   const { name } = entry;
   if (entry.kind === 'provider') {
     const child = { name, ...withoutTokens(entry.target) };
@@ -49,7 +55,11 @@ async function startEntry(host: Host, entry: Entry, tapOf: StartHostOptions['tap
   }
   const { connectMcp } = await import('capbroker/mcp');
   const { kind, where, asksFirst, target, ...terms } = entry;
-  return connectMcp(host, { ...terms, ...('url' in target ? target : withoutTokens(target)) });
+  return connectMcp(host, {
+    ...terms,
+    ...(hasOneSession && { keepSpare: false }),
+    ...('url' in target ? target : withoutTokens(target)),
+  });
 }
 
 /** Asks where an entry's own app would. With nothing to ask there is no policy, so no call pays for one. */
@@ -64,18 +74,12 @@ function policyOf(entries: readonly Entry[]): Policy | undefined {
 }
 
 /** Makes a host and starts the config's entries side by side. Resolves when each has started or been named as failed. */
-export async function startHost({
-  config,
-  logger,
-  signal,
-  waitMs = Infinity,
-  tapOf,
-}: StartHostOptions): Promise<StartedHost> {
+export async function startHost(options: StartHostOptions): Promise<StartedHost> {
+  const { config, logger, signal, waitMs = Infinity, tapOf } = options;
   signal.throwIfAborted();
   const log = logTo(logger);
-  const { timeouts, rules, startupMs, entries } = config;
-  const limits = startupMs === undefined ? undefined : { startupMs };
-  const host = createHost({ ...timeouts, limits, logger, rules, policy: policyOf(entries) });
+  const { timeouts, rules, entries } = config;
+  const host = createHost({ ...timeouts, logger, rules, policy: policyOf(entries) });
   const problems = [...config.problems];
   for (const line of [...problems, ...config.warnings]) log('warn', line);
 
@@ -84,7 +88,7 @@ export async function startHost({
 
   const starting = new Set(entries);
   const start = async (entry: Entry) => {
-    await startEntry(host, entry, tapOf).catch((error) => {
+    await startEntry(host, entry, options).catch((error) => {
       if (error instanceof ConnectionError && error.code === 'closed') return;
       const problem = `${entry.where}: ${messageOf(error)}`;
       problems.push(problem);

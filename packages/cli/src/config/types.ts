@@ -22,7 +22,14 @@ export interface Remote {
 export interface Terms
   extends Pick<
     ConnectMcpOptions,
-    'trustAnnotations' | 'maxConnections' | 'stateless' | 'hostPathAccess' | 'filterTools'
+    | 'trustAnnotations'
+    | 'maxConnections'
+    | 'stateless'
+    | 'keepSpare'
+    | 'timeoutMs'
+    | 'startupMs'
+    | 'hostPathAccess'
+    | 'filterTools'
   > {
   /** Whether its app would ask a person before this tool runs. */
   readonly asksFirst?: (tool: string) => boolean;
@@ -55,8 +62,6 @@ export interface Config {
     HostOptions,
     'timeoutMs' | 'resetTimeoutOnProgress' | 'interactionTimeoutMs' | 'permissionTimeoutMs' | 'deadlineMs'
   >;
-  /** How long an entry may take to start, if one asks for longer than the host's default. */
-  readonly startupMs?: number;
   readonly model?: ModelEndpoint;
   /** What was left out because it is broken, each with its file, line and entry. */
   readonly problems: readonly string[];

@@ -40,15 +40,16 @@ async function run(flags: McpFlags, signal: AbortSignal, input?: TakeInput): Pro
   const { config, inspect: port, consentTimeout, verbose } = flags;
   const consentTimeoutMs = consentTimeout === undefined ? undefined : 1000 * consentTimeout;
   if (port === undefined)
-    return withLocalHost({ config, verbose, signal, waitMs: SERVER_WAIT_MS }, ({ host }) =>
-      serve({ host, consentTimeoutMs }, flags, signal, input),
+    return withLocalHost(
+      { config, verbose, signal, waitMs: SERVER_WAIT_MS, hasOneSession: input !== undefined },
+      ({ host }) => serve({ host, consentTimeoutMs }, flags, signal, input),
     );
   const [{ startServer }, { inspectorUrl }] = await Promise.all([
     import('../serve/start.js'),
     import('../serve/inspector.js'),
   ]);
   // Its token is never the MCP client's, which could otherwise approve its own calls there.
-  const server = await startServer({ config, port, verbose, retain: INSPECTED }, signal);
+  const server = await startServer({ config, port, verbose, retain: INSPECTED, hasOneSession: true }, signal);
   try {
     const { id: sessionId } = await SessionClient.createOrAttach({
       url: server.url,

@@ -22,6 +22,7 @@ export interface ServerFlags {
   readonly allowHost?: readonly string[];
   /** Lets a new session bring `mcpServers` of its own, and so lets any holder of the token start programs. */
   readonly allowMcpServers?: boolean;
+  readonly hasOneSession?: boolean;
   readonly verbose?: boolean;
 }
 
@@ -49,7 +50,13 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
   const config = flags.config === undefined ? NO_CONFIG : await loadConfig(flags.config);
   const turns = config.model && (await modelOptions(config.model));
   // The entries come first, so that a client that was waiting for the port finds the tools there.
-  const { host } = await startHost({ config, logger, signal, waitMs: SERVER_WAIT_MS });
+  const { host } = await startHost({
+    config,
+    logger,
+    signal,
+    waitMs: SERVER_WAIT_MS,
+    hasOneSession: flags.hasOneSession,
+  });
   let server: SessionServer | undefined;
   const close = async () => {
     // In this order the store records what a stop did to each call.

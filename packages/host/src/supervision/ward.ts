@@ -8,6 +8,7 @@ export interface WardTerms extends Scope {
   readonly name: string;
   readonly restart?: boolean;
   readonly gate?: Gate;
+  readonly timeoutMs?: number;
 }
 
 /** What a ward needs of the host around it. */
@@ -22,6 +23,7 @@ export class Ward implements Standing {
   readonly name: string;
   readonly sessionId: string | undefined;
   readonly gate: Gate | undefined;
+  readonly timeoutMs: number | undefined;
   state: Standing['state'] = 'starting';
   reason: string | undefined;
   /** Resolves when its last life has gone, and its name is free. Unset until it has started. */
@@ -30,12 +32,13 @@ export class Ward implements Standing {
   #registration: Registration | undefined;
 
   constructor(
-    { name, sessionId, restart = true, gate }: WardTerms,
+    { name, sessionId, restart = true, gate, timeoutMs }: WardTerms,
     private readonly around: WardSurroundings,
   ) {
     this.name = name;
     this.sessionId = sessionId;
     this.gate = gate;
+    this.timeoutMs = timeoutMs;
     this.#restarts = restart;
   }
 

@@ -66,9 +66,9 @@ class Bridge {
 }
 
 async function start(core: Core, options: ConnectMcpOptions, owner: OwnerContext): Promise<Joined> {
-  const { name, sessionId } = options;
+  const { name, sessionId, timeoutMs, startupMs = owner.limits.startupMs } = options;
   const log: Log = (level, message) => owner.log(level, `${name}: ${message}`);
-  const bridge = new Bridge(options, { ...owner, log });
+  const bridge = new Bridge(options, { ...owner, log, limits: { ...owner.limits, startupMs } });
   const begin = (birth: Birth) =>
     bridge.live(birth).catch((cause) => {
       birth.signal.throwIfAborted();
@@ -76,7 +76,7 @@ async function start(core: Core, options: ConnectMcpOptions, owner: OwnerContext
       throw new ConnectionError('start_failed', `MCP server "${name}" did not start: ${why}`, { cause });
     });
   try {
-    const charge = { name, sessionId, credential: `app:${randomId(16)}`, gate: bridge.gate };
+    const charge = { name, sessionId, credential: `app:${randomId(16)}`, gate: bridge.gate, timeoutMs };
     const kept = await core.keep(charge, begin, owner.signal);
     return { name, close: () => kept.close().then(() => bridge.close()) };
   } catch (error) {

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { describeIssues, providerNameSchema } from '#protocol';
 import { type Command, checkCommand } from '#transport';
+import { NO_TIMEOUT } from '../sdk.js';
 import { type Remote, remoteSchema } from './remote.js';
 
 /** Which MCP server to publish, and on what terms. */
@@ -25,6 +26,10 @@ export type ConnectMcpOptions = (Command | Remote) & {
   readonly keepSpare?: boolean;
   /** With `'cwd'`, the server is given the caller's working directory as its one root. Default: `'none'`. */
   readonly hostPathAccess?: 'none' | 'cwd';
+  /** Stands in for the host's `timeoutMs`, in calls to this server that give none of their own. */
+  readonly timeoutMs?: number;
+  /** Stands in for the host's `limits.startupMs`. */
+  readonly startupMs?: number;
   /** Chooses the tools to publish, by the server's own names. The others cannot be called. Default: all. */
   readonly filterTools?: (name: string) => boolean;
 };
@@ -37,6 +42,8 @@ const schema = z
     ...remoteSchema.shape,
     maxConnections: z.int().positive().optional(),
     keepSpare: z.boolean().optional(),
+    timeoutMs: z.number().nonnegative().or(z.literal(Infinity)).optional(),
+    startupMs: z.int().positive().max(NO_TIMEOUT).optional(),
     stateless: z.boolean().optional(),
     hostPathAccess: z.enum(['none', 'cwd']).optional(),
     filterTools: z.custom((value) => typeof value === 'function', 'must be a function').optional(),

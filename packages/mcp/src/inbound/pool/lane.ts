@@ -5,10 +5,24 @@ import { type Loss, Watch } from '../liveness.js';
 import type { Roots } from '../roots.js';
 import type { Switchboard } from '../switchboard.js';
 import type { Place } from './placement.js';
-import type { Claim } from './queue.js';
 
 /** Time for the other calls of a lost lane to hear their own refusals, which prove that they did not run. */
 const GRACE_MS = 2_000;
+
+/** Who a call is made for. */
+export interface Rider {
+  readonly sessionId?: string | undefined;
+  readonly cwd?: string | undefined;
+}
+
+/** One call's hold on a lane, or its wait for one. */
+export interface Claim extends Rider {
+  /** Grows with each claim. */
+  readonly order: number;
+  lane: Lane | undefined;
+  /** Set while it waits. */
+  waiter?: { resolve(lane: Lane): void; reject(error: unknown): void };
+}
 
 /** What was set up on a client before it connected. */
 export interface Fittings {

@@ -3,10 +3,10 @@ import { messageOf, NotBegunError } from '#protocol';
 import { type ConnectMcpOptions, isRemote } from '../options.js';
 import { SignInRequired } from '../sign-in-required.js';
 import { Growth } from './growth.js';
-import type { Lane } from './lane.js';
+import type { Claim, Lane, Rider } from './lane.js';
 import type { OpenLane } from './open-lane.js';
 import { isUsedBy, laneFor, longestIdle, type Sharing } from './placement.js';
-import { type Claim, Queue, type Rider } from './queue.js';
+import { Queue } from './queue.js';
 
 /** How long a stateless server's extra connection is kept unused. */
 const LINGER_MS = 60_000;

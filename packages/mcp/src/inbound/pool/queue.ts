@@ -1,19 +1,4 @@
-import type { Lane } from './lane.js';
-
-/** Who a call is made for. */
-export interface Rider {
-  readonly sessionId?: string | undefined;
-  readonly cwd?: string | undefined;
-}
-
-/** One call's hold on a lane, or its wait for one. */
-export interface Claim extends Rider {
-  /** Grows with each claim. */
-  readonly order: number;
-  lane: Lane | undefined;
-  /** Set while it waits. */
-  waiter?: { resolve(lane: Lane): void; reject(error: unknown): void };
-}
+import type { Claim } from './lane.js';
 
 /** The claims that wait, session by session, in the order in which the sessions came. */
 export class Queue {

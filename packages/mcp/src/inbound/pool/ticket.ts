@@ -1,7 +1,6 @@
 import { NotBegunError } from '#protocol';
-import type { Lane } from './lane.js';
+import type { Claim, Lane, Rider } from './lane.js';
 import type { Pool } from './pool.js';
-import type { Claim, Rider } from './queue.js';
 
 /** One call's way onto a lane that is ready for it. */
 export class Ticket {
