@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { connectMcp } from 'capbroker/mcp';
 import { deferred, failureOf } from '../rig.js';
-import { memoOverHttp, recall } from './memo-rig.js';
+import { hanging, memoOverHttp, recall } from './memo-rig.js';
 import { hostFor } from './rig.js';
 
 async function counted(t) {
@@ -84,6 +84,17 @@ test("a refusal of a form's answer does not make the call one that never ran", a
   await refused.promise;
   stop.abort();
   assert.equal(await call, 'outcome_unknown maybe');
+});
+
+test('a cancelled call leaves no stream open, and its server is told', async (t) => {
+  const { host, web } = await counted(t);
+  const [closed, told] = [deferred(), deferred()];
+  web.intercept = ({ method }, response) => {
+    if (method === 'tools/call') response.on('close', closed.resolve);
+    if (method === 'notifications/cancelled') told.resolve();
+  };
+  (await hanging(host)).stop.abort();
+  await Promise.all([closed.promise, told.promise]);
 });
 
 test('a 2026 call whose second round is refused may have run', async (t) => {

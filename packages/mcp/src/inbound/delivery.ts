@@ -10,6 +10,7 @@ const REFUSALS = new Set([
 ]);
 const BEFORE_SENDING =
   /^(UND_ERR_CONNECT_TIMEOUT|ERR_TLS_CERT_ALTNAME_INVALID|ERR_SSL_WRONG_VERSION_NUMBER)$|^(CERT_|UNABLE_TO_)|SELF_SIGNED_CERT/;
+const NO_TUNNEL = /^Proxy response \(\d+\) !== 200 when HTTP Tunneling/;
 
 /** Whether `fetch` failed before it had a connection to write to. */
 function isUnconnected(error: unknown): boolean {
@@ -21,6 +22,7 @@ function isUnconnected(error: unknown): boolean {
     syscall === 'connect' ||
     syscall === 'getaddrinfo' ||
     BEFORE_SENDING.test(code) ||
+    NO_TUNNEL.test(error.message) ||
     isUnconnected(error.cause)
   );
 }
@@ -59,6 +61,8 @@ export class Delivery {
 interface Owner {
   readonly ctx: ToolContext;
   readonly delivery: Delivery;
+  /** Aborts when the reply is no longer wanted. A server need not end the stream of a cancelled request. */
+  readonly signal: AbortSignal;
   onStreamEnd(): void;
 }
 

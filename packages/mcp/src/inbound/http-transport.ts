@@ -36,7 +36,11 @@ export class HttpTransport extends StreamableHTTPClientTransport {
     if (!isJSONRPCRequest(message) || options?.onRequestStreamEnd) return super.send(message, options);
     const owner = CARRY_A_CALL.includes(message.method) && requestOwner.getStore();
     if (owner)
-      return super.send(message, { ...options, onRequestStreamEnd: () => setImmediate(owner.onStreamEnd) });
+      return super.send(message, {
+        ...options,
+        requestSignal: options?.requestSignal ?? owner.signal,
+        onRequestStreamEnd: () => setImmediate(owner.onStreamEnd),
+      });
     // The SDK fails a request whose sending fails, unless it has had its reply.
     return new Promise((_resolve, reject) => {
       const fail = () => reject(new Error(`its reply to ${message.method} ended with no answer in it`));

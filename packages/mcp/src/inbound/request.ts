@@ -24,7 +24,9 @@ function attempt<Reply>(
   const sendIt = () => send({ signal: stop.signal, timeout: NO_TIMEOUT });
   // Only where it is needed: once used, async context slows every promise in the process.
   return (
-    lane.connection.overHttp ? requestOwner.run({ ctx, delivery, onStreamEnd }, sendIt) : sendIt()
+    lane.connection.overHttp
+      ? requestOwner.run({ ctx, delivery, signal: stop.signal, onStreamEnd }, sendIt)
+      : sendIt()
   ).finally(() => {
     settled = true;
     unwatch();
