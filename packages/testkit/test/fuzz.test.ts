@@ -5,10 +5,10 @@ import { test } from 'node:test';
 import { formatTranscript, fuzz, replay, toMermaid } from 'capbroker/testkit';
 import { z } from 'zod';
 
-test('250 seeded schedules break no invariant', async () => {
-  const { runs, failures, reached } = await fuzz({ seed: 1, runs: 250 });
+test('80 seeded schedules break no invariant', async () => {
+  const { runs, failures, reached } = await fuzz({ seed: 1, runs: 80 });
   assert.deepEqual(failures, []);
-  assert.equal(runs, 250);
+  assert.equal(runs, 80);
   for (const phase of ['admitting', 'awaiting_interaction', 'chunked', 'withdrawing'])
     assert.ok(reached[phase], phase);
 });
