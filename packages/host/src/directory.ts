@@ -181,9 +181,7 @@ export class Directory {
     if (refusal) return { code: 'unknown_tool', detail: refusal };
     const known = shelves.reduce((sum, { tools }) => sum + tools.size, 0);
     const hint =
-      known > 0
-        ? `the tools are ${listSome(toolsOn(shelves), known)}`
-        : 'no provider has published any; see host.waitForTool';
+      known > 0 ? `the tools are ${listSome(toolsOn(shelves), known)}` : 'no provider has published any';
     return { code: 'unknown_tool', detail: `there is no such tool; ${hint}` };
   }
 

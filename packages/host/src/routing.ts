@@ -166,7 +166,7 @@ export class Router {
     if (ward?.state === 'starting')
       return {
         code: 'unknown_tool',
-        detail: `provider ${ward.name} is still starting; see host.waitForTool`,
+        detail: `provider ${ward.name} is still starting`,
       };
     return ward?.state === 'failed'
       ? { code: 'unknown_tool', detail: lossOf(ward).detail }

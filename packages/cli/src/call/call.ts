@@ -38,9 +38,16 @@ function parseArgs(json: string): object {
 function surfaceOf({ yes, config }: CallFlags): Surface {
   // A host that ends with this command could not keep a longer grant.
   const ask = terminalPermissions({ scopes: config === undefined ? undefined : ['once'] });
+  const askOrAdvise: typeof ask = async (request, options) => {
+    const answer = await ask(request, options);
+    const isUnattended = answer.by === 'nobody' && !options?.signal?.aborted;
+    return isUnattended ? { ...answer, reason: `${answer.reason}; pass --yes to allow it` } : answer;
+  };
   return {
     onInteraction: terminalForms(),
-    onPermission: yes ? async () => ({ decision: 'allow', approver: '--yes', surface: 'terminal' }) : ask,
+    onPermission: yes
+      ? async () => ({ decision: 'allow', approver: '--yes', surface: 'terminal' })
+      : askOrAdvise,
     onProgress(progress) {
       // Raw mode means that a form is on the screen.
       if (!process.stdin.isRaw) process.stderr.write(`${progressText(progress)}\n`);
