@@ -145,6 +145,26 @@ test('a session that ends gives up its connection, and its id starts afresh', as
   assert.deepEqual([next.value, next.restarted, host.health()[0].state], [null, false, 'up']);
 });
 
+test('a session that ends while its call waits, or whose call gives up, leaves no connection', async (t) => {
+  const clock = new ManualClock();
+  const { host, web } = await webHost(t, { keepSpare: false }, { scheduleTimeout: clock.scheduleTimeout });
+  await recall(host, 'a');
+  const whileStarting = (act) => {
+    web.intercept = ({ method }) => void (method === 'initialize' && act());
+  };
+  whileStarting(() => host.endSession('b'));
+  await recall(host, 'b');
+  await web.until(() => web.sessions.size === 1);
+
+  const stop = new AbortController();
+  whileStarting(() => stop.abort());
+  await failureOf(recall(host, 'c', 1, { signal: stop.signal }));
+  while (clock.pending('idle').length === 0) await new Promise(setImmediate);
+  clock.fire('idle');
+  await web.until(() => !web.sessions.has('m3'));
+  assert.deepEqual([...web.sessions.keys()], ['m1']);
+});
+
 test('behind the gateway each client keeps its state, and a 2025 one gives it up as it leaves', async (t) => {
   const { host, web } = await webHost(t);
   const { url, token } = await serveMcp({ host });
@@ -194,6 +214,15 @@ test('a stateless server gets another connection only while it is busy, and give
   assert.deepEqual([connection, restarted], ['m2', false]);
   clock.fire('idle');
   await web.until(() => web.sessions.size === 1);
+});
+
+test('a connection whose call was cut off is not given to another session, since that call may yet ask', async (t) => {
+  const { host, web } = await webHost(t, { stateless: true });
+  web.intercept = ({ method }, response) => method === 'tools/call' && response.destroy();
+  assert.equal((await failureOf(recall(host, 'a'))).ran, 'maybe');
+  web.intercept = undefined;
+  assert.equal((await recall(host, 'b')).connection, 'm2');
+  assert.equal((await recall(host, 'a')).connection, 'm1');
 });
 
 test('a program that cannot run twice serves each session afresh, and the log names the remedy', async (t) => {

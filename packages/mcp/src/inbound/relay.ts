@@ -100,6 +100,7 @@ export async function relay(
 ): Promise<CallToolResult> {
   const { switchboard } = lane.fittings;
   const progressToken = switchboard.add(call);
+  let wasCut = false;
   try {
     const params = {
       name: tool.name,
@@ -111,8 +112,9 @@ export async function relay(
     if (error instanceof UrlElicitationRequiredError) return await showRequiredSteps(call, error);
     if (!call.mayHaveBegun)
       throw error instanceof NotBegunError ? error : new NotBegunError(messageOf(error), { cause: error });
-    throw isReply(error) || call.ctx.signal.aborted ? error : await lossOf(error, lane);
+    wasCut = !isReply(error);
+    throw !wasCut || call.ctx.signal.aborted ? error : await lossOf(error, lane);
   } finally {
-    switchboard.remove(progressToken);
+    switchboard.remove(progressToken, wasCut);
   }
 }

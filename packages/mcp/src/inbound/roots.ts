@@ -12,13 +12,16 @@ export const rootsOf = (cwd: string | undefined): ListRootsResult => ({
   roots: cwd === undefined ? [] : [{ uri: pathToFileURL(cwd).href, name: basename(cwd) }],
 });
 
-/** The one root of a connection to a 2025 server. A 2026 server asks within each call instead. */
+/**
+ * The one root of a connection to a 2025 server. Once given, it never changes: a server may keep the old one when it
+ * cannot use the new, and its running calls would move too. A 2026 server asks within each call instead.
+ */
 export class Roots {
   /** Whether the server reads its roots ahead of calls, as opposed to when one needs them. */
   #readsAhead = false;
   #onAsked = () => {};
-  /** Set until the server can be taken to have the latest root. Resolves false if it never asked for that. */
-  #moving: Promise<boolean> | undefined;
+  /** Set until the server can be taken to have its root. If it never asked for that, this resolves false and stays. */
+  settling: Promise<boolean> | undefined;
   #isSettled = false;
 
   constructor(
@@ -36,21 +39,17 @@ export class Roots {
     });
   }
 
-  /** Undefined if a call in that folder can be sent at once. */
-  moveTo(cwd: string | undefined): Promise<boolean> | undefined {
-    if (!this.isGiven || this.client.getProtocolEra() === 'modern') return undefined;
-    if (cwd === this.cwd && (this.#isSettled || cwd === undefined)) return this.#moving;
-    const hasChanged = cwd !== this.cwd;
+  /** Readies the server for calls in this folder. It must have been started in that one, or in none. */
+  settle(cwd: string | undefined): void {
+    if (this.#isSettled || cwd === undefined || this.client.getProtocolEra() === 'modern') return;
+    const isNews = this.cwd === undefined;
     this.cwd = cwd;
     this.#isSettled = true;
-    const moving = Promise.resolve(this.#moving).then(async () => {
-      const hasMoved = !hasChanged || (await this.#announce());
-      if (hasMoved && this.#readsAhead) await this.#awaitTakeUp();
-      if (this.#moving === moving) this.#moving = undefined;
-      return hasMoved;
+    this.settling = Promise.resolve(!isNews || this.#announce()).then(async (wasAsked) => {
+      if (wasAsked && this.#readsAhead) await this.#awaitTakeUp();
+      if (wasAsked) this.settling = undefined;
+      return wasAsked;
     });
-    this.#moving = moving;
-    return moving;
   }
 
   async #announce(): Promise<boolean> {

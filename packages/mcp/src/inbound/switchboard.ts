@@ -21,7 +21,7 @@ export class Switchboard {
   /** By progress token. */
   readonly #calls = new Map<number, RelayedCall>();
   readonly #askers = new Set<string>();
-  /** The latest two sessions to cancel a call. The server may be working on that still, and may yet ask. */
+  /** The latest two sessions to cancel or lose a call. The server may be working on that still, and may yet ask. */
   #cancelled: { sessionId: string | undefined; until: number }[] = [];
   #count = 0;
 
@@ -52,10 +52,11 @@ export class Switchboard {
     return this.#count;
   }
 
-  remove(token: number): void {
+  /** `wasCut` says that its reply never came, so the server may still be at work on it. */
+  remove(token: number, wasCut: boolean): void {
     const { sessionId, signal } = this.#calls.get(token)?.ctx ?? {};
     this.#calls.delete(token);
-    if (!signal?.aborted) return;
+    if (!wasCut && !signal?.aborted) return;
     const other = this.#cancelled.findLast((one) => one.sessionId !== sessionId) ?? [];
     this.#cancelled = [other, { sessionId, until: this.now() + CANCELLED_MS }].flat();
   }

@@ -8,13 +8,15 @@ import { Ticket } from './ticket.js';
 
 /** How many sessions' last lanes are remembered. */
 const MOST_REMEMBERED = 100_000;
+/** How many folders' last lanes, in each session. */
+const MOST_FOLDERS = 256;
 
-const keyOf = (sessionId: string | undefined) => (sessionId === undefined ? '' : `s${sessionId}`);
+const keyOf = (name: string | undefined) => (name === undefined ? '' : `=${name}`);
 
 /** Gets each call a lane before it is admitted, and hands that lane to its tool afterwards. */
 export class Boarding implements Gate {
   readonly #tickets = new Map<string, Ticket>();
-  readonly #lastLanes = new RecentMap<number>(MOST_REMEMBERED);
+  readonly #lastLanes = new RecentMap<RecentMap<number>>(MOST_REMEMBERED);
 
   constructor(
     private readonly pool: Pool,
@@ -54,15 +56,23 @@ export class Boarding implements Gate {
 
   /** A call that fails may leave state too, and has no result to tell of a restart. */
   noteUse(sessionId: string | undefined, lane: Lane): void {
-    const key = keyOf(sessionId);
-    if (this.pool.keepsState) this.#lastLanes.set(key, this.#lastLanes.take(key) ?? lane.id);
+    if (!this.pool.keepsState) return;
+    const [lanes, folder] = [this.#lanesOf(sessionId), keyOf(lane.cwd)];
+    lanes.set(folder, lanes.take(folder) ?? lane.id);
   }
 
   /** Whether this result, from this lane, is the session's first since it lost its server's state. */
   isFirstSinceRestart(sessionId: string | undefined, lane: Lane): boolean {
     if (!this.pool.keepsState) return false;
-    const last = this.#lastLanes.take(keyOf(sessionId));
-    this.#lastLanes.set(keyOf(sessionId), lane.id);
+    const [lanes, folder] = [this.#lanesOf(sessionId), keyOf(lane.cwd)];
+    const last = lanes.take(folder);
+    lanes.set(folder, lane.id);
     return last !== undefined && last !== lane.id;
+  }
+
+  #lanesOf(sessionId: string | undefined): RecentMap<number> {
+    const lanes = this.#lastLanes.take(keyOf(sessionId)) ?? new RecentMap(MOST_FOLDERS);
+    this.#lastLanes.set(keyOf(sessionId), lanes);
+    return lanes;
   }
 }

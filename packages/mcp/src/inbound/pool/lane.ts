@@ -17,6 +17,9 @@ export interface Rider {
 
 /** One call's hold on a lane, or its wait for one. */
 export interface Claim extends Rider {
+  readonly rider: Rider;
+  /** The same for claims that may hold one lane together: those of one session and, where it is told, one folder. */
+  readonly party: string;
   /** Grows with each claim. */
   readonly order: number;
   lane: Lane | undefined;
@@ -78,6 +81,15 @@ export class Lane implements Place {
     return this.claims.size > 0;
   }
 
+  get cwd(): string | undefined {
+    return this.fittings.roots.cwd;
+  }
+
+  /** Whether it is out of service, but still working on calls. */
+  get isDraining(): boolean {
+    return this.isOut && this.isBusy && !this.loss && !this.#hasEnded;
+  }
+
   isClearFor(sessionId: string | undefined): boolean {
     return this.fittings.switchboard.isClearFor(sessionId);
   }
@@ -87,6 +99,7 @@ export class Lane implements Place {
     this.claims.add(claim);
     this.user = { sessionId: claim.sessionId };
     claim.lane = this;
+    this.fittings.roots.settle(claim.cwd);
   }
 
   remove(claim: Claim): void {

@@ -12,6 +12,8 @@ export interface Sharing {
 export interface Place {
   /** The session that it was last given to. Undefined while it is fresh. */
   readonly user: { readonly sessionId: string | undefined } | undefined;
+  /** The folder that its server has been told of. */
+  readonly cwd: string | undefined;
   readonly isBusy: boolean;
   /** Grows with each use of any lane. */
   readonly lastUsed: number;
@@ -28,6 +30,10 @@ export function sharingOf(options: ConnectMcpOptions, isModern: boolean): Sharin
 
 export const isUsedBy = ({ user }: Place, sessionId: string | undefined): boolean =>
   user !== undefined && user.sessionId === sessionId;
+
+/** A lane keeps its folder for life. One that is fresh and has none can take any, if its server will hear of it. */
+export const servesFolder = (lane: Place, cwd: string | undefined, hasFixedRoots: boolean): boolean =>
+  lane.cwd === cwd || (lane.cwd === undefined && !lane.user && !hasFixedRoots);
 
 /** Undefined if the session must wait. `mayGrow` says that another lane is on its way, or could be. */
 export function laneFor<Lane extends Place>(

@@ -5,12 +5,12 @@ import { SignInRequired } from '../sign-in-required.js';
 import { Growth } from './growth.js';
 import type { Claim, Lane, Rider } from './lane.js';
 import type { OpenLane } from './open-lane.js';
-import { isUsedBy, laneFor, longestIdle, type Sharing } from './placement.js';
+import { isUsedBy, laneFor, longestIdle, type Sharing, servesFolder } from './placement.js';
 import { Queue } from './queue.js';
 
-/** How long a stateless server's extra connection is kept unused. */
+/** How long an extra connection, which holds no session's state, is kept unused. */
 const LINGER_MS = 60_000;
-/** Stands for the session of a lane that is started for whoever comes next. */
+/** Stands for the party of a lane that is started for whoever comes next. */
 const SPARE = Symbol('spare');
 
 const lost = (why: string) => new NotBegunError(why, { code: 'capability_lost' });
@@ -23,7 +23,9 @@ export class Pool {
   readonly #queue = new Queue();
   /** All that have started and not yet ended. One that is on its way out may still hold a lock or a port. */
   readonly #lanes = new Set<Lane>();
-  readonly #starting = new Set<string | undefined | typeof SPARE>();
+  readonly #starting = new Set<string | typeof SPARE>();
+  /** The calls whose session has ended. Whatever lane they come to use ends with them. */
+  readonly #orphans = new WeakSet<Rider>();
   readonly #work = new Set<Promise<unknown>>();
   readonly #closing = new AbortController();
   readonly #growth: Growth;
@@ -67,8 +69,11 @@ export class Pool {
   }
 
   /** Gives the claim a lane at once if it can. Otherwise it waits in line, and `ready` says how that ends. */
-  claim({ sessionId, cwd }: Rider): { claim: Claim; ready: Lane | Promise<Lane> } {
-    const claim: Claim = { sessionId, cwd, order: ++this.#count, lane: undefined };
+  claim(rider: Rider): { claim: Claim; ready: Lane | Promise<Lane> } {
+    const { sessionId } = rider;
+    const cwd = this.options.hostPathAccess === 'cwd' ? rider.cwd : undefined;
+    const party = JSON.stringify([sessionId, cwd]);
+    const claim: Claim = { rider, sessionId, cwd, party, order: ++this.#count, lane: undefined };
     const lane = this.#laneFor(claim, this.#inService());
     if (lane && this.#maySkipTheLine(claim, lane)) {
       this.#seat(claim, lane);
@@ -92,7 +97,8 @@ export class Pool {
     }
     lane.remove(claim);
     lane.lastUsed = ++this.#count;
-    if (this.#queue.sessions > 0) this.#arrange();
+    if (this.#orphans.has(claim.rider) && lane.isInService) lane.takeOut();
+    if (!this.#queue.isEmpty) this.#arrange();
     this.#lingerIfExtra(lane);
   }
 
@@ -104,7 +110,10 @@ export class Pool {
 
   endSession(sessionId: string): void {
     if (this.#sharing.mode !== 'own') return;
-    for (const lane of this.#inService()) if (isUsedBy(lane, sessionId)) this.#retire(lane);
+    const own = this.#inService().filter((lane) => isUsedBy(lane, sessionId));
+    for (const claim of [...this.#queue.all(), ...own.flatMap(({ claims }) => [...claims])])
+      if (claim.sessionId === sessionId) this.#orphans.add(claim.rider);
+    for (const lane of own) this.#retire(lane);
   }
 
   /** Resolves when no connection is left, started or starting. */
@@ -129,9 +138,8 @@ export class Pool {
   }
 
   #laneFor({ sessionId, cwd }: Claim, lanes: readonly Lane[]): Lane | undefined {
-    const fit = this.#growth.hasFixedRoots
-      ? lanes.filter(({ fittings }) => fittings.roots.cwd === cwd)
-      : lanes;
+    const { hasFixedRoots } = this.#growth;
+    const fit = lanes.filter((lane) => lane.isModern || servesFolder(lane, cwd, hasFixedRoots));
     return laneFor(sessionId, fit, this.#sharing, this.#starting.size > 0 || this.#room() > 0);
   }
 
@@ -164,28 +172,28 @@ export class Pool {
     for (const first of queue) {
       const lane = this.#laneFor(first, lanes);
       if (!lane) break;
-      for (const claim of queue.take(first.sessionId)) this.#seat(claim, lane);
+      for (const claim of queue.take(first.party)) this.#seat(claim, lane);
     }
     this.#provideFor(lanes);
     const wantsSpare = this.#growth.wantsSpare && lanes.every(({ user }) => user);
     // With none at all, nobody would hear of a change to its tools.
     const isBare = this.#lanes.size + this.#starting.size === 0 && !this.#isSignedOut;
-    if (this.#room() <= 0 || queue.sessions > 0) return;
+    if (this.#room() <= 0 || !queue.isEmpty) return;
     if ((wantsSpare || isBare) && !this.#starting.has(SPARE)) this.#start(undefined);
     this.#growth.wantsSpare = false;
   }
 
   #provideFor(lanes: readonly Lane[]): void {
-    // A spare that is starting, and the room that a lane is about to leave, each do for one session.
+    // A spare that is starting, and the room that a lane is about to leave, each do for one party.
     let coming = Number(this.#starting.has(SPARE));
     let leaving = [...this.#lanes].filter(
       (lane) => !lane.isInService && (!lane.isBusy || !lane.isOut),
     ).length;
     for (const claim of this.#queue) {
-      if (this.#starting.has(claim.sessionId) || coming-- > 0) continue;
+      if (this.#starting.has(claim.party) || coming-- > 0) continue;
       if (this.#room() > 0) this.#start(claim);
       else if (leaving-- <= 0) {
-        const mayEvict = this.#sharing.mode === 'own' || this.#growth.hasFixedRoots;
+        const mayEvict = this.#sharing.mode === 'own' || this.options.hostPathAccess === 'cwd';
         const idle = mayEvict && longestIdle(lanes.filter(({ isOut }) => !isOut));
         if (!idle) return;
         idle.takeOut();
@@ -194,14 +202,13 @@ export class Pool {
   }
 
   #start(claim: Claim | undefined): void {
-    const key = claim ? claim.sessionId : SPARE;
+    const key = claim?.party ?? SPARE;
     const knownToBeOld = this.#inService().some(({ isModern }) => !isModern);
     const opened = (lane: Lane) => {
       this.#adopt(lane);
-      // It was started in that session's folder.
-      if (claim && lane.isInService)
-        for (const one of this.#queue.take(claim.sessionId)) this.#seat(one, lane);
-      this.#lingerIfExtra(lane);
+      // It was started in that party's folder.
+      if (claim && lane.isInService) for (const one of this.#queue.take(claim.party)) this.#seat(one, lane);
+      if (claim || this.#sharing.mode !== 'own') this.#lingerIfExtra(lane);
     };
     this.#starting.add(key);
     const settle =
@@ -247,14 +254,14 @@ export class Pool {
     const alive = this.#inService().length;
     if (alive + this.#starting.size === 0) {
       this.#queue.refuseAll(lost(`its MCP server did not start: ${why}`));
-      this.#lose(why);
+      if (!this.#isDraining()) this.#lose(why);
       return;
     }
     const unit = isRemote(this.options) ? 'MCP session' : 'process';
     const problem = `one more ${unit} did not start: ${why}\nIf the server can have only one, set maxConnections: 1, and all sessions will share it.`;
     this.context.log('warn', problem);
     const canWait = this.#growth.onFailed(alive, claim !== undefined);
-    if (claim && !canWait) this.#queue.refuse(claim.sessionId, lost(problem));
+    if (claim && !canWait) this.#queue.refuse(claim.party, lost(problem));
   }
 
   /** Takes a lane out of service on purpose. */
@@ -266,8 +273,13 @@ export class Pool {
   #onGone(lane: Lane, how: string): void {
     lane.takeOut();
     this.context.log('warn', how);
-    if (this.#inService().length + this.#starting.size === 0) this.#lose(how);
+    if (this.#inService().length + this.#starting.size === 0 && !this.#isDraining()) this.#lose(how);
     else this.#arrange();
+  }
+
+  /** A life cannot end under a running call, and to wait for that would keep the server down for everyone. */
+  #isDraining(): boolean {
+    return [...this.#lanes].some(({ isDraining }) => isDraining);
   }
 
   #lose(how: string): void {
@@ -283,7 +295,8 @@ export class Pool {
 
   #lingerIfExtra(lane: Lane): void {
     const isExtra = () => this.#inService().length > 1;
-    if (this.#sharing.mode !== 'own' && lane.isInService && !lane.isBusy && isExtra())
+    const holdsState = this.#sharing.mode === 'own' && lane.user;
+    if (!holdsState && lane.isInService && !lane.isBusy && isExtra())
       lane.whenIdleFor(LINGER_MS, () => isExtra() && this.#retire(lane));
   }
 

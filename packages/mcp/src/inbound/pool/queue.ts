@@ -1,11 +1,11 @@
 import type { Claim } from './lane.js';
 
-/** The claims that wait, session by session, in the order in which the sessions came. */
+/** The claims that wait, party by party, in the order in which the parties came. */
 export class Queue {
-  readonly #bySession = new Map<string | undefined, Set<Claim>>();
+  readonly #byParty = new Map<string, Set<Claim>>();
 
-  get sessions(): number {
-    return this.#bySession.size;
+  get isEmpty(): boolean {
+    return this.#byParty.size === 0;
   }
 
   get first(): Claim | undefined {
@@ -13,35 +13,35 @@ export class Queue {
     return first;
   }
 
-  /** The first claim of each session. */
+  /** The first claim of each party. */
   *[Symbol.iterator](): Generator<Claim> {
-    for (const [first] of this.#bySession.values()) if (first) yield first;
+    for (const [first] of this.#byParty.values()) if (first) yield first;
   }
 
-  has(sessionId: string | undefined): boolean {
-    return this.#bySession.has(sessionId);
+  all(): Claim[] {
+    return [...this.#byParty.values()].flatMap((claims) => [...claims]);
   }
 
   add(claim: Claim): void {
-    this.#bySession.set(claim.sessionId, (this.#bySession.get(claim.sessionId) ?? new Set()).add(claim));
+    this.#byParty.set(claim.party, (this.#byParty.get(claim.party) ?? new Set()).add(claim));
   }
 
   remove(claim: Claim): void {
-    const claims = this.#bySession.get(claim.sessionId);
-    if (claims?.delete(claim) && claims.size === 0) this.#bySession.delete(claim.sessionId);
+    const claims = this.#byParty.get(claim.party);
+    if (claims?.delete(claim) && claims.size === 0) this.#byParty.delete(claim.party);
   }
 
-  take(sessionId: string | undefined): Iterable<Claim> {
-    const claims = this.#bySession.get(sessionId) ?? [];
-    this.#bySession.delete(sessionId);
+  take(party: string): Iterable<Claim> {
+    const claims = this.#byParty.get(party) ?? [];
+    this.#byParty.delete(party);
     return claims;
   }
 
-  refuse(sessionId: string | undefined, error: unknown): void {
-    for (const { waiter } of this.take(sessionId)) waiter?.reject(error);
+  refuse(party: string, error: unknown): void {
+    for (const { waiter } of this.take(party)) waiter?.reject(error);
   }
 
   refuseAll(error: unknown): void {
-    for (const sessionId of this.#bySession.keys()) this.refuse(sessionId, error);
+    for (const party of this.#byParty.keys()) this.refuse(party, error);
   }
 }

@@ -29,10 +29,10 @@ export class Ticket {
 
   /** A server that reads its roots only as it starts makes way for one that is started in the right folder. */
   #settleIn(lane: Lane): Lane | Promise<Lane> {
-    const moving = this.#isGivenUp ? undefined : lane.fittings.roots.moveTo(this.rider.cwd);
-    if (!moving) return lane;
-    return moving.then((hasMoved) => {
-      if (!hasMoved) this.pool.fixRoots(lane);
+    const { settling } = lane.fittings.roots;
+    if (!settling || this.#isGivenUp) return lane;
+    return settling.then((hasRoot) => {
+      if (!hasRoot) this.pool.fixRoots(lane);
       return this.board();
     });
   }
