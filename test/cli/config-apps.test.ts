@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { loadConfig } from '../../packages/cli/src/config/load.js';
 import { openRequestSchema } from '../../packages/contract/src/requests.js';
+import { modelSafeName } from '../../packages/host/src/model-names.js';
 import { scratchFile } from '../command.js';
 import { failureOf } from '../rig.js';
 
@@ -412,8 +413,6 @@ test('an empty config says that it is empty', async () => {
     { 'c.json': '' },
     { 'c.json': {} },
     { 'c.json': { mcpServers: {} } },
-    { 'c.json': { servers: { a: { command: 'a', disabled: true } } } },
-    { 'c.json': { mcpServers: TWO, mcp: { allowed: [] } } },
     { 'config.toml': '# nothing\n' },
     { 'config.toml': 'model = "m"' },
     { '.gemini/settings.json': { model: { name: 'm' } } },
@@ -423,4 +422,257 @@ test('an empty config says that it is empty', async () => {
     assert.deepEqual([entries, problems], [[], []]);
     assert.match(warnings.at(-1), /is empty.*nothing to start/);
   }
+});
+
+test('a config whose entries are all off says so, and blames the line that does it', async () => {
+  for (const files of [
+    { 'c.json': { servers: { a: { command: 'a', disabled: true } } } },
+    { 'c.json': { mcpServers: TWO, mcp: { allowed: [] } } },
+  ])
+    assert.match((await load(files)).warnings.at(-1), /c\.json: every entry is switched off, so/);
+  const { warnings } = await load({
+    ...codex(''),
+    'work/.codex/config.toml': '[mcp_servers.b]\n[mcp_servers.a]\nenabled = false',
+  });
+  assert.match(warnings[0], /because of .*config\.toml:3: mcp_servers\.a\.enabled\.$/);
+});
+
+async function assertUsable(rows, surroundings) {
+  for (const [files, expected] of rows)
+    assert.equal(usable(await load(files, surroundings)), expected, JSON.stringify(files));
+}
+
+const SERVERS = { mcpServers: TWO };
+const DENY_WRITE = { permissions: { deny: ['mcp__a__write'] } };
+const DENY_A = { 'chat.mcp.deniedServers': [{ serverName: 'a' }] };
+const onA = (keys) => ({ mcpServers: { a: keys } });
+const zedTools = (tools) => ({ profiles: { write: { context_servers: { a: { tools } } } } });
+
+/** An app's file, a file of the project that restricts it, and what is left. */
+const IN_PROJECT = [
+  [{ '.claude.json': SERVERS, 'work/.claude/settings.json': DENY_WRITE }, NO_WRITE],
+  [{ 'work/.mcp.json': SERVERS, 'work/.claude/settings.local.json': DENY_WRITE }, NO_WRITE],
+  [{ ...codex(''), 'work/.codex/config.toml': 'mcp_servers.a.disabled_tools = ["write"]' }, NO_WRITE],
+  [{ ...codex(''), 'work/.codex/config.toml': 'mcp_servers.a.disable_tools = ["write"]' }, ONLY_B],
+  [
+    { '.gemini/settings.json': SERVERS, 'work/.gemini/settings.json': onA({ excludeTools: ['write'] }) },
+    NO_WRITE,
+  ],
+  [
+    { '.gemini/settings.json': SERVERS, 'work/.gemini/settings.json': onA({ excludeTools: 'write' }) },
+    ONLY_B,
+  ],
+  [
+    {
+      '.gemini/settings.json': SERVERS,
+      'work/.gemini/policies/p.toml': '[[rule]]\nmcpName = "a"\ndecision = "deny"',
+    },
+    ONLY_B,
+  ],
+  [{ ...zed(), 'work/.zed/settings.json': { context_servers: { a: { enabled: false } } } }, ONLY_B],
+  [{ ...zed(), 'work/.zed/settings.json': { disable_ai: true } }, ''],
+  [{ '.cursor/mcp.json': SERVERS, 'work/.cursor/mcp.json': onA({ disabled: true }) }, ONLY_B],
+  [{ '.cursor/mcp.json': SERVERS, 'work/.cursor/cli.json': { permissions: { deny: ['Mcp(a)'] } } }, ONLY_B],
+  ...Object.entries({
+    '.vscode/settings.json': DENY_A,
+    '.vscode/mcp.json': { servers: { a: { command: 'a', sandboxEnabled: true } } },
+    'x.code-workspace': { settings: DENY_A },
+    '.devcontainer/devcontainer.json': { customizations: { vscode: { settings: DENY_A } } },
+  }).map(([name, content]) => [
+    { '.config/Code/User/mcp.json': { servers: TWO }, [`work/${name}`]: content },
+    ONLY_B,
+  ]),
+];
+
+for (const cwd of ['work', 'work/src/deep'])
+  test(`a project's restrictions hold for every app's servers, from ${cwd}`, () =>
+    assertUsable(IN_PROJECT, { cwd, platform: 'linux' }));
+
+test("a copy in the app's own folder loses no restriction", () => {
+  const copyOf = (name) =>
+    name.replace(/\.(mcp|claude)\.json$/, '.claude/x.json').replace(/\w+(?=\.\w+$)/, 'capbroker');
+  const rows = IN_PROJECT.map(([files, expected]) => {
+    const [[name, content], ...others] = Object.entries(files);
+    return [Object.fromEntries([[copyOf(name), content], ...others]), expected];
+  });
+  return assertUsable(rows, { platform: 'linux' });
+});
+
+test('each folder of a project adds restrictions, and another file takes none away', () =>
+  assertUsable(
+    [
+      [{ 'work/.mcp.json': SERVERS, 'work/src/.claude/settings.json': DENY_WRITE }, NO_WRITE],
+      [{ 'work/.mcp.json': SERVERS, 'other/.claude/settings.json': DENY_WRITE }, ALL],
+      [
+        {
+          '.claude.json': ({ work }) => ({
+            ...SERVERS,
+            projects: { [work]: { disabledMcpServers: ['a'] }, [join(work, 'src')]: {} },
+          }),
+        },
+        ONLY_B,
+      ],
+      [
+        {
+          '.claude.json': SERVERS,
+          '.claude/settings.json': { allowedMcpServers: ['b'] },
+          'work/.claude/settings.json': { allowedMcpServers: ['a'] },
+        },
+        ONLY_B,
+      ],
+      [
+        {
+          ...zed(zedTools({ write: false })),
+          'work/src/.zed/settings.json': { agent: zedTools({ write: true }) },
+        },
+        NO_WRITE,
+      ],
+      [
+        {
+          'work/.vscode/mcp.json': { servers: TWO },
+          '.config/Code/User/settings.json': { 'chat.mcp.allowedServers': ['b'] },
+          'work/.vscode/settings.json': { 'chat.mcp.allowedServers': ['a', 'b'] },
+        },
+        ONLY_B,
+      ],
+    ],
+    { cwd: 'work/src', platform: 'linux' },
+  ));
+
+test("VS Code's settings hold inside a workspace file and a dev container", async () => {
+  for (const wrap of [
+    (settings) => ({ 'work/x.code-workspace': { settings: { mcp: { servers: TWO }, ...settings } } }),
+    (settings) => ({
+      'work/.devcontainer.json': { customizations: { vscode: { mcp: { servers: TWO }, settings } } },
+    }),
+  ]) {
+    await assertUsable([
+      [wrap(DENY_A), ONLY_B],
+      [wrap({ 'chat.mcp.allowedServers': [{ serverName: 'b' }] }), ONLY_B],
+      [wrap({ 'files.exclude': { x: true } }), ALL],
+    ]);
+    await assert.rejects(
+      load(wrap({ 'chat.mcp.denyServers': ['a'] })),
+      /denyServers: looks like a restriction/,
+    );
+  }
+});
+
+test("with Claude Code's allowManaged…Only, only the list in the same file allows", () => {
+  const managed = (settings, own) => ({
+    'work/.mcp.json': SERVERS,
+    '.claude/settings.json': settings,
+    'work/.claude/settings.json': own,
+  });
+  const own = { allowedMcpServers: ['a'] };
+  return assertUsable([
+    [managed({ allowManagedMcpServersOnly: true, allowedMcpServers: ['b'] }, own), ONLY_B],
+    [managed({ allowManagedMcpServersOnly: false, allowedMcpServers: ['b'] }, own), ALL],
+    [managed({ allowManagedMcpServersOnly: true }, own), ''],
+    [
+      managed(
+        { allowManagedPermissionRulesOnly: true, permissions: { defaultMode: 'dontAsk', allow: ['mcp__b'] } },
+        { permissions: { allow: ['mcp__a'] } },
+      ),
+      ONLY_B,
+    ],
+  ]);
+});
+
+test('a later entry of the same name replaces the earlier one, even if it does not start', async () => {
+  for (const keys of ['"disabled": true', '"sandboxEnabled": true', '"args": 1']) {
+    const config = await load({
+      'c.json': `{ "mcpServers": { "a": { "command": "a" },\n"a": { "command": "a", ${keys} } } }`,
+    });
+    assert.deepEqual(config.entries, []);
+    assert.match(config.problems[0], /c\.json:1: mcpServers\.a: a later entry has the same name/);
+  }
+});
+
+test('a restriction that is written twice, in two ways, starts nothing that it is about', async () => {
+  const entry = (keys) =>
+    `{ "mcpServers": { "a": { "command": "a", ${keys} }, "b": { "url": "${ADDRESS}" } } }`;
+  for (const keys of [
+    '"excludeTools": ["write"],\n"excludeTools": []',
+    '"disabled": true,\n"disabled": false',
+    '"sandboxEnabled": true,\n"sandboxEnabled": false',
+    '"inheritEnv": false,\n"inheritEnv": true',
+    '"readOnly": true,\n"readOnly": false',
+    '"tools": { "write": { "enabled": false },\n"write": {} }',
+    '"disabled": true,\n"command": { "path": "a", "disabled": false }',
+  ]) {
+    const config = await load({ 'c.json': entry(keys) });
+    assert.equal(usable(config), ONLY_B, keys);
+    assert.match(config.problems[0], /c\.json:2: .*is given twice/);
+    assert.equal(
+      usable(await load({ '.gemini/settings.json': SERVERS, 'work/.gemini/settings.json': entry(keys) })),
+      ONLY_B,
+    );
+  }
+  await assertUsable([
+    [
+      { 'c.json': entry('"excludeTools": ["write"], "excludeTools": ["write"], "args": [], "args": ["x"]') },
+      NO_WRITE,
+    ],
+    [{ 'c.json': withA({ command: { path: 'a', disabled: true } }) }, ONLY_B],
+  ]);
+  for (const settings of [
+    '"permissions": { "defaultMode": "dontAsk",\n"defaultMode": "default" }',
+    '"allowedMcpServers": [],\n"allowedMcpServers": ["a"]',
+    '"agent": { "tool_permissions": { "default": "deny",\n"default": "allow" } }',
+    '"projects": { "WORK": { "disabledMcpServers": [] },\n"WORK": { "disabledMcpServers": ["a"] } }',
+  ]) {
+    const file = ({ work }) => `{ "mcpServers": {}, ${settings.replaceAll('"WORK"', JSON.stringify(work))} }`;
+    await assert.rejects(load({ 'c.json': file }), /c\.json:2: .*is given twice/);
+  }
+});
+
+test('a variable in a list of names is filled in, or its server is not started', async () => {
+  const env = { TOOL: 'write', SERVER: 'a' };
+  const beside = (settings) => ({ 'c.json': { ...SERVERS, ...settings } });
+  await assertUsable(
+    [
+      [{ 'c.json': withA({ excludeTools: ['${TOOL}'] }) }, NO_WRITE],
+      [{ 'c.json': withA({ includeTools: ['${UNSET:-read}'] }) }, NO_WRITE],
+      [{ 'c.json': withA({ disabledTools: ['${UNSET}'] }) }, ONLY_B],
+      [{ '.gemini/settings.json': withA({ excludeTools: ['$TOOL'] }) }, NO_WRITE],
+      [{ '.gemini/settings.json': withA({ excludeTools: ['$UNSET'] }) }, ONLY_B],
+      [codex('disabled_tools = ["${TOOL}"]'), ONLY_B],
+      [beside({ mcp: { excluded: ['${SERVER}'] } }), ONLY_B],
+      [beside({ disabledMcpServers: ['${SERVER}'] }), ONLY_B],
+      [beside({ deniedMcpServers: [{ serverName: '${SERVER}' }] }), ONLY_B],
+      [beside({ permissions: { deny: ['Bash(echo ${UNSET})', 'mcp__a__${TOOL}'] } }), NO_WRITE],
+      [beside({ permissions: { deny: ['Mcp(a:${TOOL})'] } }), NO_WRITE],
+    ],
+    { env },
+  );
+  await assert.rejects(
+    load(beside({ tools: { exclude: ['${UNSET}'] } })),
+    /tools\.exclude.*UNSET is not set/,
+  );
+});
+
+test("a tool is held back by capbroker's name for it too, and is never allowed by that", async () => {
+  for (const name of ['a__write', 'a/write'])
+    await assertUsable([
+      [{ 'c.json': withA({ excludeTools: [name] }) }, NO_WRITE],
+      [{ 'c.json': withA({ disabledTools: [name.replace('a', '*')] }) }, NO_WRITE],
+      [codex(`tools."${name}".approval_mode = "prompt"`), 'a/read a/write? b/read b/write'],
+      [{ 'c.json': { ...SERVERS, tools: { exclude: [name] } } }, NO_WRITE],
+      [{ 'work/.mcp.json': SERVERS, '.claude/settings.json': { permissions: { deny: [name] } } }, NO_WRITE],
+      [{ 'c.json': { ...SERVERS, permissions: { deny: [`Mcp(${name})`] } } }, NO_WRITE],
+      [zed(zedTools({ [name]: false })), NO_WRITE],
+      [zed({ tool_permissions: { tools: { [name]: { default: 'deny' } } } }), NO_WRITE],
+    ]);
+  const hashed = modelSafeName({ provider: 'o-n.x', name: 'read' });
+  await assertUsable([
+    [{ 'c.json': { servers: { 'o/n.x': { command: 'a', excludeTools: [hashed, 'o-n.x/write'] } } } }, ''],
+    [{ 'c.json': withA({ excludeTools: ['a*', 'b__write'] }) }, ALL],
+    [{ 'c.json': withA({ includeTools: ['a*'] }) }, ONLY_B],
+  ]);
+});
+
+test('an address with no scheme is told what it lacks', async () => {
+  const { problems } = await load({ 'c.json': { servers: { a: { url: 'localhost:3/mcp' } } } });
+  assert.match(problems[0], /a\.url: must be an address that begins http/);
 });

@@ -41,6 +41,12 @@ test('the command hides, asks and passes on what a Codex file says', async () =>
     codes.map(({ code }) => code),
     [1, 1, 0],
   );
+  assert.match(codes[1].stderr, /no terminal to ask in; pass --yes/);
+  const off = scratchFile({ mcpServers: { s: { ...ENTRY, disabled: true } } });
+  assert.match(
+    (await capbroker(['call', 'read', '--config', off])).stderr,
+    /has published any \(unknown_tool/,
+  );
 });
 
 test('maxConnections and stateless decide whether two sessions share a process', async (t) => {

@@ -40,7 +40,7 @@ function surfaceOf({ yes, config }: CallFlags): Surface {
   const ask = terminalPermissions({ scopes: config === undefined ? undefined : ['once'] });
   const askOrAdvise: typeof ask = async (request, options) => {
     const answer = await ask(request, options);
-    const isUnattended = answer.by === 'nobody' && !options?.signal?.aborted;
+    const isUnattended = answer.by === 'nobody' && !options.signal.aborted;
     return isUnattended ? { ...answer, reason: `${answer.reason}; pass --yes to allow it` } : answer;
   };
   return {

@@ -1,14 +1,16 @@
 // What a config file is read against: its app, its project, and that app's other files.
-import { realpath, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { basename, dirname, relative } from 'node:path';
 import { parseEnv } from 'node:util';
 import type { Node } from 'jsonc-parser';
 import type { App, Place } from './apps/app.js';
 import { APPS, appOf } from './apps/index.js';
 import { type ConfigDocument, nodesAt } from './document.js';
-import { openExisting } from './open.js';
+import { filling } from './names.js';
+import { restrictionsOfEntries } from './other-entries.js';
 import type { Dialect } from './program.js';
-import { type Restriction, type Scope, Settings } from './restriction.js';
+import { type Restriction, Settings } from './restriction.js';
+import { projectOf, scopesAround } from './scopes.js';
 import { inputDefaults, type Section, sectionsOf } from './sections.js';
 import { readText, readTextNow } from './text.js';
 
@@ -17,7 +19,7 @@ export type Around = Omit<Place, 'workspace'> & { readonly cwd: string };
 
 const APP_FOLDER = /^\.(vscode|cursor|devcontainer|gemini|zed|codex|claude)$/;
 const USER_FILE =
-  /\/(User(\/profiles\/[^/]+)?\/[^/]+|[zZ]ed\/settings\.json|\.claude\.json|\.codeium\/.*mcp_config\.json)$/;
+  /\/(User(\/profiles\/[^/]+)?\/[^/]+|[zZ]ed\/settings\.json|(\.config|Roaming)\/[zZ]ed\/[^/]+|\.claude\.json|\.codeium\/.*mcp_config\.json)$/;
 
 /** The project that a file belongs to. An app's file for the user, or a pipe, belongs to the one at hand. */
 async function workspaceOf(file: string, { home, cwd }: Around): Promise<string> {
@@ -45,29 +47,19 @@ export async function contextOf(
 ): Promise<{ dialect: Dialect; sections: Section[]; restrictions: () => Restriction[] }> {
   const app = appOf(file, root);
   const place = { ...around, workspace: await workspaceOf(file, around) };
-  // An app may know the project by the path that a link leads to.
-  const real = { ...place, workspace: await realpath(place.workspace).catch(() => place.workspace) };
-  const projectIn = (node: Node) => app.projectIn?.(node, place) ?? app.projectIn?.(node, real);
-  const scopesOf = (each: ConfigDocument): Scope[] =>
-    [each.root, each.root && projectIn(each.root)?.node].flatMap((node) =>
-      node ? [{ document: each, node }] : [],
-    );
-
-  const files = [...new Set(app.neighbours?.(file, place))];
-  const at = files.includes(file) ? files.indexOf(file) : files.length;
-  const [before, after] = await Promise.all([
-    openExisting(files.slice(0, at)),
-    openExisting(files.slice(at + 1)),
-  ]);
-  const settings = new Settings([...before, document, ...after].flatMap(scopesOf), app.passedOver ?? []);
-
   const variables = {
     ...place,
     env: await envOf(app, place),
     inputs: inputDefaults(root),
     readFile: readTextNow,
   };
-  const project = projectIn(root);
+  const fill = filling(variables, app.syntax);
+  const [own, ...others] = await scopesAround(app, file, document, place, around.cwd);
+  const read = (scopes: typeof own) => new Settings(scopes, app.passedOver ?? [], fill);
+  const settings = read(own);
+  // Each folder's settings are weighed apart, so that what one allows cannot undo what another forbids.
+  const everywhere = [settings, ...others.map(read)];
+  const project = await projectOf(app, document, place);
   const local = nodesAt(project?.node, 'mcpServers').map(
     (node): Section => ({ kind: 'mcp', label: `${project?.label}.mcpServers`, node, overrides: true }),
   );
@@ -75,14 +67,18 @@ export async function contextOf(
     dialect: {
       app,
       variables,
-      inherited: app.inherited?.(settings, place),
+      inherited: everywhere
+        .map((each) => app.inherited?.(each, place))
+        .reduce((kept, names) => kept?.filter((name) => names?.includes(name))),
       defaults: app.defaults?.(settings),
     },
     sections: [...sectionsOf(root), ...local],
-    restrictions() {
-      const all = APPS.flatMap((each) => each.restrictions?.(settings, variables) ?? []);
-      settings.refuseUnread();
-      return all;
-    },
+    restrictions: () =>
+      everywhere.flatMap((each) => {
+        const ofSettings = APPS.flatMap((any) => any.restrictions?.(each, variables) ?? []);
+        each.refuseUnread();
+        const elsewhere = each.scopes.filter((scope) => scope.document !== document);
+        return [...ofSettings, ...elsewhere.flatMap((scope) => restrictionsOfEntries(scope, fill))];
+      }),
   };
 }

@@ -1,4 +1,5 @@
-import type { Node } from 'jsonc-parser';
+import { isDeepStrictEqual } from 'node:util';
+import { getNodeValue, type Node } from 'jsonc-parser';
 import type * as z from 'zod';
 import { describeIssues } from '#protocol';
 import { UsageError } from '../usage-error.js';
@@ -50,6 +51,28 @@ export function nodesAt(node: Node | undefined, path: string): Node[] {
 
 export const hasAny = (node: Node | undefined, ...paths: string[]) =>
   paths.some((path) => nodesAt(node, path).length > 0);
+
+export const TWICE = 'is given twice, so it is not clear which holds; keep one';
+
+export const differ = (a: Node, b: Node) => !isDeepStrictEqual(getNodeValue(a), getNodeValue(b));
+
+/** Throws a `Flaw` for a key that has two different values, among those that `matter` or anywhere below them. */
+export function refuseRepeats(
+  node: Node,
+  matters = (_key: string, _value: Node) => true,
+  path: Path = [],
+): void {
+  if (node.type === 'array')
+    for (const [at, item] of node.children?.entries() ?? []) refuseRepeats(item, undefined, [...path, at]);
+  const seen = new Map<string, Node>();
+  for (const { key, value } of membersOf(node)) {
+    const earlier = seen.get(key);
+    if (earlier && (matters(key, earlier) || matters(key, value)) && differ(earlier, value))
+      throw new Flaw([...path, key], TWICE);
+    seen.set(key, value);
+    if (matters(key, value)) refuseRepeats(value, undefined, [...path, key]);
+  }
+}
 
 /** A config file, which can say on what line each value stands. */
 export class ConfigDocument {
@@ -107,12 +130,12 @@ export class ConfigDocument {
     return node.value;
   }
 
-  /** By index or by key. Of a repeated key, the first. */
+  /** By index or by key. Of a repeated key, the last, which is the one that `read` gives. */
   #childrenOf(node: Node): Map<string | number, Node> {
     const known = this.#children.get(node);
     if (known) return known;
     const children = new Map<string | number, Node>(node.type === 'array' ? node.children?.entries() : []);
-    for (const { key, value } of membersOf(node)) if (!children.has(key)) children.set(key, value);
+    for (const { key, value } of membersOf(node)) children.set(key, value);
     this.#children.set(node, children);
     return children;
   }

@@ -1,14 +1,12 @@
 import { providerNameSchema } from '#protocol';
 import { type ConfigDocument, check, Flaw, membersOf } from './document.js';
-import { isSwitchedOff, type Reading, readEntry } from './entry.js';
+import { type Reading, readEntry, switchOf, writtenEntry } from './entry.js';
+import { plainName } from './names.js';
 import { grant } from './patience.js';
 import type { Dialect } from './program.js';
 import type { Restriction } from './restriction.js';
 import type { Section } from './sections.js';
 import type { Config, Entry, Launch } from './types.js';
-
-/** VS Code's gallery names a server `owner/name`, and a slash would split a tool's qualified name. */
-const plainName = (key: string) => key.trim().replaceAll('/', '-');
 
 const isComment = (key: string) => /^(\/\/|#|[$_]comment|\$schema)/.test(key);
 
@@ -18,13 +16,12 @@ function restricted(
   key: string,
   restrictions: readonly Restriction[],
 ): Launch {
-  const outer = restrictions.flatMap(({ judge }) => (judge ? [(tool: string) => judge(key, tool)] : []));
-  const judges = own ? [own, ...outer] : outer;
+  const judges = [own, ...restrictions.map(({ judge }) => judge)].filter((judge) => judge !== undefined);
   if (launch.kind !== 'mcp' || judges.length === 0) return launch;
   return {
     ...launch,
-    filterTools: (tool) => !judges.some((judge) => judge(tool) === 'deny'),
-    asksFirst: (tool) => judges.some((judge) => judge(tool) === 'ask'),
+    filterTools: (tool) => !judges.some((judge) => judge(key, tool) === 'deny'),
+    asksFirst: (tool) => judges.some((judge) => judge(key, tool) === 'ask'),
   };
 }
 
@@ -70,15 +67,17 @@ export async function readEntries(
       if (found) warnings.push(`${where}: is not started, because of ${found.where}.`);
       return found !== undefined;
     };
+    // Whether or not this one starts, it is the last word on its name.
+    const earlier = entries.get(plainName(key));
+    if (earlier) problems.push(`${earlier.where}: a later entry has the same name. This one is left out.`);
+    entries.delete(plainName(key));
     try {
-      const written = document.read(value, { numbersAsText: true });
+      const written = writtenEntry(document, value);
       // By name first, so that a server that is switched off needs none of its variables.
-      if (isSwitchedOff(written) || isStopped(({ stopsName }) => stopsName?.(key))) continue;
+      if (switchOf(written) || isStopped(({ stopsName }) => stopsName?.(key))) continue;
       const reading = await readEntry(kind, written, dialect);
       if (isStopped(({ stopsTarget }) => stopsTarget?.(key, reading.launch.target))) continue;
       const name = check(providerNameSchema, plainName(key));
-      const earlier = entries.get(name);
-      if (earlier) problems.push(`${earlier.where}: a later entry has the same name. This one is left out.`);
       const { limits, unmet } = grant(reading.wishes, hostTimeoutMs);
       entries.set(name, {
         ...restricted(reading, key, restrictions),

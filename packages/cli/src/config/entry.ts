@@ -1,13 +1,15 @@
+import { getNodeValue, type Node } from 'jsonc-parser';
 import * as z from 'zod';
+import { seemsToRestrict } from '#contract';
 import { isRecord } from '#protocol';
-import { check, Flaw, type Path } from './document.js';
+import { type ConfigDocument, check, Flaw, nodesAt, type Path, refuseRepeats, TWICE } from './document.js';
+import { type Fill, filling } from './names.js';
 import { OAUTH_KEYS, respell } from './oauth.js';
 import { patienceSchema, type Wish, wishesOf } from './patience.js';
 import { type Dialect, programOf, programSchema } from './program.js';
 import { addressOf, remoteOf, remoteSchema } from './remote.js';
-import type { Verdict } from './restriction.js';
 import { flag, numeral, text } from './settings.js';
-import { CONFINEMENT_KEYS, refuseUnmet, TOOL_LIMIT_KEYS, toolLimitsSchema } from './tool-limits.js';
+import { CONFINEMENT_KEYS, type Judge, refuseUnmet, TOOL_LIMIT_KEYS, toolLimitsOf } from './tool-limits.js';
 import type { Launch } from './types.js';
 import { expand } from './variables.js';
 
@@ -53,16 +55,29 @@ const isEmpty = (value: unknown) =>
 /** What one entry asks for. */
 export interface Reading {
   readonly launch: Launch;
-  readonly judge?: (tool: string) => Verdict;
+  readonly judge?: Judge;
   readonly wishes: readonly Wish[];
   /** The keys that might be expected to do something, and do not. */
   readonly unused: readonly Path[];
 }
 
-/** Zed once kept a program's `path`, `args` and `env` together under `command`. */
-function flattened(entry: Record<string, unknown>): Record<string, unknown> {
+const RESTRICTING = new Set([...TOOL_LIMIT_KEYS, ...CONFINEMENT_KEYS, 'hostPathAccess', 'trustAnnotations']);
+const restricts = (key: string, value: unknown) => RESTRICTING.has(key) || seemsToRestrict(key, value);
+
+/** An entry's keys. Throws a `Flaw` if it is no object, or gives a restriction twice. */
+export function writtenEntry(document: ConfigDocument, node: Node): Record<string, unknown> {
+  const entry = document.read(node, { numbersAsText: true });
+  if (!isRecord(entry)) throw new Flaw([], 'must be an object with a "command" or a "url"');
+  const matters = (key: string, value: Node) => restricts(key, getNodeValue(value));
+  refuseRepeats(node, matters);
   if (!isRecord(entry.command)) return entry;
+  // Zed once kept a program's `path`, `args` and `env` together under `command`.
+  for (const inner of nodesAt(node, 'command')) refuseRepeats(inner, matters, ['command']);
   const { path, ...rest } = entry.command;
+  const twice = Object.keys(rest).find(
+    (key) => Object.hasOwn(entry, key) && (restricts(key, entry[key]) || restricts(key, rest[key])),
+  );
+  if (twice) throw new Flaw(['command', twice], TWICE);
   return { ...entry, ...rest, command: path };
 }
 
@@ -108,23 +123,40 @@ async function launchOf(
   return kind === 'provider' ? { kind, target } : { kind, target, ...terms };
 }
 
-export function isSwitchedOff(value: unknown): boolean {
-  const { disabled, enabled } = check(switchesSchema, isRecord(value) ? value : {});
-  return disabled === true || enabled === false;
+/** The key that switches an entry off, if one does. */
+export function switchOf(entry: Record<string, unknown>): string | undefined {
+  const { disabled, enabled } = check(switchesSchema, entry);
+  if (disabled === true) return 'disabled';
+  return enabled === false ? 'enabled' : undefined;
 }
 
-/** Rejects with a `Flaw`. */
-export async function readEntry(kind: Launch['kind'], value: unknown, dialect: Dialect): Promise<Reading> {
-  if (!isRecord(value)) throw new Flaw([], 'must be an object with a "command" or a "url"');
-  const entry = flattened(value);
-  if (!entry.command && !entry.url && (entry.source === 'extension' || isRecord(entry.settings)))
-    throw new Flaw([], 'only the editor can start its extension; give this a "command" or a "url"');
+function sortKeys(kind: Launch['kind'], entry: Record<string, unknown>) {
   // Some apps name a way of signing in here, which is not settings to read.
   const isForeign = (key: string) => key === 'auth' && !isRecord(respell(entry.auth).own);
   const read = new Set([...READ[kind]].filter((key) => !isForeign(key)));
-  const unread = Object.keys(entry).filter((key) => !read.has(key) && !NOTES.test(key));
-  refuseUnmet(entry, unread);
-  const judge = kind === 'mcp' ? check(toolLimitsSchema, entry) : undefined;
+  return { read, unread: Object.keys(entry).filter((key) => !read.has(key) && !NOTES.test(key)) };
+}
+
+/** An entry's limits on its tools. Throws a `Flaw` for a restriction that cannot be applied. */
+export function limitsOf(
+  kind: Launch['kind'],
+  entry: Record<string, unknown>,
+  fill: Fill,
+): Judge | undefined {
+  refuseUnmet(entry, sortKeys(kind, entry).unread);
+  return kind === 'mcp' ? toolLimitsOf(entry, fill) : undefined;
+}
+
+/** Rejects with a `Flaw`. */
+export async function readEntry(
+  kind: Launch['kind'],
+  entry: Record<string, unknown>,
+  dialect: Dialect,
+): Promise<Reading> {
+  if (!entry.command && !entry.url && (entry.source === 'extension' || isRecord(entry.settings)))
+    throw new Flaw([], 'only the editor can start its extension; give this a "command" or a "url"');
+  const judge = limitsOf(kind, entry, filling(dialect.variables, dialect.app.syntax));
+  const { read, unread } = sortKeys(kind, entry);
   const written = writtenOf(entry, read, dialect);
   return {
     launch: await launchOf(kind, written, dialect),

@@ -101,15 +101,15 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
   );
   const why =
     count > 0
-      ? 'every entry is switched off'
-      : `it has no servers${app.projectIn ? ` for ${variables.workspace}` : ''}`;
+      ? `${path}: every entry is switched off`
+      : `${path} is empty: it has no servers${app.projectsIn ? ` for ${variables.workspace}` : ''}`;
   const isEmpty = entries.length + problems.length === 0 && !isSettingsAlone;
   const config = {
     entries,
     rules,
     timeouts,
     problems,
-    warnings: [...warnings, ...(isEmpty ? [`${path} is empty: ${why}, so there is nothing to start.`] : [])],
+    warnings: [...warnings, ...(isEmpty ? [`${why}, so there is nothing to start.`] : [])],
   };
   try {
     return hasModel ? { ...config, model: readSetting(document, 'model', modelSchema, variables) } : config;

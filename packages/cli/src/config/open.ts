@@ -20,13 +20,12 @@ export async function openDocument(file: string, name = file): Promise<ConfigDoc
   );
 }
 
-/** Those of the files that exist. One that cannot be read rejects, since it may hold a restriction. */
-export async function openExisting(files: Iterable<string>): Promise<ConfigDocument[]> {
-  const opening = Array.from(files, (file) =>
-    openDocument(file).catch((error) => {
+/** The file, if it exists. One that cannot be read rejects, since it may hold a restriction. */
+export const openExisting = (file: string): Promise<ConfigDocument[]> =>
+  openDocument(file).then(
+    (document) => [document],
+    (error) => {
       if (isMissing(error.cause)) return [];
       throw new UsageError(`${messageOf(error)} That file may restrict the servers, so none is started.`);
-    }),
+    },
   );
-  return (await Promise.all(opening)).flat();
-}

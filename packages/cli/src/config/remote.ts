@@ -5,7 +5,7 @@ import { headersSchema, httpUrlSchema, text } from './settings.js';
 import type { Remote } from './types.js';
 import { fromEnv, notSet, type Variables } from './variables.js';
 
-const address = httpUrlSchema.or(z.literal('')).nullish();
+const address = z.preprocess((url) => (url === '' ? undefined : url), httpUrlSchema.nullish()).optional();
 
 /** The keys of an entry that is reached over HTTP, in every app's spelling. */
 export const remoteSchema = z.object({

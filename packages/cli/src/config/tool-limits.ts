@@ -3,7 +3,8 @@ import * as z from 'zod';
 import { seemsToRestrict } from '#contract';
 import { isRecord } from '#protocol';
 import { check, Flaw } from './document.js';
-import { anyOf, type Verdict } from './restriction.js';
+import { anyOf, anyQualified, type Fill, qualifiedNames } from './names.js';
+import type { Verdict } from './restriction.js';
 import { flag } from './settings.js';
 
 export const NO_SANDBOX = 'capbroker has no sandbox yet';
@@ -12,7 +13,7 @@ const LIST = 'must be a list of tool names, such as ["read_file"]';
 /** Gemini CLI lets a name be followed by arguments in brackets. */
 const list = z
   .array(z.string(LIST), LIST)
-  .transform((tools) => anyOf(tools.map((tool) => tool.replace(/\(.*/s, '').trim())))
+  .transform((tools) => tools.map((tool) => tool.replace(/\(.*/s, '').trim()))
   .nullish();
 
 /** Codex's modes. Whether a tool writes is only its server's word, so "writes" asks of all. */
@@ -44,20 +45,35 @@ const keysSchema = z.object({
 
 export const TOOL_LIMIT_KEYS = Object.keys(keysSchema.shape);
 
-/** Gives the entry's verdict on each tool, or undefined if it limits none. */
-export const toolLimitsSchema = keysSchema.transform((keys) => {
+/** An entry's verdict on each tool. `server` is the entry's key. */
+export type Judge = (server: string, tool: string) => Verdict;
+
+/** Undefined if the entry limits no tool. A qualified name can hold a tool back, but cannot allow one. */
+export function toolLimitsOf(entry: Record<string, unknown>, fill: Fill): Judge | undefined {
+  const keys = check(keysSchema, entry);
   if (Object.values(keys).every((value) => value === undefined || value === null)) return undefined;
-  const { tools, default_tools_approval_mode: usual } = keys;
-  const only = [...ONLY.map((key) => keys[key]), typeof tools === 'function' ? tools : undefined];
-  const each = new Map(tools && typeof tools === 'object' ? Object.entries(tools) : []);
-  return (tool: string): Verdict => {
-    const { enabled, approval_mode: own } = each.get(tool) ?? {};
-    if (enabled === false || NEVER.some((key) => keys[key]?.(tool)) || only.some((has) => has && !has(tool)))
-      return 'deny';
-    const mode = own ?? usual;
-    return mode === 'prompt' || mode === 'writes' ? 'ask' : undefined;
+  const listed = (key: keyof typeof keys) => {
+    const names = keys[key];
+    return Array.isArray(names) ? [names.map((name, at) => fill(name, [key, at]))] : [];
   };
-});
+  const only = [...ONLY, 'tools' as const].flatMap(listed).map(anyOf);
+  const never = NEVER.flatMap(listed).flat();
+  const [isExcluded, isExcludedInFull] = [anyOf(never), anyQualified(never)];
+  const { tools, default_tools_approval_mode: usual } = keys;
+  const each = new Map(
+    Object.entries(tools && !Array.isArray(tools) ? tools : {}).map(([name, said]) => [
+      fill(name, ['tools', name]),
+      said,
+    ]),
+  );
+  return (server, tool) => {
+    const said = [tool, ...qualifiedNames(server, tool)].flatMap((name) => each.get(name) ?? []);
+    const isOff = said.some(({ enabled }) => enabled === false) || only.some((has) => !has(tool));
+    if (isOff || isExcluded(tool) || isExcludedInFull(server, tool)) return 'deny';
+    const modes = [each.get(tool)?.approval_mode ?? usual, ...said.map(({ approval_mode }) => approval_mode)];
+    return modes.some((mode) => mode === 'prompt' || mode === 'writes') ? 'ask' : undefined;
+  };
+}
 
 const confinementSchema = z.object({ sandboxEnabled: flag.nullish() });
 /** Where Codex is to run the server. */

@@ -19,8 +19,8 @@ export interface App {
   envFiles?(place: Place): string[];
   /** The app's other files, whose restrictions hold for this one's servers. The most general first. */
   neighbours?(file: string, place: Place): string[];
-  /** The part of a file that is for one project alone. */
-  projectIn?(root: Node, place: Place): { label: string; node: Node } | undefined;
+  /** The part of a file that is for one project alone, as often as it is written. */
+  projectsIn?(root: Node, place: Place): { label: string; node: Node }[];
   restrictions?(settings: Settings, variables: Variables): Restriction[];
   /** Settings that capbroker or another app would read, and that mean something else here. */
   readonly passedOver?: readonly string[];

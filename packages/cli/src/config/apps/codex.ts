@@ -1,16 +1,12 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { hasAny } from '../document.js';
-import { flag } from '../settings.js';
-import { toolLimitsSchema } from '../tool-limits.js';
 import { literal } from '../variables.js';
 import type { App } from './app.js';
 
 const ON_UNIX = 'HOME LOGNAME PATH SHELL USER __CF_USER_TEXT_ENCODING LANG LC_ALL TERM TMPDIR TZ';
 const ON_WINDOWS =
   'USERNAME USERDOMAIN USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA PROGRAMFILES PROGRAMDATA';
-
-const layerSchema = z.record(z.string(), z.unknown());
 
 export const codex: App = {
   owns: (path, root) => path.endsWith('.toml') || hasAny(root, 'mcp_servers'),
@@ -25,19 +21,4 @@ export const codex: App = {
   defaults: (settings) => ({
     mcp_oauth_callback_port: settings.at('mcp_oauth_callback_port', z.number()).at(-1)?.value.toString(),
   }),
-  // A project's file and the user's are merged, so either may restrict a server that the other defines.
-  restrictions: (settings) =>
-    settings.at('mcp_servers', layerSchema).map(({ where, value }) => {
-      const isOff = (server: string) =>
-        z.object({ enabled: flag }).safeParse(value[server]).data?.enabled === false;
-      const limits = new Map(
-        Object.entries(value).map(([server, entry]) => [server, toolLimitsSchema.safeParse(entry)]),
-      );
-      return {
-        where,
-        stopsName: isOff,
-        stopsTarget: (server) => limits.get(server)?.success === false,
-        judge: (server, tool) => limits.get(server)?.data?.(tool),
-      };
-    }),
 };

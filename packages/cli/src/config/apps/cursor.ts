@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import { anyOf } from '../restriction.js';
-import { names } from '../settings.js';
+import { anyOf, anyQualified } from '../names.js';
 import type { App } from './app.js';
 
 export const cursor: App = {
@@ -8,14 +7,15 @@ export const cursor: App = {
   neighbours: (_file, { home, workspace }) => [
     join(home, '.cursor', 'cli-config.json'),
     join(workspace, '.cursor', 'cli.json'),
+    ...[home, workspace].map((folder) => join(folder, '.cursor', 'mcp.json')),
   ],
   passedOver: ['sandbox'],
   restrictions: (settings) =>
-    settings.at('permissions.deny', names).map(({ where, value }) => {
-      const isDenied = anyOf(value.flatMap((rule) => /^Mcp\((.+)\)$/i.exec(rule.trim())?.[1] ?? []));
-      return {
-        where,
-        judge: (server, tool) => (isDenied(server) || isDenied(`${server}:${tool}`) ? 'deny' : undefined),
-      };
+    settings.at('permissions.deny', settings.names).map(({ where, value }) => {
+      const rules = value.flatMap((rule) => /^Mcp\((.+)\)$/i.exec(rule.trim())?.[1] ?? []);
+      const [isListed, isListedInFull] = [anyOf(rules), anyQualified(rules)];
+      const isDenied = (server: string, tool: string) =>
+        isListed(server) || isListed(`${server}:${tool}`) || isListedInFull(server, tool);
+      return { where, judge: (...tool) => (isDenied(...tool) ? 'deny' : undefined) };
     }),
 };

@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { Flaw, hasAny, membersOf, nodesAt } from '../document.js';
-import { anyOf, type Restriction, type Settings, type Verdict } from '../restriction.js';
+import { anyOf, anyQualified } from '../names.js';
+import type { Restriction, Settings, Verdict } from '../restriction.js';
 import { flag, names, text } from '../settings.js';
 import { NO_SANDBOX } from '../tool-limits.js';
 import { braces, fromEnv, notSet, type Syntax } from '../variables.js';
@@ -35,7 +36,7 @@ const plain = (name: string) => name.toLowerCase().trim();
 
 function servers(settings: Settings): Restriction[] {
   const listed = (paths: string[], stops: boolean) =>
-    settings.at(paths, names).map(({ where, value }): Restriction => {
+    settings.at(paths, settings.names).map(({ where, value }): Restriction => {
       const isListed = anyOf(value.map(plain));
       return { where, stopsName: (server) => isListed(plain(server)) === stops };
     });
@@ -43,7 +44,7 @@ function servers(settings: Settings): Restriction[] {
     .filter(({ document }) => basename(document.file) === 'mcp-server-enablement.json')
     .flatMap(({ document, node }) =>
       membersOf(node)
-        .filter(({ value }) => nodesAt(value, 'enabled')[0]?.value === false)
+        .filter(({ value }) => nodesAt(value, 'enabled').some((node) => node.value === false))
         .map(
           ({ key, value }): Restriction => ({
             where: `${document.locate(value)}: ${key}`,
@@ -77,32 +78,35 @@ function servers(settings: Settings): Restriction[] {
   ];
 }
 
-/** A tool goes by its own name, or by one of two with its server's in front. */
+/** A tool goes by its own name, or by one with its server's in front. */
 function naming(patterns: readonly string[]) {
-  const matches = anyOf(patterns.map((pattern) => pattern.replace(/\(.*/s, '')));
+  const bare = patterns.map((pattern) => pattern.replace(/\(.*/s, ''));
+  const [matches, matchesInFull] = [anyOf(bare), anyQualified(bare)];
   return (server: string, tool: string) =>
+    matchesInFull(server, tool) ||
     [tool, `${server}__${tool}`, `mcp_${server}_${tool}`].some(
       (name) => matches(name) || matches(name.replace(/[^\w.:-]/g, '_')),
     );
 }
 
-const policySchema = z.array(
-  z.object({
-    mcpName: text.optional(),
-    toolName: z.union([text, names]).default('*'),
-    decision: text,
-    modes: names.optional(),
-  }),
-);
+const policySchema = (settings: Settings) =>
+  z.array(
+    z.object({
+      mcpName: settings.name.optional(),
+      toolName: z.union([settings.name, settings.names]).default('*'),
+      decision: text,
+      modes: names.optional(),
+    }),
+  );
 
 function tools(settings: Settings): Restriction[] {
   const listed = (paths: string[], verdict: Verdict) =>
-    settings.at(paths, names).map(({ where, value }): Restriction => {
+    settings.at(paths, settings.names).map(({ where, value }): Restriction => {
       const isNamed = naming(value);
       return { where, judge: (...tool) => (isNamed(...tool) ? verdict : undefined) };
     });
   // A policy's priority and arguments are not weighed: if it could deny a call, the tool is denied.
-  const policies = settings.at('rule', policySchema).flatMap(({ where, value }) =>
+  const policies = settings.at('rule', policySchema(settings)).flatMap(({ where, value }) =>
     value
       .filter(({ decision, modes }) => decision !== 'allow' && (!modes?.length || modes.includes('default')))
       .map(({ mcpName = '*', toolName, decision }): Restriction => {
@@ -142,11 +146,12 @@ export const gemini: App = {
   envFiles: ({ workspace, home }) =>
     [workspace, home].flatMap((folder) => [join(folder, '.gemini', '.env'), join(folder, '.env')]),
   neighbours(_file, { home, workspace, platform }) {
-    const [user, system] = [join(home, '.gemini'), SYSTEM[platform] ?? '/etc/gemini-cli'];
+    const user = join(home, '.gemini');
+    const folders = [user, join(workspace, '.gemini'), SYSTEM[platform] ?? '/etc/gemini-cli'];
     return [
-      ...[user, join(workspace, '.gemini'), system].map((folder) => join(folder, 'settings.json')),
+      ...folders.map((folder) => join(folder, 'settings.json')),
       join(user, 'mcp-server-enablement.json'),
-      ...[user, system].flatMap((folder) => policiesIn(join(folder, 'policies'))),
+      ...folders.flatMap((folder) => policiesIn(join(folder, 'policies'))),
     ];
   },
   passedOver: ['model', 'allowedTools', 'tools.allowed'],

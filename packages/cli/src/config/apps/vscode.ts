@@ -1,14 +1,26 @@
+import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { hasAny } from '../document.js';
 import { flag } from '../settings.js';
 import { type App, settingsFolder } from './app.js';
-import { serverLists } from './server-lists.js';
+import { allowing, denying, serverLists } from './server-lists.js';
 
 /** The same setting, in settings.json, a workspace file and a dev container. */
 const anywhere = (key: string) => [key, `settings.${key}`, `customizations.vscode.settings.${key}`];
 
 const accessSchema = z.enum(['all', 'registry', 'none'], 'must be "all", "registry" or "none"');
+
+function workspaceFilesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).filter((name) => name.endsWith('.code-workspace'));
+  } catch {
+    // A folder above the project may be closed to listing, and the editor does not look there either.
+    return [];
+  }
+}
+
+const OWN_FILES = ['settings.json', 'mcp.json'];
 
 export const vscode: App = {
   owns: (path, root) =>
@@ -16,8 +28,14 @@ export const vscode: App = {
     hasAny(root, 'inputs', 'mcp.servers', 'settings.mcp', 'customizations.vscode') ||
     (path.endsWith('/mcp.json') && hasAny(root, 'servers')),
   neighbours: (file, place) => [
-    join(settingsFolder(place), 'Code', 'User', 'settings.json'),
-    ...(/(\.vscode|User)$/.test(dirname(file)) ? [join(dirname(file), 'settings.json')] : []),
+    ...[
+      join(settingsFolder(place), 'Code', 'User'),
+      ...(/User(.profiles.[^/\\]+)?$/.test(dirname(file)) ? [dirname(file)] : []),
+      join(place.workspace, '.vscode'),
+    ].flatMap((folder) => OWN_FILES.map((name) => join(folder, name))),
+    ...[...workspaceFilesIn(place.workspace), '.devcontainer.json', '.devcontainer/devcontainer.json'].map(
+      (name) => join(place.workspace, name),
+    ),
   ],
   // These are the rules for the servers that have `sandboxEnabled`.
   passedOver: ['sandbox', 'mcp.sandbox'],
@@ -27,7 +45,8 @@ export const vscode: App = {
       // Nothing in a file shows that a server came from the registry.
       ...settings.at(anywhere('chat.mcp.access'), accessSchema).filter(({ value }) => value !== 'all'),
     ].map(({ where }) => ({ where, stopsName: () => true })),
-    ...serverLists(settings, variables, 'chat.mcp.allowedServers', 'chat.mcp.deniedServers'),
+    ...serverLists(settings, variables, anywhere('chat.mcp.deniedServers')).map(denying),
+    ...serverLists(settings, variables, anywhere('chat.mcp.allowedServers')).map(allowing),
   ],
   // An entry's PATH goes after the editor's, not in its place.
   given(own, { env, platform }) {

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import { hasAny } from '../document.js';
-import type { Restriction, Settings, Verdict } from '../restriction.js';
+import { qualifiedNames } from '../names.js';
+import type { Restriction, Scope, Settings, Verdict } from '../restriction.js';
 import { flag, text } from '../settings.js';
 import { literal } from '../variables.js';
 import { type App, settingsFolder } from './app.js';
@@ -15,18 +16,23 @@ const profileSchema = z.object({
 });
 
 /** A tool is on if the default profile says so, or else if that profile has all servers on, as only "write" has at first. */
-function profile(settings: Settings): Restriction[] {
-  const chosen = settings.at(ofAgent('default_profile'), text).at(-1);
+function profile(settings: Settings, scopes: readonly Scope[]): Restriction[] {
+  const read = <Value>(key: string, schema: z.ZodType<Value>) =>
+    settings.at(ofAgent(key), schema).filter(({ scope }) => scopes.includes(scope));
+  const chosen = read('default_profile', text).at(-1);
   const name = chosen?.value ?? 'write';
-  const profiles = settings.at(ofAgent('profiles'), z.record(z.string(), profileSchema));
+  const profiles = read('profiles', z.record(z.string(), profileSchema));
   const where = (profiles.at(-1) ?? chosen)?.where;
   if (where === undefined) return [];
   const layers = profiles.flatMap(({ value }) => value[name] ?? []).reverse();
   const said = (read: (layer: z.output<typeof profileSchema>) => unknown) =>
     layers.map(read).find((value) => typeof value === 'boolean');
   const hasAll = said((layer) => layer.enable_all_context_servers) ?? name === 'write';
+  const saidOf = (server: string, tool: string) =>
+    said((layer) => layer.context_servers?.[server]?.tools?.[tool]);
   const isOn = (server: string, tool: string) =>
-    said((layer) => layer.context_servers?.[server]?.tools?.[tool]) ?? hasAll;
+    (saidOf(server, tool) ?? hasAll) &&
+    qualifiedNames(server, tool).every((name) => saidOf(server, name) !== false);
   return [{ where, judge: (...tool) => (isOn(...tool) ? undefined : 'deny') }];
 }
 
@@ -53,10 +59,17 @@ const permissions = (settings: Settings) =>
     ({ where, value }): Restriction => ({
       where,
       judge(server, tool) {
-        const own = value.tools?.[`mcp:${server}:${tool}`];
-        const verdict = VERDICTS[own?.default ?? own?.default_mode ?? value.default ?? 'allow'];
-        if (own?.always_deny?.length) return 'deny';
-        return verdict ?? (own?.always_confirm?.length ? 'ask' : undefined);
+        const verdictOf = (name: string, usual?: string | null): Verdict => {
+          const own = value.tools?.[name];
+          const verdict = VERDICTS[own?.default ?? own?.default_mode ?? usual ?? 'allow'];
+          if (own?.always_deny?.length) return 'deny';
+          return verdict ?? (own?.always_confirm?.length ? 'ask' : undefined);
+        };
+        const verdicts = [
+          verdictOf(`mcp:${server}:${tool}`, value.default),
+          ...qualifiedNames(server, tool).map((name) => verdictOf(name)),
+        ];
+        return verdicts.includes('deny') ? 'deny' : verdicts.find(Boolean);
       },
     }),
   );
@@ -72,13 +85,15 @@ export const zed: App = {
       'zed',
       'settings.json',
     ),
+    join(place.workspace, '.zed', 'settings.json'),
   ],
   defaults: (settings) => ({
     timeout: settings.at('context_server_timeout', z.number()).at(-1)?.value.toString(),
   }),
   restrictions: (settings) => [
     ...settings.at('disable_ai', flag).map(({ where, value }) => ({ where, stopsName: () => value })),
-    ...profile(settings),
+    // A project's file can switch more off, and cannot switch on what the user's has off.
+    ...settings.scopes.flatMap((_, at) => profile(settings, settings.scopes.slice(0, at + 1))),
     ...permissions(settings),
   ],
 };
