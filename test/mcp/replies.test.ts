@@ -221,6 +221,46 @@ test('the result inside a finished task keeps its digits', () => {
   assert.deepEqual(message.result, { taskId: 't', result: { structuredContent: '7123456789012345678' } });
 });
 
+const UNREAD = '{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"Parse error at 7"}}';
+
+for (const way of ['stdio', 'old SSE'])
+  test(`${way}: an error with no id ends the one call that it can be about`, async (t) => {
+    const { host } = await connected(t, WAYS[way](t));
+    const { code, message } = await failureOf(host.call('say', { texts: [UNREAD] }, { timeoutMs: 2_000 }));
+    assert.equal(code, 'provider_failed');
+    assert.match(message, /Parse error at 7/);
+  });
+
+test('an error with no id that may be about another message is logged, and ends no call', () => {
+  const call = (id) => ({ id, method: 'tools/call' });
+  const notice = { method: 'notifications/roots/list_changed' };
+  const answered = resultOf(HI).replace('$ID', 1);
+  // Objects are sent, and texts are read.
+  const endedBy = (...steps) => {
+    const lines = [];
+    const reader = new Reader({ limits: defaultLimits, log: (_level, line) => lines.push(line) });
+    const take = (step) =>
+      typeof step === 'string'
+        ? [...reader.read(Buffer.from(step))].map(({ asked }) => reader.settle(asked) && asked.id)
+        : reader.sent(step);
+    const [id] = steps.map(take).at(-1);
+    assert.equal(/Parse error at 7/.test(lines.at(-1)), id === undefined);
+    return id;
+  };
+  assert.equal(endedBy(notice, call(1), answered, call(2), UNREAD), 2);
+  for (const steps of [
+    [call(1), call(2), UNREAD],
+    [call(1), notice, UNREAD],
+    [call(1), { id: 'q', result: {} }, UNREAD],
+    [notice, call(1), UNREAD],
+    [call(1), notice, answered, call(2), UNREAD],
+    [call(1), UNREAD, call(2), UNREAD],
+    [call(1), UNREAD.replace('-32700', '-32603')],
+    [call(1), `the other server said ${UNREAD}`],
+  ])
+    assert.equal(endedBy(...steps), undefined, JSON.stringify(steps));
+});
+
 test('a message is found whole amid any text, and only its inexact integers are respelled', () => {
   const noise = fc.string().filter((text) => !/"\s*:/.test(text));
   const exact = fc.jsonValue().filter((value) => !/\d{16}/.test(JSON.stringify(value)));

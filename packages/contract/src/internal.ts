@@ -6,6 +6,5 @@ export * from './port-prompts.js';
 export * from './records.js';
 export * from './refusals.js';
 export * from './requests.js';
-export { seemsToRestrict, seemsToRestrictServers } from './restricting-keys.js';
 export type { ParamOf, Route } from './route.js';
 export * from './routes.js';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { isRecord } from '#protocol';
-import { restrictionIn } from './restricting-keys.js';
+import { restrictionIn } from './session-servers.js';
 
 /** Names a session, a turn or a call. A URL would swallow `.` and `..`. */
 const resourceIdSchema = z

@@ -69,6 +69,7 @@ export { Queue } from './link/queue.js';
 export { inert, type Log, logTo } from './logger.js';
 export { checkTool, providerNameSchema, refusedToolSchema } from './offers.js';
 export { ReleaseCoordinator } from './release.js';
+export { seemsToRestrict, seemsToRestrictServers } from './restricting-keys.js';
 export { blockText } from './result-text.js';
 export { resultSchema } from './results.js';
 export { dropBlankKeywords, isPattern } from './schema-check.js';

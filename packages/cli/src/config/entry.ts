@@ -1,7 +1,6 @@
 import { getNodeValue, type Node } from 'jsonc-parser';
 import * as z from 'zod';
-import { seemsToRestrict } from '#contract';
-import { isRecord } from '#protocol';
+import { isRecord, seemsToRestrict } from '#protocol';
 import { type ConfigDocument, check, Flaw, nodesAt, type Path, refuseRepeats, TWICE } from './document.js';
 import { type Fill, filling } from './names.js';
 import { OAUTH_KEYS, respell } from './oauth.js';

@@ -1,6 +1,6 @@
 import type { Node } from 'jsonc-parser';
 import * as z from 'zod';
-import { seemsToRestrictServers } from '#contract';
+import { seemsToRestrictServers } from '#protocol';
 import { UsageError } from '../usage-error.js';
 import {
   type ConfigDocument,

@@ -1,7 +1,6 @@
 // The restrictions that an entry puts on itself.
 import * as z from 'zod';
-import { seemsToRestrict } from '#contract';
-import { isRecord } from '#protocol';
+import { isRecord, seemsToRestrict } from '#protocol';
 import { check, Flaw } from './document.js';
 import { anyOf, anyQualified, type Fill, qualifiedNames } from './names.js';
 import type { Verdict } from './restriction.js';

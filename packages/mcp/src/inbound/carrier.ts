@@ -32,14 +32,7 @@ export class Carrier {
     const ticket = this.boarding.take(ctx);
     const call = this.#callOf(tool, ctx, ticket);
     try {
-      let lane = await this.#board(ticket, call);
-      const reply = await this.#attempt(lane, call, work).catch(async (error) => {
-        // Once, and only if the connection was at fault and the server may well be there.
-        if (call.mayHaveBegun || ctx.signal.aborted || lane.isInService || lane.loss?.kind === 'gone')
-          throw error;
-        lane = await this.#board(ticket, call);
-        return this.#attempt(lane, call, work);
-      });
+      const { lane, reply } = await this.#deliver(ticket, call, work);
       const result = resultFromMcp(reply);
       if (call.wentUnasked) result.content.push({ type: 'text', text: UNASKED });
       if (this.boarding.isFirstSinceRestart(ctx.sessionId, lane))
@@ -60,11 +53,25 @@ export class Carrier {
     return { tool, ctx, cwd: rider.cwd, limits, asking: 0, wentUnasked: false, mayHaveBegun: false, signIn };
   }
 
-  async #attempt(lane: Lane, call: RelayedCall, work: Work): Promise<CallToolResult> {
-    try {
-      return await work(lane, call);
-    } finally {
-      if (call.mayHaveBegun) this.boarding.noteUse(call.ctx.sessionId, lane);
+  /**
+   * A call that its connection turned away gets one try on a new one. A server forgets all its sessions at once, so
+   * one that was already open, such as the spare, does not count as that try.
+   */
+  async #deliver(ticket: Ticket, call: RelayedCall, work: Work) {
+    let isNew: ReturnType<Dialer['fromNowOn']> | undefined;
+    for (;;) {
+      const lane = await this.#board(ticket, call);
+      try {
+        return { lane, reply: await work(lane, call) };
+      } catch (error) {
+        // Only if the connection was at fault, and the server may well be there.
+        if (call.mayHaveBegun || call.ctx.signal.aborted || lane.isInService || lane.loss?.kind === 'gone')
+          throw error;
+        if (isNew?.(lane.connection)) throw error;
+        isNew ??= this.dialer.fromNowOn();
+      } finally {
+        if (call.mayHaveBegun) this.boarding.noteUse(call.ctx.sessionId, lane);
+      }
     }
   }
 

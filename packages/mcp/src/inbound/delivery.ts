@@ -4,9 +4,13 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import type { ToolContext } from 'capbroker/provider';
 import type { PatientFetch } from './patient-fetch.js';
 
-/** Each says that the request was not acted on. A 400 or a 5xx may come from the tool, or from a proxy after it. */
+/**
+ * Each says that the request was not acted on. Any other may follow the tool's work: a 302 or a 303 may point to a
+ * result, a 402 may be a payment that failed afterwards, a 408 may be a limit on the handler's time, and a 400, 409,
+ * 422 or 5xx may come from the tool, or from a proxy that has passed the call on.
+ */
 const REFUSALS = new Set([
-  307, 308, 401, 403, 404, 405, 406, 407, 410, 411, 413, 414, 415, 421, 426, 429, 431,
+  301, 307, 308, 401, 403, 404, 405, 406, 410, 411, 413, 414, 415, 421, 426, 429, 431,
 ]);
 const BEFORE_SENDING =
   /^(UND_ERR_CONNECT_TIMEOUT|ERR_TLS_CERT_ALTNAME_INVALID|ERR_SSL_WRONG_VERSION_NUMBER)$|^(CERT_|UNABLE_TO_)|SELF_SIGNED_CERT/;
@@ -33,17 +37,23 @@ export class Delivery {
   status: number | undefined;
   #sent = 0;
   #refused = 0;
+  #isClosed = false;
 
-  /** Whether it was posted, and turned away each time. */
-  get wasRefused(): boolean {
-    return this.#sent > 0 && this.#refused === this.#sent;
+  get wasTried(): boolean {
+    return this.#sent > 0;
   }
 
   get mayHaveArrived(): boolean {
     return this.#refused < this.#sent;
   }
 
+  /** Lets no more POSTs leave, so that what is said of it stays true. One may still be waiting for a token. */
+  close(): void {
+    this.#isClosed = true;
+  }
+
   async post(send: () => ReturnType<PatientFetch>): ReturnType<PatientFetch> {
+    if (this.#isClosed) throw new Error('the call has ended');
     this.#sent++;
     this.status = undefined;
     try {

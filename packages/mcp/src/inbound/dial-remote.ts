@@ -5,6 +5,7 @@ import { type Connection, didNotStart, type Prepare } from './connection.js';
 import { accounted } from './delivery.js';
 import { explain } from './explain.js';
 import { greetRemote } from './greet-remote.js';
+import { hidingKeys } from './hiding-keys.js';
 import { HttpTransport } from './http-transport.js';
 import { type PatientFetch, patientFetch } from './patient-fetch.js';
 import type { Remote } from './remote.js';
@@ -22,7 +23,8 @@ export async function dialRemote(
   context: OwnerContext,
 ): Promise<Connection> {
   const http = await patientFetch();
-  const authorized = destination.authorize?.(accounted(http.fetch)) ?? accounted(http.fetch);
+  const direct = hidingKeys(destination, accounted(http.fetch));
+  const authorized = destination.authorize?.(direct) ?? direct;
   // The SDK wraps what `fetch` throws during a greeting, or keeps only its text, so a call for sign-in goes round it.
   const greeting = new AbortController();
   let isGreeting = true;

@@ -13,11 +13,13 @@ import { type ConnectMcpOptions, isRemote } from './options.js';
 export interface Dialer {
   /** Connects in the newest revision that the server speaks, unless it is `knownToBeOld`. Leaves nothing if it rejects. */
   dial(knownToBeOld: boolean, prepare: Prepare, signal: AbortSignal): Promise<Connection>;
+  /** Gives a test of whether a connection's dialling began after this moment. */
+  fromNowOn(): (connection: Connection) => boolean;
   /** For after a `SignInRequired`. Has the person sign in, as a URL step of this call, and rejects if they do not. */
   signIn?(ctx: Pick<ToolContext, 'ask' | 'signal'>): Promise<void>;
 }
 
-export function dialerOf(options: ConnectMcpOptions, context: OwnerContext): Dialer {
+function wayTo(options: ConnectMcpOptions, context: OwnerContext): Omit<Dialer, 'fromNowOn'> {
   if (!isRemote(options))
     return {
       dial: (knownToBeOld, prepare, signal) =>
@@ -29,5 +31,24 @@ export function dialerOf(options: ConnectMcpOptions, context: OwnerContext): Dia
     dial: (knownToBeOld, prepare, signal) =>
       dialRemote(destination, knownToBeOld, prepare, { ...context, signal }),
     signIn: account && signInStep(account),
+  };
+}
+
+export function dialerOf(options: ConnectMcpOptions, context: OwnerContext): Dialer {
+  const { dial, signIn } = wayTo(options, context);
+  const places = new WeakMap<Connection, number>();
+  let begun = 0;
+  return {
+    signIn,
+    async dial(...terms) {
+      const place = ++begun;
+      const connection = await dial(...terms);
+      places.set(connection, place);
+      return connection;
+    },
+    fromNowOn() {
+      const before = begun;
+      return (connection) => (places.get(connection) ?? 0) > before;
+    },
   };
 }

@@ -36,6 +36,8 @@ const isAnswer = (error: unknown) =>
 /** Finds out when a connection over HTTP is lost. */
 export class Watch {
   #probing: Promise<unknown> | undefined;
+  /** The trouble that the question on its way was asked about. */
+  #occasion: unknown;
   #cancelBeat: CancelTimer | undefined;
   #isOver = false;
 
@@ -49,14 +51,18 @@ export class Watch {
     // Any trouble of a 2025 server is followed with a question, since its calls cannot outlive its session.
     client.onerror = (error) => {
       onerror?.(error);
-      if (!this.#isModern && !this.#probing) void this.#confirm();
+      if (!this.#isModern && !this.#probing) void this.#confirm(error);
     };
     this.#wait(false);
   }
 
   /** After a call's request has failed, so that the caller's next call does not meet the same. */
   async checkAfter(error: unknown): Promise<void> {
-    if (lossIn(error)) await this.#confirm();
+    if (!lossIn(error)) return;
+    // A good answer to an earlier question may have been given before this trouble began.
+    if (this.#probing && this.#occasion !== error && !this.#isModern && (await this.#confirm(this.#occasion)))
+      return;
+    await this.#confirm(error);
   }
 
   stop(): void {
@@ -69,11 +75,13 @@ export class Watch {
   }
 
   /** A 2026 server that takes no new requests may still be finishing others, and is then left alone. */
-  async #confirm(): Promise<void> {
+  async #confirm(occasion: unknown): Promise<Loss | undefined> {
+    this.#occasion = occasion;
     const loss = this.#isOver ? undefined : lossIn(await this.#probe());
-    if (!loss || this.#isOver) return;
+    if (!loss || this.#isOver) return undefined;
     if (!this.#isModern) this.onLoss(loss);
     else if (this.countCalls() <= 1) this.onLoss({ ...loss, kind: 'gone' });
+    return loss;
   }
 
   /** Resolves with what went wrong, if anything. All who ask meanwhile share one question. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { describeIssues, providerNameSchema } from '#protocol';
+import { clip, describeIssues, providerNameSchema, seemsToRestrict } from '#protocol';
 import { type Command, checkCommand } from '#transport';
 import { NO_TIMEOUT } from '../sdk.js';
 import { type Remote, remoteSchema } from './remote.js';
@@ -53,8 +53,16 @@ const schema = z
 export const isRemote = (target: Command | Remote): target is Remote =>
   'url' in target && target.url !== undefined;
 
+/** `checkCommand` checks the one that the schema leaves out. */
+const isKnown = (key: string) => Object.hasOwn(schema.shape, key) || key === 'inheritEnv';
+
 export function checkOptions(options: ConnectMcpOptions): void {
   const checked = schema.safeParse(options);
   if (!checked.success) throw new TypeError(`connectMcp: ${describeIssues(checked.error.issues)}`);
+  for (const [key, value] of Object.entries(options))
+    if (!isKnown(key) && value !== undefined && seemsToRestrict(key, value))
+      throw new TypeError(
+        `connectMcp: "${clip(key)}" looks like a restriction, but is no option and would restrict nothing; choose the tools with filterTools`,
+      );
   if (!isRemote(options)) checkCommand(options);
 }

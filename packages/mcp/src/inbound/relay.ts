@@ -82,9 +82,12 @@ async function lossOf(error: unknown, { connection, loss }: Lane): Promise<Outco
   const { client, ended } = connection;
   const hasEnded =
     !loss && !client.transport && (await waitAtMost(systemClock, ended, EPITAPH_MS, 'shutdown'));
+  const what = loss || !client.transport ? 'was lost' : 'gave no result';
+  // A later round's refusal is worded as if it were the whole call's.
+  const cause = (error instanceof NotBegunError && error.cause) || error;
   return new OutcomeUnknownError(
     'connection_lost',
-    `its MCP server was lost: ${hasEnded ? await ended : (loss?.why ?? explain(error))}`,
+    `its MCP server ${what}: ${hasEnded ? await ended : (loss?.why ?? explain(cause))}`,
   );
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isRecord } from '#protocol';
 
 /** Keeps what sign-in has given, as text, in a place of the app's choice. `key` is the server's URL. */
 export interface TokenStore {
@@ -49,8 +50,30 @@ const oauthSchema = z
   .refine(({ clientId, clientSecret }) => clientId || !clientSecret, 'a clientSecret needs its clientId')
   .refine(({ tokenFile, store }) => !(tokenFile && store), 'give a tokenFile or a store, not both');
 
+// `fetch` would quote a password or a bad header in its error.
+const urlSchema = z
+  .url({
+    protocol: /^https?$/,
+    error: 'must be an http or https URL; begin it with http:// or https://',
+    abort: true,
+  })
+  .refine((url) => {
+    const { username, password } = new URL(url);
+    return !username && !password;
+  }, 'must not hold a user name or a password; send those in headers');
+
+const headersSchema = z.unknown().superRefine((headers, ctx) => {
+  for (const [name, value] of Object.entries(isRecord(headers) ? headers : {})) {
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
+      ctx.addIssue("a name holds a character that no header's name can, such as a space or a colon");
+    else if (/[^\t -~\x80-\xff]/.test(String(value).replace(/^[\t\n\r ]+|[\t\n\r ]+$/g, '')))
+      ctx.addIssue(`the value of ${name} holds a line break, or another character that no header can carry`);
+  }
+});
+
 export const remoteSchema = z.object({
-  url: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),
+  url: urlSchema.optional(),
+  headers: headersSchema.optional(),
   // A union would hide which member is wrong.
   oauth: z.preprocess((value) => (value === false ? undefined : value), oauthSchema.optional()).optional(),
 });

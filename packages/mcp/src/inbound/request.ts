@@ -29,6 +29,7 @@ function attempt<Reply>(
       : sendIt()
   ).finally(() => {
     settled = true;
+    delivery.close();
     unwatch();
   });
 }
@@ -36,14 +37,23 @@ function attempt<Reply>(
 /** Undefined unless it is certain that the request was not acted on. */
 function refusalIn(
   error: unknown,
-  { wasRefused, mayHaveArrived, status }: Delivery,
-  { loss }: Lane,
+  { wasTried, mayHaveArrived, status }: Delivery,
+  { loss, connection }: Lane,
+  { mayHaveBegun }: RelayedCall,
 ): Error | undefined {
   if (error instanceof NotBegunError || error instanceof SignInRequired)
     return mayHaveArrived ? undefined : error;
+  if (!wasTried) {
+    // Only a `tools/call` over HTTP is counted, and every call opens with one.
+    if (!connection.overHttp || mayHaveBegun) return undefined;
+    return new NotBegunError(`the call was not sent to its MCP server: ${messageOf(error)}`, {
+      code: loss || !connection.client.transport ? 'capability_lost' : 'provider_rejected',
+      cause: error,
+    });
+  }
   // Some servers say 400 where the spec has 404.
   const isStale = status === 400 && loss?.kind === 'forgotten' && /session/i.test(messageOf(error));
-  if (!wasRefused && !isStale) return undefined;
+  if (mayHaveArrived && !isStale) return undefined;
   if (status === undefined)
     return new NotBegunError(`its MCP server cannot be reached: ${explain(error)}`, {
       code: 'capability_lost',
@@ -74,7 +84,7 @@ export async function request<Reply>(
       return reply;
     } catch (error) {
       await lane.watch?.checkAfter(error);
-      const refusal = refusalIn(error, delivery, lane);
+      const refusal = refusalIn(error, delivery, lane, call);
       call.mayHaveBegun ||= !refusal;
       if (!(refusal instanceof SignInRequired)) throw refusal ?? error;
       await call.signIn(refusal);

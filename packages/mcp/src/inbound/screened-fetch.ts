@@ -80,7 +80,10 @@ class Exchanges {
     send: Transport['send'],
   ) {
     const log = rationed(context.log, context.clock);
-    this.#reader = new Reader(screeningOf({ limits: context.limits, log }, send));
+    this.#reader = new Reader(
+      screeningOf({ limits: context.limits, log }, send),
+      () => Boolean(this.#oldStream) || this.#answersElsewhere,
+    );
     this.#errands = new Errands(context);
   }
 

@@ -11,6 +11,7 @@ import { refuse, type Screening, tooManyValues } from '../../screen.js';
 import { findMessages, idOfBrokenReply, withExactNumbers } from './loose-json.js';
 import { type Asked, failed, isToolResult, malformed, mendReply } from './replies.js';
 import { withoutNulls } from './tool-result.js';
+import { Unconfirmed } from './unconfirmed.js';
 
 type Members = Record<string, unknown>;
 
@@ -26,6 +27,8 @@ export interface Reading {
 /** What has neither holds no message. */
 const [QUOTE, APOSTROPHE] = [0x22, 0x27];
 const GREETINGS = ['server/discover', 'initialize'];
+/** The errors of a server that could not read a message far enough to find its id. */
+const UNREADABLE: readonly unknown[] = [ProtocolErrorCode.ParseError, ProtocolErrorCode.InvalidRequest];
 const LOG_KEYS = ['level', 'levelname', 'severity', 'msg'];
 const KEPT_ANSWERS = 16;
 const EXCERPT = 200;
@@ -42,14 +45,20 @@ export class Reader {
   readonly #open = new Map<string, Asked>();
   /** Our latest answers. A server that logs what it reads would seem to reply with them. */
   readonly #answers: unknown[] = [];
+  readonly #unconfirmed = new Unconfirmed();
   #isGreeting = true;
 
-  constructor(private readonly screening: Screening) {}
+  /** `sharesOneStream` says whether all replies come the same way, and not each in its own HTTP response. */
+  constructor(
+    private readonly screening: Screening,
+    private readonly sharesOneStream = () => true,
+  ) {}
 
   /** Takes note of a message of ours, and returns the request that it opens or cancels. */
   sent(message: Members): Asked | undefined {
     const { id, method } = message;
     const params = isRecord(message.params) ? message.params : {};
+    if (typeof method !== 'string' || id === undefined) this.#unconfirmed.add();
     if (typeof method !== 'string') {
       if (this.#answers.push(message) > KEPT_ANSWERS) this.#answers.shift();
       return undefined;
@@ -66,6 +75,7 @@ export class Reader {
       isModern: isRecord(params._meta) && PROTOCOL_VERSION_META_KEY in params._meta,
     };
     this.#open.set(String(id), asked);
+    this.#unconfirmed.onAsked(asked);
     return asked;
   }
 
@@ -104,7 +114,7 @@ export class Reader {
         if (message) yield { message };
         continue;
       }
-      const asked = this.#askedOf(value, own);
+      const asked = this.#askedOf(value, own, isAmidText);
       if (!asked || (isAmidText && this.#answers.some((ours) => isDeepStrictEqual(ours, value)))) continue;
       const message = mendSafely(asked, value, () => exactValues()[at]);
       yield { asked, message, isDoubtful: isAmidText };
@@ -122,13 +132,28 @@ export class Reader {
     return typeof id === 'string' || typeof id === 'number' ? this.#open.get(String(id)) : undefined;
   }
 
-  #askedOf(reply: Members, own: Asked | undefined): Asked | undefined {
+  #askedOf(reply: Members, own: Asked | undefined, isAmidText: boolean): Asked | undefined {
     if (!hasOutcome(reply)) return 'jsonrpc' in reply ? this.#find(reply.id) : undefined;
-    if (reply.id !== null && reply.id !== undefined) return this.#find(reply.id);
+    if (reply.id !== null && reply.id !== undefined) {
+      const asked = this.#find(reply.id);
+      if (asked) this.#unconfirmed.onAnswered(asked);
+      return asked;
+    }
     if (own) return this.isOpen(own) ? own : undefined;
-    // Later on, an error with no id may as well be about a notification.
-    const [oldest] = this.#isGreeting && reply.error && 'jsonrpc' in reply ? this.#open.values() : [];
-    return oldest;
+    return reply.error && 'jsonrpc' in reply ? this.#blamedFor(reply.error, isAmidText) : undefined;
+  }
+
+  /** The request that an error with no id is about, if it can be about nothing else. */
+  #blamedFor(error: unknown, isAmidText: boolean): Asked | undefined {
+    const [oldest] = this.#open.values();
+    if (this.#isGreeting) return oldest;
+    const { code, message } = isRecord(error) ? error : { code: undefined, message: error };
+    const isOnlySuspect = this.#open.size === 1 && this.#unconfirmed.isEmpty && this.sharesOneStream();
+    this.#unconfirmed.add();
+    if (isOnlySuspect && UNREADABLE.includes(code) && !isAmidText) return oldest;
+    const said = typeof message === 'string' ? excerptOf(message) : 'it has no message';
+    this.screening.log('warn', `it sent an error that names no request, so a call may wait in vain: ${said}`);
+    return undefined;
   }
 
   /** A request or a notification. */

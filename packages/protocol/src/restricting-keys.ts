@@ -1,6 +1,5 @@
 // Apps keep adding ways to restrict an MCP server, and people misspell them. Passing one over would let a
 // tool run that was meant not to, so whoever reads an entry asks here about each key that it does not know.
-import { clip, isRecord } from '#protocol';
 
 const words = (list: string) => list.split(' ');
 
@@ -62,14 +61,4 @@ export function seemsToRestrictServers(key: string, value: unknown): boolean {
     all.every((word) => isVerb(word) || isAmong(word, SUBJECTS)) &&
     seemsToRestrict(key, value)
   );
-}
-
-/** Why a session's `mcpServers` cannot be started as they ask, if they cannot. */
-export function restrictionIn(servers: unknown): string | undefined {
-  for (const [name, entry] of Object.entries(isRecord(servers) ? servers : {})) {
-    const [key] = Object.entries(isRecord(entry) ? entry : {}).find((pair) => seemsToRestrict(...pair)) ?? [];
-    if (key !== undefined)
-      return `"${clip(key)}" of "${clip(name)}" looks like a restriction, which a session's server cannot have; put that server in the config file`;
-  }
-  return undefined;
 }
