@@ -3,6 +3,7 @@ export {
   type Answer,
   type AnswerInput,
   type AuditEntry,
+  type Caller,
   CapabilityError,
   ConnectionError,
   type ContentBlock,

@@ -201,7 +201,15 @@ export class SessionClient {
   /** Resolves false if the request no longer waits, or never did in this session. */
   async respondToPermission(
     requestId: string,
-    response: 'allow' | 'deny' | { readonly decision: 'allow' | 'deny'; readonly scope?: GrantScope },
+    response:
+      | 'allow'
+      | 'deny'
+      | {
+          readonly decision: 'allow' | 'deny';
+          readonly scope?: GrantScope;
+          readonly sameArgs?: boolean;
+          readonly reason?: string;
+        },
     options: AnswerOptions = {},
   ): Promise<boolean> {
     const given = typeof response === 'string' ? { decision: response } : response;

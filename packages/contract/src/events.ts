@@ -37,6 +37,8 @@ export const sessionEventSchema = z.discriminatedUnion('type', [
     ending: z.enum(['answered', 'timed_out', 'withdrawn']),
     decision: z.enum(['allow', 'deny']),
     scope: grantScopeSchema.optional(),
+    sameArgs: z.boolean().optional(),
+    reason: text.optional(),
     ...answererShape,
   }),
   event('turn_started', { turnId: text, content: z.array(promptBlockSchema), model: text.optional() }),

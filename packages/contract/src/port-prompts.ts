@@ -39,8 +39,10 @@ export const fromWindowSchema = z.discriminatedUnion('type', [
 ]);
 export type FromWindow = z.output<typeof fromWindowSchema>;
 
-export const handlerPermissionSchema = permissionRequestSchema
-  .omit({ sessionId: true })
-  .extend({ by: z.enum(['person', 'connector', 'nobody']).optional(), reason: z.string().optional() });
+export const handlerPermissionSchema = permissionRequestSchema.omit({ sessionId: true }).extend({
+  by: z.enum(['person', 'connector', 'nobody']).optional(),
+  roles: z.array(z.string()).readonly().optional(),
+  reason: z.string().optional(),
+});
 /** A handler's answer to a permission prompt. */
 export type HandlerPermission = z.output<typeof handlerPermissionSchema>;

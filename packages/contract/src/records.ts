@@ -53,6 +53,12 @@ export const permissionSchema = z.object({
   tool: text,
   description: text.optional(),
   args: z.unknown(),
+  /** Who asked for the call. */
+  caller: text.optional(),
+  /** The ids or roles of those whose yes counts, if its rule names any. */
+  approvers: z.array(text).readonly().optional(),
+  /** The rule or the mode that asks. */
+  reason: text.optional(),
 });
 
 export const inboxSchema = z.object({
@@ -68,6 +74,8 @@ export const callSummarySchema = z.object({
   position: z.int(),
   tool: text,
   provider: text.optional(),
+  /** Who asked for it. */
+  caller: text.optional(),
   /** `completed` means that there is a result, even one with `isError`. */
   state: z.enum(['running', 'completed', 'failed']),
   startedAt: z.number(),
@@ -160,6 +168,9 @@ const decided = { at: z.number(), provider: text, tool: text, digest: text, sess
 export const grantSchema = z.object({
   id: text,
   ...decided,
+  providerId: text.optional(),
+  caller: text.optional(),
+  sameArgs: z.boolean().optional(),
   scope: z.enum(['session', 'always']),
   approver: text.optional(),
   surface: text.optional(),

@@ -92,6 +92,14 @@ export const answerRequestSchema = z.object({
 export const permissionRequestSchema = z.object({
   decision: z.enum(['allow', 'deny']),
   scope: grantScopeSchema.optional(),
+  /** Binds the grant that `scope` makes to these very arguments. */
+  sameArgs: z.boolean().optional(),
+  /** Why. A denial's is told to the caller. */
+  reason: z.string().max(4096).optional(),
+  args: z
+    .unknown()
+    .optional()
+    .describe('Refused unless it repeats the request, since arguments cannot be edited'),
   /** If given, a request of any other session counts as unknown. */
   sessionId: resourceIdSchema.optional(),
   ...answererShape,

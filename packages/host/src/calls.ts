@@ -8,7 +8,7 @@ import { digestOf } from './permissions/digest.js';
 import { Permissions } from './permissions/permissions.js';
 import { announceTo } from './record/announce.js';
 import { RecordedCall } from './record/recorded-call.js';
-import { contextOf, frozenRequest, type Origin, type Request } from './record/request.js';
+import { callerOf, contextOf, frozenRequest, type Origin, type Request } from './record/request.js';
 import { CallStream } from './record/stream.js';
 import type { ToolRoute } from './registration.js';
 import { type Destination, type Lapse, type Routed, Router } from './routing.js';
@@ -84,7 +84,15 @@ export class Calls implements CallSurroundings {
   ): StartedCall {
     const misuse = typeof name === 'string' ? checkCallOptions(options) : "a tool's name must be a string";
     const routed = this.#refusal(misuse) ?? this.#router.findTool(directory, name, options);
-    const request = { origin, name: String(name), args, context: contextOf(options), isFrozen: false };
+    const caller = misuse ? undefined : callerOf(options.caller);
+    const request = {
+      origin,
+      caller,
+      name: String(name),
+      args,
+      context: contextOf(options),
+      isFrozen: false,
+    };
     if ('code' in routed) return this.#turnAway(request, routed);
     const route = 'stale' in routed ? routed.stale : routed;
     const { record, flaw } = this.#open(request, route);
@@ -121,7 +129,14 @@ export class Calls implements CallSurroundings {
     const name = `${serviceId}.${method}`;
     if ('code' in routed) throw errorFor(name, routed);
     const route = 'stale' in routed ? routed.stale : routed;
-    const request = { origin: undefined, name, args, context: contextOf({ sessionId }), isFrozen: false };
+    const request = {
+      origin: undefined,
+      caller: undefined,
+      name,
+      args,
+      context: contextOf({ sessionId }),
+      isFrozen: false,
+    };
     const { record, flaw } = this.#open(request, route);
     const call = new MethodCall(
       service,

@@ -53,6 +53,7 @@ export class Connection implements Instance, FrameSender {
   readonly linkId = randomId(16);
   readonly name: string;
   readonly credential: string;
+  readonly provenance: string;
   readonly sessionId: string | undefined;
   readonly instance: string;
   readonly features: string[];
@@ -75,6 +76,7 @@ export class Connection implements Instance, FrameSender {
     this.id = options.id;
     this.name = options.name;
     this.credential = options.credential;
+    this.provenance = options.provenance;
     this.sessionId = options.sessionId;
     this.instance = options.instance;
     this.features = features;

@@ -6,14 +6,14 @@ import type { Seat } from './seats.js';
 import type { PinnedTools } from './snapshot.js';
 import type { SpawnOptions } from './supervision/spawning.js';
 import type { Begin, Charge } from './supervision/supervisor.js';
-import type { CallOptions, Sink } from './types.js';
+import type { AdapterCallOptions, Sink } from './types.js';
 
 /** A host as sessions and adapters reach it: with the records of its calls. */
 export interface Core {
   /** Those that `createHost` was given. */
   readonly handlers: Sink;
   /** `host.call`, which also gives the call's record. */
-  start(name: string, args: unknown, options: CallOptions, origin?: Origin): StartedCall;
+  start(name: string, args: unknown, options: AdapterCallOptions, origin?: Origin): StartedCall;
   pinTools(sessionId: string | undefined): PinnedTools;
   /** The `provider/name` of the tool that has this `modelSafeName`. */
   findByModelName(name: string, sessionId: string | undefined): string | undefined;

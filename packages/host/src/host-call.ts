@@ -16,7 +16,7 @@ import {
 } from '#protocol';
 import { freeze } from './freeze.js';
 import { awaitPass, type Gate, type Pass } from './gate.js';
-import { failureOf } from './permissions/decision.js';
+import { type Decision, failureOf } from './permissions/decision.js';
 import type { Permissions } from './permissions/permissions.js';
 import { askPermission } from './permissions/prompt.js';
 import type { RecordedCall } from './record/recorded-call.js';
@@ -25,7 +25,7 @@ import type { Registration, ToolRoute } from './registration.js';
 import type { Destination } from './routing.js';
 import type { Runtime } from './runtime.js';
 import type { Seats } from './seats.js';
-import type { Call, CallOptions, HostOptions, Sink } from './types.js';
+import type { AdapterCallOptions, Call, CallOptions, HostOptions, Sink } from './types.js';
 
 /** What a call needs of the host around it. */
 export interface CallSurroundings {
@@ -55,7 +55,7 @@ export class HostCall {
   locate: InvokeOptions['locate'];
   judge: InvokeOptions['judge'];
   admit: InvokeOptions['admit'];
-  protected readonly options: CallOptions;
+  protected readonly options: AdapterCallOptions;
   protected readonly around: CallSurroundings;
   readonly #gate: Gate | undefined;
   #pass: Pass | undefined;
@@ -92,12 +92,12 @@ export class HostCall {
   }
 
   /** Makes admission wait for whichever of these the call has: a permission to get, its provider's gate, its journals. */
-  guardAdmission(needsPermission: boolean): void {
+  guardAdmission(asked: Decision | undefined): void {
     const gate = this.#gate;
-    if (!needsPermission && !gate && this.record.journals.length === 0) return;
+    if (!asked && !gate && this.record.journals.length === 0) return;
     this.admit = async (context) => {
       const { runtime, stream } = this.around;
-      if (needsPermission) await this.#obtainPermission(context.signal);
+      if (asked) await this.#obtainPermission(asked, context.signal);
       if (!this.#isWanted) return;
       this.#pass = gate?.enter(this.record);
       if (this.#pass?.ready)
@@ -134,30 +134,28 @@ export class HostCall {
   }
 
   /** The call's own handler, else its session's, else the host's. A session that shows a prompt keeps its call. */
-  protected handler<Kind extends keyof Sink>(kind: Kind): Sink[Kind] {
+  protected handler<Kind extends keyof Sink>(kind: Kind, own: Sink[Kind]): Sink[Kind] {
     const { record } = this;
     const { seats, stream } = this.around;
-    const own: Sink = this.options;
     const fallback: Sink = this.around.defaults;
     if (this.around.deserted.aborted) return undefined;
-    if (own[kind]) return own[kind];
+    if (own) return own;
     const seat = seats.get(record.context.sessionId);
     const seated = seat?.handlersFor(record)[kind];
     if (seated && seat.journal) stream.join(record, seat.journal);
     return seated ?? fallback[kind];
   }
 
-  async #obtainPermission(signal: AbortSignal): Promise<void> {
-    const { record: call, permissionTimeoutMs: timeoutMs } = this;
+  async #obtainPermission(asked: Decision, signal: AbortSignal): Promise<void> {
+    const { record: call, permissionTimeoutMs: timeoutMs, options } = this;
     const { permissions, runtime, stream, deserted } = this.around;
-    const decision = permissions.granted(call.subject);
+    const decision = asked.approvers ? undefined : permissions.granted(call);
     if (decision) stream.publish(call, { type: 'decided', decision });
-    else
-      await askPermission(
-        { call, handler: this.handler('onPermission'), signal, deserted, timeoutMs },
-        runtime,
-        stream,
-      );
+    else {
+      const own = options.onPermission ?? (asked.approvers ? undefined : options.onConsent);
+      const handler = this.handler('onPermission', own);
+      await askPermission({ call, asked, handler, signal, deserted, timeoutMs }, runtime, stream);
+    }
     if (call.decision?.decision !== 'allow') throw new Refused(failureOf(call.decision));
   }
 }
@@ -195,7 +193,7 @@ export class ToolCall extends HostCall implements InvokeOptions {
     freeze(fields);
     const form: Form =
       url === undefined ? { message, requester, fields } : { message, requester, fields, url };
-    const handler = this.handler('onInteraction');
+    const handler = this.handler('onInteraction', this.options.onInteraction);
     this.around.runtime.held.interactions++;
     this.around.stream.publish(record, { type: 'form_opened', interactionId, form });
     if (!handler) return { action: 'decline', reason: 'unattended' };

@@ -16,6 +16,7 @@ export type {
   InteractionHandler,
   OwnerContext,
   Permission,
+  PermissionContext,
   PermissionHandler,
   Policy,
   ProviderHealth,

@@ -6,6 +6,8 @@ export type { Gate, Pass } from './gate.js';
 export * from './index.js';
 export { digestOfJson } from './permissions/digest.js';
 export { compileRules, judge, matcher } from './permissions/rules.js';
+export { type GivenPermission, objectionTo, readPermission, termOf } from './permissions/verdict.js';
+export { provenanceOfProgram } from './provenance.js';
 export { RecentMap } from './recent-map.js';
 export type { CallChange } from './record/changes.js';
 export type { Journal, RecordedCall } from './record/recorded-call.js';

@@ -11,6 +11,7 @@ import { type Port, portChannel } from '#transport';
 import type { Connection, Entrant } from './connection.js';
 import type { Connections } from './connections.js';
 import type { Admission } from './listening.js';
+import { provenanceOfEntrant } from './provenance.js';
 import type { Runtime } from './runtime.js';
 
 /** A provider that the app added itself. Its tools are callable. */
@@ -57,17 +58,15 @@ export async function join(
 /** Throws at once, rather than rejecting, if `source` is neither a port nor a channel. */
 export function accept(
   source: Channel | Port,
-  { name, sessionId, credential = randomId(16) }: Admission,
+  { name, sessionId, credential: given }: Admission,
   connections: Connections,
   runtime: Runtime,
 ): Promise<Joined> {
   const channel =
     typeof source === 'object' && source !== null && 'listen' in source ? source : portChannel(source);
-  const identify = (hello: Hello) => ({
-    name: name ?? hello.name,
-    sessionId,
-    credential: `app:${credential}`,
-  });
+  const credential = `app:${given ?? randomId(16)}`;
+  const provenance = given === undefined ? provenanceOfEntrant('app', sessionId) : credential;
+  const identify = (hello: Hello) => ({ name: name ?? hello.name, sessionId, credential, provenance });
   return join(channel, identify, connections, runtime).then((connection) => ({
     name: connection.name,
     close: () => connection.close(new ConnectionError('closed', 'the host closed this provider')),

@@ -63,7 +63,7 @@ export class Judge {
     if (decision && isFinal(decision))
       this.#around.stream.publish(call.record, { type: 'decided', decision });
     if (decision?.decision === 'deny') return failureOf(decision);
-    call.guardAdmission(decision?.decision === 'ask');
+    call.guardAdmission(decision?.decision === 'ask' ? decision : undefined);
     return undefined;
   }
 }

@@ -14,6 +14,7 @@ import {
 import type { Connection } from './connection.js';
 import type { Connections } from './connections.js';
 import type { Identity } from './names.js';
+import { provenanceOfEntrant } from './provenance.js';
 import type { Runtime } from './runtime.js';
 
 /** What the app may decide about a provider that it lets in. */
@@ -22,7 +23,7 @@ export interface Admission {
   readonly name?: string;
   /** Makes it visible to this session alone. */
   readonly sessionId?: string;
-  /** Who it is. Only the same credential can share its name or resume its link. */
+  /** Who it is. Only the same credential can share its name, resume its link or use its grants. */
   readonly credential?: string;
 }
 
@@ -82,12 +83,13 @@ export async function listen(
       sessionId = options.sessionId,
       credential,
     }: Admission = verdict === true ? {} : verdict;
-    return {
-      name,
-      sessionId,
-      credential:
-        credential === undefined ? `token:${digestOf(hello.token).toString('hex')}` : `app:${credential}`,
-    };
+    if (credential !== undefined)
+      return { name, sessionId, credential: `app:${credential}`, provenance: `app:${credential}` };
+    const ofToken = `token:${digestOf(hello.token).toString('hex')}`;
+    // A fresh token is another at each start, and goes to whomever the app gave the last.
+    const isFresh = options.token === undefined && hello.token === token;
+    const provenance = provenanceOfEntrant(isFresh ? 'fresh token' : ofToken, sessionId);
+    return { name, sessionId, credential: ofToken, provenance };
   };
   const keep = (connection: Connection) => {
     if (shut.signal.aborted) connection.link.close(shut.signal.reason);

@@ -3,6 +3,8 @@ export interface Identity {
   readonly name: string;
   /** Connections with the same credential and name are instances of one provider. */
   readonly credential: string;
+  /** What its grants are bound to. */
+  readonly provenance: string;
   readonly sessionId: string | undefined;
 }
 
@@ -18,7 +20,7 @@ export class Names {
   >();
 
   /** Returns the function that gives the claim up, or undefined if the name is another's. */
-  claim({ name, credential, sessionId }: Identity): (() => void) | undefined {
+  claim({ name, credential, sessionId }: Omit<Identity, 'provenance'>): (() => void) | undefined {
     const owners =
       this.#owners.get(name) ?? new Map<string | undefined, { credential: string; claims: number }>();
     const owner = owners.get(sessionId) ?? { credential, claims: 0 };

@@ -1,5 +1,5 @@
 import { checkDuration, checkTimeouts } from '#broker';
-import { isRecord } from '#protocol';
+import { callerSchema, check, describeIssues, isRecord } from '#protocol';
 import type { CallOptions, HostOptions, HostTimeouts, Sink } from './types.js';
 
 function checkHostTimeouts(timeouts: HostTimeouts): string | undefined {
@@ -11,6 +11,11 @@ const checkText = (name: string, value: unknown) =>
 
 const checkFunction = (name: string, value: unknown) =>
   value === undefined || typeof value === 'function' ? undefined : `${name} must be a function`;
+
+function checkCaller(caller: unknown): string | undefined {
+  const issues = caller === undefined ? undefined : check(callerSchema, caller).error?.issues;
+  return issues && `caller must be { id, roles }: ${describeIssues(issues)}`;
+}
 
 const checkSink = ({ onInteraction, onPermission }: Sink) =>
   checkFunction('onInteraction', onInteraction) ?? checkFunction('onPermission', onPermission);
@@ -52,6 +57,7 @@ export function checkCallOptions(options: CallOptions): string | undefined {
     checkText('turnId', turnId) ??
     checkText('toolCallId', toolCallId) ??
     checkText('cwd', cwd) ??
+    checkCaller(options.caller) ??
     checkSink(options) ??
     checkFunction('onProgress', options.onProgress) ??
     checkFunction('onChunk', options.onChunk) ??

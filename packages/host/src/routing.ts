@@ -86,9 +86,10 @@ function affinityKey(
 
 function methodOn(registration: Registration, service: NonNullable<Call['service']>): Destination {
   const { serviceId: offerId, version, method } = service;
-  const { name: provider, credential } = registration.connection;
+  const { connection } = registration;
+  const { name: provider, credential, provenance } = connection;
   const info = freeze({ name: `${offerId}.${method}`, inputSchema: {}, provider, offerId, version });
-  return { registration, info, credential, service: freeze(service) };
+  return { registration, connection, info, credential, provenance, service: freeze(service) };
 }
 
 interface Pairing {

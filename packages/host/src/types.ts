@@ -1,6 +1,7 @@
 import type { CallContext, Timeouts } from 'capbroker/broker';
 import type {
   AnswerInput,
+  Caller,
   Clock,
   Form,
   GrantScope,
@@ -55,6 +56,8 @@ export interface Call extends CallContext {
   /** As they were when the call was made. Changing them changes nothing that runs. */
   readonly args: unknown;
   readonly definition: ToolInfo;
+  /** Who asked, if that is known. */
+  readonly caller?: Caller;
   /** Set for a call of a service. `tool` is then `serviceId.method`, and `args` is its input. */
   readonly service?: { readonly serviceId: string; readonly version: string; readonly method: string };
 }
@@ -84,27 +87,41 @@ export interface Rule {
   readonly provider?: string;
   readonly tool?: string;
   readonly decision: PolicyDecision;
+  /** With `ask`: the ids or roles of those who may say yes. The caller never may, and no grant or mode stands in. */
+  readonly approvers?: readonly string[];
 }
 
-/** The answer to a permission prompt. All but `decision` and `scope` is for the audit trail. */
+/** The answer to a permission prompt. It cannot change the call's arguments. */
 export interface Permission {
   readonly decision: 'allow' | 'deny';
   /** How long an allow lasts. Default: `'once'`. */
   readonly scope?: GrantScope;
+  /** Binds the grant that `scope` makes to these very arguments. */
+  readonly sameArgs?: boolean;
   /** Who decided. */
   readonly approver?: string;
+  /** Their roles, for a rule whose `approvers` name one. */
+  readonly roles?: readonly string[];
   /** Where they were asked, such as `'terminal'`. */
   readonly surface?: string;
   /** Default: `'person'`. */
   readonly by?: 'person' | 'connector' | 'nobody';
+  /** Why. It goes into the audit trail, and a denial's is told to the caller. */
   readonly reason?: string;
 }
 
+/** What a permission prompt is told, besides its call. */
+export interface PermissionContext {
+  /** Aborts when the prompt must close unanswered. */
+  readonly signal: AbortSignal;
+  /** The rule or the mode that asks. */
+  readonly reason?: string;
+  /** The ids or roles of those whose yes counts, if the rule names any. */
+  readonly approvers?: readonly string[];
+}
+
 /** Asks a person whether a call may run. */
-export type PermissionHandler = (
-  call: Call,
-  context: { readonly signal: AbortSignal },
-) => Permission | Promise<Permission>;
+export type PermissionHandler = (call: Call, context: PermissionContext) => Permission | Promise<Permission>;
 
 /** Somewhere a person can be asked. */
 export interface Sink {
@@ -140,10 +157,18 @@ export interface HostOptions extends Sink, HostTimeouts {
 
 /** Settings and handlers for one call. */
 export interface CallOptions extends CallContext, Sink, HostTimeouts {
+  /** Who asks, for the rules, the grants and the audit trail. It is not sent to the provider. */
+  caller?: Caller;
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
   /** Takes a streamed result. Return a promise to slow the tool down. Without it, a stream is gathered into one blob. */
   onChunk?: (chunk: Uint8Array) => unknown;
+}
+
+/** The options of a call that an adapter makes for its client. */
+export interface AdapterCallOptions extends CallOptions {
+  /** Asks the caller itself for permission. It is passed over where a rule names approvers. */
+  onConsent?: PermissionHandler;
 }
 
 /** One call of a service's method. */

@@ -27,6 +27,7 @@ export { defaultLimits, type Limits } from './limits.js';
 export { PROTOCOL_VERSION } from './link/link-frames.js';
 export type { Logger } from './logger.js';
 export type { Affinity, HostPathAccess, JsonSchema, RefusedTool, ToolDescriptor } from './offers.js';
+export type { Caller } from './people.js';
 export type { AuditEntry, Grant, GrantScope, PermissionEnding, PermissionMode } from './permissions.js';
 export { resultText } from './result-text.js';
 export type { ContentBlock, ToolResult } from './results.js';

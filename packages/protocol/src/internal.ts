@@ -68,6 +68,14 @@ export { type OpenPort, openPort, type Port, type PortLike } from './link/port.j
 export { Queue } from './link/queue.js';
 export { inert, type Log, logTo } from './logger.js';
 export { checkTool, providerNameSchema, refusedToolSchema } from './offers.js';
+export {
+  type ApprovalTerms,
+  callerSchema,
+  hasRight,
+  rolesSchema,
+  SERVER_TOKEN,
+  whyNotApprover,
+} from './people.js';
 export { ReleaseCoordinator } from './release.js';
 export { seemsToRestrict, seemsToRestrictServers } from './restricting-keys.js';
 export { blockText } from './result-text.js';

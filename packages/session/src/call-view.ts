@@ -40,12 +40,12 @@ export class CallView {
 
   /** Arguments that cannot be sent cannot be stored either. The host refuses them, and that is still kept. */
   get args(): unknown {
-    return (this.record.isFrozen ? this.record.args : null) ?? null;
+    return (this.record.isFrozen ? this.record.shownArgs : null) ?? null;
   }
 
   get summary(): CallSummary {
     const { callId, sessionId, turnId, position, startedAt, endedAt } = this;
-    const { target, name, outcome, progress } = this.record;
+    const { target, name, caller, outcome, progress } = this.record;
     const error = this.error ?? (outcome && 'error' in outcome ? recordOf(outcome.error) : undefined);
     return {
       callId,
@@ -54,6 +54,7 @@ export class CallView {
       position,
       tool: target?.info.name ?? name,
       provider: target?.info.provider,
+      caller: caller?.id,
       state: error ? 'failed' : outcome ? 'completed' : 'running',
       startedAt,
       endedAt,

@@ -1,27 +1,10 @@
 import type { InteractionHandler, Permission, PermissionHandler, Sink } from 'capbroker/host';
-import * as z from 'zod';
-import { handlerPermissionSchema } from '#contract';
-import { type AnswerInput, check, checkAnswer, clip } from '#protocol';
+import { readPermission } from '#host';
+import { type AnswerInput, checkAnswer } from '#protocol';
 import { mirror } from './mirror.js';
 import type { Asker, Prompts } from './prompts.js';
 
 const SURFACE = 'app';
-
-const { decision, scope, by } = handlerPermissionSchema.shape;
-const text = z
-  .string()
-  .transform((given) => clip(given))
-  .optional()
-  .catch(undefined);
-/** As the host reads a permission: only the decision must be right. */
-const replySchema = z.object({
-  decision,
-  scope: scope.catch(undefined),
-  by: by.catch(undefined),
-  approver: text,
-  surface: text,
-  reason: text,
-});
 
 /** Undefined if the call is going, and must ask nobody. */
 type AskerOf = (signal: AbortSignal) => Asker | undefined;
@@ -46,17 +29,18 @@ function formsOf(askerOf: AskerOf, prompts: Prompts, also: Sink['onInteraction']
 }
 
 function permissionsOf(askerOf: AskerOf, prompts: Prompts, also: Sink['onPermission']): PermissionHandler {
-  return (call, { signal }) => {
+  return (call, context) => {
+    const { signal } = context;
     const asker = askerOf(signal);
     if (!asker) return { decision: 'deny', by: 'nobody' };
     if (!also) return prompts.askPermission(asker);
     return mirror<Permission>({
       signal,
       ask: (onRaised) => prompts.askPermission({ ...asker, onRaised }),
-      show: (over) => also(call, { signal: over }),
+      show: (over) => also(call, { ...context, signal: over }),
       submit(reply) {
-        const { data } = check(replySchema, reply);
-        return data && prompts.decide(call.invocationId, { ...data, surface: data.surface ?? SURFACE });
+        const given = readPermission(reply);
+        return given && prompts.decide(call.invocationId, { ...given, surface: given.surface ?? SURFACE });
       },
     });
   };

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Permission } from 'capbroker/host';
 import { type AnswerRequest, idOfRequest, type PermissionRequest } from '#contract';
-import type { CallChange, RecordedCall } from '#host';
+import { type CallChange, type GivenPermission, objectionTo, type RecordedCall, termOf } from '#host';
 import { type Answer, checkAnswer, describeIssues, type Form, type Issue, onAbort } from '#protocol';
 import type { CallView } from './call-view.js';
 import type { Context } from './context.js';
@@ -61,9 +61,19 @@ export class Prompts {
   askPermission(asker: Asker): Promise<Permission> {
     const { call } = asker;
     const { calls, prompts } = this.context.store;
-    const { invocationId: requestId, provider, tool, definition } = call.record.subject;
+    const { invocationId: requestId, provider, tool, definition, caller } = call.record.subject;
+    const { approvers, reason } = call.record.asked ?? {};
     const description = definition.description?.slice(0, LONGEST_DESCRIPTION);
-    const prompt = { requestId, ...this.#origin(call), provider, tool, description };
+    const prompt = {
+      requestId,
+      ...this.#origin(call),
+      provider,
+      tool,
+      description,
+      caller: caller?.id,
+      approvers,
+      reason,
+    };
     return this.#raise(
       this.#permissions,
       { ...asker, prompt },
@@ -131,19 +141,25 @@ export class Prompts {
 
   async decide(
     requestId: string,
-    request: PermissionRequest & Pick<Permission, 'by' | 'reason'>,
+    request: GivenPermission & Pick<PermissionRequest, 'sessionId'>,
   ): Promise<void> {
     const { writer, prompts } = this.context.store;
-    const { decision, approver, surface = SURFACE, by, reason } = request;
-    const scope = decision === 'allow' ? (request.scope ?? 'once') : undefined;
+    const { decision, approver, surface = SURFACE, by, roles, reason } = request;
     await writer.request(() => {
       const { record: prompt, resolution } = prompts.get(requestId) ?? {};
       if (!prompt || 'form' in prompt || (request.sessionId ?? prompt.sessionId) !== prompt.sessionId)
         return notFound('permission', requestId);
       const waiting = this.#permissions.get(requestId);
       if (resolution || !waiting || waiting.signal.aborted) throw resolved('request', 'already been handled');
+      const { record } = waiting.call;
+      const objection = objectionTo(request, record);
+      if (objection)
+        throw new Refusal(
+          objection.to === 'args' ? 'invalid_request' : 'forbidden',
+          `The request still waits: ${objection.why}.`,
+        );
       const { callId, turnId } = prompt;
-      const permission = { decision, scope, approver, surface };
+      const permission = { decision, ...termOf(request, record), approver, surface, reason };
       prompts.resolve(prompt.sessionId, {
         type: 'permission_resolved',
         requestId,
@@ -152,7 +168,7 @@ export class Prompts {
         ending: 'answered',
         ...permission,
       });
-      this.#replyOnCommit(this.#permissions, requestId, { ...permission, by, reason });
+      this.#replyOnCommit(this.#permissions, requestId, { ...permission, by, roles });
     });
     // By the next write the host has made its grant and its audit entry, which the acknowledgement covers too.
     await writer.request(() => {}).catch(() => {});

@@ -5,6 +5,10 @@ import type { PolicyDecision } from '../types.js';
 export interface Decision<Word extends PolicyDecision = PolicyDecision>
   extends Pick<AuditEntry, 'by' | 'approver' | 'surface' | 'scope' | 'reason'> {
   readonly decision: Word;
+  /** With `ask`: the only ids or roles whose yes counts. */
+  readonly approvers?: readonly string[];
+  /** Whether the grant that it makes, or that made it, is bound to the arguments. */
+  readonly sameArgs?: boolean;
   /** How the permission request ended, if there was one. */
   readonly ending?: PermissionEnding;
   /** What the caller is told, if it is a denial. */

@@ -1,10 +1,16 @@
 import type { Grant } from '#protocol';
 
+type Key = Pick<Grant, 'digest' | 'providerId'>;
+
+const keyOf = ({ digest, providerId = '' }: Key) => `${digest} ${providerId}`;
+
 /** The grants of one host, found by what they cover, by id, or by session. */
 export class Grants {
   readonly #byId = new Map<string, Grant>();
-  /** From a session, or from undefined for those that last for always, to the digest of a tool. */
+  /** From a session, or from undefined for those that last for always, to what each covers. */
   readonly #bySession = new Map<string | undefined, Map<string, Grant>>();
+  /** Whether any has been bound to arguments. Until then no call's need be digested. */
+  bindsArgs = false;
 
   all(): Grant[] {
     return [...this.#byId.values()];
@@ -14,16 +20,18 @@ export class Grants {
     return [...(this.#bySession.get(sessionId)?.values() ?? [])];
   }
 
-  find(digest: string, sessionId: string | undefined): Grant | undefined {
-    return this.#bySession.get(sessionId)?.get(digest);
+  find(key: Key, sessionId: string | undefined): Grant | undefined {
+    return this.#bySession.get(sessionId)?.get(keyOf(key));
   }
 
-  /** It takes the place of any other that covers the same. */
+  /** It takes the place of any other that covers the same, or has its id. */
   add(grant: Grant): void {
-    const replaced = this.find(grant.digest, grant.sessionId);
+    const replaced = this.find(grant, grant.sessionId);
     if (replaced) this.#byId.delete(replaced.id);
+    this.delete(grant.id);
+    this.bindsArgs ||= Boolean(grant.sameArgs);
     const ofSession = this.#bySession.get(grant.sessionId) ?? new Map<string, Grant>();
-    this.#bySession.set(grant.sessionId, ofSession.set(grant.digest, Object.freeze(grant)));
+    this.#bySession.set(grant.sessionId, ofSession.set(keyOf(grant), Object.freeze(grant)));
     this.#byId.set(grant.id, grant);
   }
 
@@ -31,7 +39,7 @@ export class Grants {
     const grant = this.#byId.get(id);
     if (!grant) return false;
     const ofSession = this.#bySession.get(grant.sessionId);
-    ofSession?.delete(grant.digest);
+    ofSession?.delete(keyOf(grant));
     if (ofSession?.size === 0) this.#bySession.delete(grant.sessionId);
     return this.#byId.delete(id);
   }

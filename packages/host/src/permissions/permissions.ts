@@ -2,6 +2,7 @@ import { type AuditEntry, contain, type Grant, messageOf, randomId } from '#prot
 import type { RecordedCall } from '../record/recorded-call.js';
 import type { CallReader } from '../record/stream.js';
 import type { Runtime } from '../runtime.js';
+import { coverageOf, digestOfArgs, granteeOf } from './coverage.js';
 import type { Decision } from './decision.js';
 import { digestOf } from './digest.js';
 import { Grants } from './grants.js';
@@ -11,6 +12,7 @@ import { type AuditQuery, type Ledger, memoryLedger } from './ledger.js';
 export class Permissions {
   readonly #runtime: Runtime;
   readonly #memory = memoryLedger();
+  readonly #key = randomId(16);
   #grants = new Grants();
   #ledger = this.#memory;
 
@@ -23,7 +25,7 @@ export class Permissions {
   }
 
   readonly read: CallReader = (call, change) => {
-    if (change.type === 'decided') this.#onDecided(call.subject, change.decision);
+    if (change.type === 'decided') this.#onDecided(call, change.decision);
   };
 
   attach(ledger: Ledger): () => void {
@@ -39,8 +41,7 @@ export class Permissions {
     for (const grant of stored) this.#grants.add(grant);
     this.#ledger = ledger;
     for (const grant of given)
-      if (this.#grants.find(grant.digest, grant.sessionId) === grant)
-        this.#write(() => ledger.saveGrant(grant));
+      if (this.#grants.find(grant, grant.sessionId) === grant) this.#write(() => ledger.saveGrant(grant));
     return () => {
       if (this.#ledger !== ledger) return;
       this.#ledger = this.#memory;
@@ -54,9 +55,8 @@ export class Permissions {
   }
 
   /** The decision of a grant that covers this call, if one does. */
-  granted({ definition, sessionId }: RecordedCall['subject']): Decision<'allow'> | undefined {
-    const digest = digestOf(definition);
-    const grant = this.#grants.find(digest, sessionId) ?? this.#grants.find(digest, undefined);
+  granted(call: RecordedCall): Decision<'allow'> | undefined {
+    const grant = this.#find(call) ?? this.#bindOld(call);
     return (
       grant && {
         decision: 'allow',
@@ -64,6 +64,7 @@ export class Permissions {
         approver: grant.approver,
         surface: grant.surface,
         scope: grant.scope,
+        ...(grant.sameArgs && { sameArgs: true }),
       }
     );
   }
@@ -82,19 +83,58 @@ export class Permissions {
     return this.#ledger.audit({ ...query, limit });
   }
 
+  #find(call: RecordedCall): Grant | undefined {
+    const grants = this.#grants;
+    for (const args of [undefined, ...(grants.bindsArgs ? [digestOfArgs(call, this.#key)] : [])])
+      for (const caller of new Set([undefined, granteeOf(call)])) {
+        const key = coverageOf(call, { caller, args });
+        const grant = grants.find(key, call.context.sessionId) ?? grants.find(key, undefined);
+        if (grant) return grant;
+      }
+    return undefined;
+  }
+
+  /**
+   * An old grant does not say which provider it was given to. It is bound to the first that could be that one: a
+   * provider that everyone sees, or one of the session in which it was given.
+   */
+  #bindOld(call: RecordedCall): Grant | undefined {
+    const { digest, providerId } = coverageOf(call, { caller: undefined, args: undefined });
+    const old =
+      this.#grants.find({ digest }, call.context.sessionId) ?? this.#grants.find({ digest }, undefined);
+    if (!old) return undefined;
+    const sessionId = call.target?.connection.sessionId;
+    const gaveIt = (entry: AuditEntry) => entry.digest === digest && entry.at === old.at;
+    if (
+      old.sessionId !== sessionId &&
+      sessionId !== undefined &&
+      !this.audit({ sessionId, limit: 10_000 }).some(gaveIt)
+    )
+      return undefined;
+    const grant = { ...old, providerId };
+    this.#write(() => this.#ledger.deleteGrant(old.id));
+    this.#save(grant);
+    return grant;
+  }
+
   #onDecided(
-    call: RecordedCall['subject'],
-    { ending, why: _why, cause: _cause, ...decision }: Decision<'allow' | 'deny'>,
+    call: RecordedCall,
+    { ending, why: _why, cause: _cause, approvers: _approvers, ...decision }: Decision<'allow' | 'deny'>,
   ): void {
-    const { invocationId, sessionId, provider, tool } = call;
-    const subject = { at: this.#runtime.clock.now(), provider, tool, digest: digestOf(call.definition) };
+    const { invocationId, sessionId, provider, tool, definition } = call.subject;
+    const subject = { at: this.#runtime.clock.now(), provider, tool, digest: digestOf(definition) };
     this.#write(() => this.#ledger.record({ ...subject, invocationId, sessionId, ...decision }));
 
-    const { scope, approver, surface } = decision;
+    const { scope, sameArgs, approver, surface } = decision;
     if (ending !== 'answered' || (scope !== 'always' && scope !== 'session')) return;
     const within = scope === 'session' ? sessionId : undefined;
-    if (this.#grants.find(subject.digest, within)) return;
-    const grant = { id: randomId(8), ...subject, scope, sessionId: within, approver, surface };
+    const args = sameArgs ? digestOfArgs(call, this.#key) : undefined;
+    const coverage = coverageOf(call, { caller: granteeOf(call), args });
+    if (!this.#grants.find(coverage, within))
+      this.#save({ id: randomId(8), ...subject, ...coverage, scope, sessionId: within, approver, surface });
+  }
+
+  #save(grant: Grant): void {
     this.#grants.add(grant);
     this.#write(() => this.#ledger.saveGrant(grant));
   }

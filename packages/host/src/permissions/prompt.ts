@@ -1,20 +1,14 @@
-import {
-  clip,
-  isRecord,
-  messageOf,
-  onAbort,
-  type PermissionEnding,
-  waitAtMost,
-  whenAborted,
-} from '#protocol';
+import { messageOf, onAbort, waitAtMost, whenAborted } from '#protocol';
 import type { RecordedCall } from '../record/recorded-call.js';
 import type { CallStream } from '../record/stream.js';
 import type { Runtime } from '../runtime.js';
-import type { Call, PermissionHandler } from '../types.js';
+import type { PermissionHandler } from '../types.js';
 import type { Decision } from './decision.js';
+import { denial, type Verdict, verdictOf } from './verdict.js';
 
 export interface Prompt {
   readonly call: RecordedCall;
+  readonly asked: Decision;
   readonly handler: PermissionHandler | undefined;
   readonly signal: AbortSignal;
   /** Aborts when nobody is left to answer. */
@@ -22,44 +16,9 @@ export interface Prompt {
   readonly timeoutMs: number;
 }
 
-type Verdict = Decision<'allow' | 'deny'>;
-
-const denial = (ending: PermissionEnding, why: string, cause?: unknown): Verdict => ({
-  decision: 'deny',
-  by: ending === 'timed_out' ? 'timeout' : 'nobody',
-  approver: undefined,
-  surface: undefined,
-  scope: undefined,
-  reason: ending,
-  ending,
-  why,
-  cause,
-});
-
-const textOf = (value: unknown) => (typeof value === 'string' ? clip(value) : undefined);
-
-function verdictOf(answer: unknown, { sessionId }: Call): Verdict {
-  if (!isRecord(answer) || (answer.decision !== 'allow' && answer.decision !== 'deny')) {
-    return denial('failed', "onPermission must resolve with { decision: 'allow' } or { decision: 'deny' }");
-  }
-  const [approver, surface, reason] = [answer.approver, answer.surface, answer.reason].map(textOf);
-  const scope =
-    answer.scope === 'always' || (answer.scope === 'session' && sessionId) ? answer.scope : 'once';
-  return {
-    decision: answer.decision,
-    by: answer.by === 'connector' || answer.by === 'nobody' ? answer.by : 'person',
-    approver,
-    surface,
-    scope: answer.decision === 'allow' ? scope : undefined,
-    reason,
-    ending: 'answered',
-    why: `permission was denied${approver ? ` by ${approver}` : ''}${reason ? ` (${reason})` : ''}`,
-  };
-}
-
 /** Asks a person, and puts the decision on the call's record. It ends no sooner than the prompt has closed. */
 export async function askPermission(
-  { call, handler, signal, deserted, timeoutMs }: Prompt,
+  { call, asked, handler, signal, deserted, timeoutMs }: Prompt,
   runtime: Runtime,
   stream: CallStream,
 ): Promise<void> {
@@ -90,13 +49,14 @@ export async function askPermission(
     onAbort(deserted, () => decide(closing())),
   ];
   held.interactions++;
-  stream.publish(call, { type: 'permission_asked' });
+  stream.publish(call, { type: 'permission_asked', asked });
 
   const ask = async () => {
     if (deserted.aborted) return closing();
     if (!handler)
       return denial('unattended', 'it needs permission and there is nobody to ask; set onPermission');
-    return verdictOf(await handler(call.view, { signal: prompt.signal }), call.view);
+    const { reason, approvers } = asked;
+    return verdictOf(await handler(call.view, { signal: prompt.signal, reason, approvers }), call);
   };
   const answered = ask().then(decide, (error) =>
     decide(denial('failed', `onPermission threw: ${messageOf(error)}`, error)),

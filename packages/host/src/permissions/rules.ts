@@ -9,7 +9,12 @@ const BY_DEFAULT: Decision = { decision: 'allow', by: 'default' };
 
 const pattern = z.string().min(1).optional();
 const rulesSchema = z.array(
-  z.strictObject({ provider: pattern, tool: pattern, decision: z.enum(['allow', 'ask', 'deny']) }),
+  z.strictObject({
+    provider: pattern,
+    tool: pattern,
+    decision: z.enum(['allow', 'ask', 'deny']),
+    approvers: z.array(z.string().min(1)).min(1).optional(),
+  }),
 );
 
 export function matcher(glob: string): RegExp {
@@ -21,11 +26,12 @@ export function matcher(glob: string): RegExp {
 export function compileRules(given: readonly Rule[]): FindRule {
   const checked = rulesSchema.safeParse(given);
   if (!checked.success) throw new TypeError(`rules: ${describeIssues(checked.error.issues)}`);
-  const rules = checked.data.map(({ provider = '*', tool = '*', decision }) => ({
+  const rules = checked.data.map(({ provider = '*', tool = '*', decision, approvers }) => ({
     providers: matcher(provider),
     tools: matcher(tool),
     decision: {
       decision,
+      ...(approvers && { approvers: Object.freeze(approvers) }),
       by: 'rule',
       reason: `${provider}/${tool}`,
       why: `the rule for ${provider}/${tool} denies it`,
@@ -35,7 +41,7 @@ export function compileRules(given: readonly Rule[]): FindRule {
     rules.find(({ providers, tools }) => providers.test(provider) && tools.test(name))?.decision;
 }
 
-/** A denial stands, whoever gave it. Otherwise the session's mode outranks a rule, and a rule the policy. */
+/** A denial stands, and so does a rule that names approvers. Otherwise a mode outranks a rule, and a rule the policy. */
 export function judge(
   rule: Decision | undefined,
   policy: Decision | undefined,
@@ -51,6 +57,7 @@ export function judge(
   });
   if (standing.decision === 'deny') return standing;
   if (mode === 'read_only' && !readOnly) return byMode('deny');
+  if (standing.approvers) return standing;
   if ((mode === 'ask' || mode === 'allow') && standing.decision !== mode) return byMode(mode);
   return standing;
 }

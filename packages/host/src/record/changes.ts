@@ -9,7 +9,7 @@ export type CallChange =
   /** Its provider was restarting, and is back. The tool may have changed meanwhile. */
   | { readonly type: 'rerouted'; readonly target: Target }
   | { readonly type: 'phase'; readonly phase: CallPhase; readonly timer: 'running' | 'off' }
-  | { readonly type: 'permission_asked' }
+  | { readonly type: 'permission_asked'; readonly asked: Decision }
   /** It may run, or it may not. With an `ending`, this also closes the permission request. */
   | { readonly type: 'decided'; readonly decision: Decision<'allow' | 'deny'> }
   /** Nothing but its journals stands between the call and its tool. */

@@ -1,5 +1,5 @@
 import type { CallContext, CallPhase, Outcome } from 'capbroker/broker';
-import { copyOf, type Progress } from '#protocol';
+import { type Caller, copyOf, type Progress } from '#protocol';
 import type { Decision } from '../permissions/decision.js';
 import type { Call } from '../types.js';
 import type { CallChange } from './changes.js';
@@ -22,6 +22,7 @@ export class RecordedCall {
   readonly invocationId: string;
   /** Set if a session started it, rather than the app. */
   readonly origin: Origin | undefined;
+  readonly caller: Caller | undefined;
   /** The tool's name as the caller gave it. */
   readonly name: string;
   readonly context: CallContext;
@@ -33,6 +34,8 @@ export class RecordedCall {
   journals = NO_JOURNALS;
   phase: CallPhase | 'judging' | 'awaiting_permission' = 'judging';
   timer: 'running' | 'off' = 'off';
+  /** Why a person was asked, if one was. */
+  asked: Decision | undefined;
   decision: Decision<'allow' | 'deny'> | undefined;
   /** Whether it is past everything that could have held its tool back. */
   admitted = false;
@@ -45,6 +48,7 @@ export class RecordedCall {
   constructor(invocationId: string, request: Request, target: Target | undefined) {
     this.invocationId = invocationId;
     this.origin = request.origin;
+    this.caller = request.caller;
     this.name = request.name;
     this.context = request.context;
     this.args = request.args;
@@ -52,13 +56,26 @@ export class RecordedCall {
     this.target = target;
   }
 
+  /** The arguments as they may be stored or shown. */
+  get shownArgs(): unknown {
+    return this.args;
+  }
+
   /** Who asked for which tool. */
   get subject(): Omit<Call, 'args'> {
-    const { invocationId, target } = this;
+    const { invocationId, target, caller } = this;
     if (!target) throw new TypeError('A call that was never routed has no subject.');
     const { info: definition, service } = target;
     const { name: tool, provider } = definition;
-    return { invocationId, tool, provider, definition, ...this.context, ...(service && { service }) };
+    return {
+      invocationId,
+      tool,
+      provider,
+      definition,
+      ...this.context,
+      ...(caller && { caller }),
+      ...(service && { service }),
+    };
   }
 
   /** The call as the app sees it. Made on first use, since a host with no policy or listener never looks. */
@@ -88,6 +105,7 @@ export class RecordedCall {
         break;
       case 'permission_asked':
         this.phase = 'awaiting_permission';
+        this.asked = change.asked;
         break;
       case 'decided':
         this.decision = change.decision;

@@ -1,5 +1,6 @@
 import type { CallContext } from 'capbroker/broker';
 import {
+  type Caller,
   copyOf,
   DEEPEST,
   type Failure,
@@ -21,6 +22,7 @@ export interface Origin {
 /** What was asked for, and by whom. */
 export interface Request {
   readonly origin: Origin | undefined;
+  readonly caller: Caller | undefined;
   readonly name: string;
   readonly args: unknown;
   readonly context: CallContext;
@@ -34,6 +36,10 @@ export function contextOf({ sessionId, turnId, toolCallId, cwd, meta }: CallCont
     ? NO_CONTEXT
     : { sessionId, turnId, toolCallId, cwd, meta };
 }
+
+/** A copy that nobody can alter, and that has its roles. */
+export const callerOf = (given: Caller | undefined): Caller | undefined =>
+  given && freeze({ id: given.id, roles: [...(given.roles ?? [])] });
 
 /**
  * The request as its provider will get it, sharing nothing with the caller, or why it cannot be sent. What is

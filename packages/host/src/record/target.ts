@@ -6,5 +6,8 @@ export interface Target {
   readonly info: ToolInfo;
   /** Who the provider is. Its name alone could later be another's. */
   readonly credential: string;
+  /** The same across restarts of the host, for grants. */
+  readonly provenance: string;
+  readonly connection: { readonly sessionId: string | undefined };
   readonly service?: Call['service'];
 }

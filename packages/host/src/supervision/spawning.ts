@@ -1,6 +1,7 @@
 import type { Limits } from '#protocol';
 import { type Command, checkCommand, childChannel, startChild, type Tap, tapped } from '#transport';
 import type { Joined } from '../joining.js';
+import { provenanceOfProgram } from '../provenance.js';
 import { checkName, lifeOf } from './resident.js';
 import type { Begin, Supervisor } from './supervisor.js';
 
@@ -32,5 +33,6 @@ export function spawn(
   };
   // Spawning the same program twice under one name makes two instances; another program cannot have the name.
   const credential = `spawn:${JSON.stringify([command, args, cwd])}`;
-  return supervisor.keep({ name, sessionId, credential, restart }, begin, first);
+  const provenance = provenanceOfProgram(options, sessionId);
+  return supervisor.keep({ name, sessionId, credential, provenance, restart }, begin, first);
 }

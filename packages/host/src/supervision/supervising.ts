@@ -1,6 +1,7 @@
 import { contain, describeLimit, messageOf, onAbort, randomId, waitAtMost, whenAborted } from '#protocol';
 import { checkCommand, DEFAULT_STOP_MS } from '#transport';
 import type { Joined } from '../joining.js';
+import { provenanceOfEntrant } from '../provenance.js';
 import type { Runtime } from '../runtime.js';
 import { checkName, didNotStart, lifeOf, type Resident } from './resident.js';
 import { discard, type Helper, inTime, residentOf, type Started, startedOf } from './started.js';
@@ -60,5 +61,10 @@ export function supervise(
     throw new TypeError('host.supervise needs start, a function that starts the provider.');
   checkCommand({ stopMs });
   const begin: Begin = async (birth) => lifeOf(name, await startResident(options, birth, runtime), birth);
-  return supervisor.keep({ name, sessionId, credential: `app:${randomId(16)}`, restart }, begin, first);
+  const provenance = provenanceOfEntrant('app', sessionId);
+  return supervisor.keep(
+    { name, sessionId, credential: `app:${randomId(16)}`, provenance, restart },
+    begin,
+    first,
+  );
 }

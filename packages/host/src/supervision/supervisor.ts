@@ -30,6 +30,7 @@ export type Begin = (birth: Birth) => Promise<Life>;
 
 export interface Charge extends WardTerms {
   readonly credential: string;
+  readonly provenance: string;
 }
 
 const FIRST_RESTART_MS = 100;
@@ -51,7 +52,7 @@ export class Supervisor {
   /** Only the first start may reject: that is a mistake to report, where a later failure is an outage to wait out. */
   async keep(charge: Charge, begin: Begin, first: AbortSignal): Promise<Joined> {
     const { connections, runtime } = this;
-    const { name, sessionId, credential } = charge;
+    const { name, sessionId, credential, provenance } = charge;
     // One that has just failed may still be on its way out.
     for (const { ended } of this.wards.failedOf(charge)) if (ended) await ended;
     // Held across restarts, so that nobody takes the name while the provider is down.
@@ -59,7 +60,7 @@ export class Supervisor {
     if (!disclaim) throw nameTaken(name);
     const ward = this.wards.open(charge);
     const log: Log = (level, message) => runtime.log(level, `${name}: ${message}`);
-    const identify = () => ({ name, sessionId, credential, ward });
+    const identify = () => ({ name, sessionId, credential, provenance, ward });
     const start = (signal: AbortSignal) =>
       begin({
         signal,

@@ -1,5 +1,5 @@
 import type { Host, Joined, OwnerContext } from 'capbroker/host';
-import { type Birth, type Core, coreOf, type Life } from '#host';
+import { type Birth, type Core, coreOf, type Life, provenanceOfProgram } from '#host';
 import { ConnectionError, type Log, randomId } from '#protocol';
 import { Carrier } from './carrier.js';
 import { Catalog } from './catalog.js';
@@ -76,7 +76,15 @@ async function start(core: Core, options: ConnectMcpOptions, owner: OwnerContext
       throw new ConnectionError('start_failed', `MCP server "${name}" did not start: ${why}`, { cause });
     });
   try {
-    const charge = { name, sessionId, credential: `app:${randomId(16)}`, gate: bridge.gate, timeoutMs };
+    const provenance = isRemote(options) ? `url:${options.url}` : provenanceOfProgram(options, sessionId);
+    const charge = {
+      name,
+      sessionId,
+      credential: `app:${randomId(16)}`,
+      provenance,
+      gate: bridge.gate,
+      timeoutMs,
+    };
     const kept = await core.keep(charge, begin, owner.signal);
     return { name, close: () => kept.close().then(() => bridge.close()) };
   } catch (error) {

@@ -137,7 +137,7 @@ export class Gateway {
       const run: Run = ({ signal, elicit, onProgress }) => {
         const asking = modes.form && {
           onInteraction: formsVia(elicit, modes.url),
-          onPermission: consentVia(elicit, clientName, this.#consentTimeoutMs, this.owner.clock),
+          onConsent: consentVia(elicit, clientName, this.#consentTimeoutMs, this.owner.clock),
         };
         const name = this.#core.findByModelName(params.name, sessionId) ?? params.name;
         const { record, outcome } = this.#core.start(name, params.arguments ?? {}, {

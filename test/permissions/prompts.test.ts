@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { createHost } from 'capbroker';
-import { aborted, deferred, failureOf, IDLE, nextEvent, rig } from './rig.js';
+import { aborted, deferred, failureOf, IDLE, nextEvent, rig } from '../rig.js';
 
 const allow = () => ({ decision: 'allow' });
 const never = () => new Promise(() => {});

@@ -1,0 +1,21 @@
+// Who a provider is, in terms that hold across restarts of the host, as a credential may not. Grants are bound to this.
+import { resolve } from 'node:path';
+import type { Command } from '#transport';
+
+type Program = Pick<Command, 'command' | 'args' | 'cwd' | 'env'>;
+
+/**
+ * One that the host starts is its command line, in whichever session. A session's client also chooses its
+ * environment, and could make another program of it with that.
+ */
+export function provenanceOfProgram(
+  { command, args = [], cwd, env }: Program,
+  sessionId: string | undefined,
+): string {
+  const variables = sessionId === undefined ? [] : Object.entries(env ?? {}).sort();
+  return JSON.stringify(['program', command, args, cwd && resolve(cwd), variables]);
+}
+
+/** One that is known only by how it got in. In another session it is taken to be another. */
+export const provenanceOfEntrant = (way: string, sessionId: string | undefined): string =>
+  JSON.stringify(['entrant', way, sessionId]);
