@@ -22,6 +22,8 @@ export const fieldSchema = z.discriminatedUnion('kind', [
     minLength: count.optional(),
     maxLength: count.optional(),
     format: z.enum(['email', 'uri', 'date', 'date-time']).optional(),
+    /** It is typed unseen, and only the tool gets the answer: whatever is stored or shown has a mask in its place. */
+    secret: z.boolean().optional(),
   }),
   z.object({ kind: z.literal('number'), ...common, default: z.number().optional(), ...bounds }),
   z.object({ kind: z.literal('integer'), ...common, default: z.number().optional(), ...bounds }),
