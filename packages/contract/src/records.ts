@@ -180,6 +180,8 @@ export const auditEntrySchema = z.object({
   id: z.int(),
   ...decided,
   invocationId: text,
+  caller: text.optional(),
+  revoked: text.optional(),
   decision: z.enum(['allow', 'deny']),
   by: z.enum(['person', 'connector', 'grant', 'rule', 'policy', 'mode', 'default', 'timeout', 'nobody']),
   approver: text.optional(),

@@ -204,9 +204,9 @@ export class Host implements AsyncDisposable {
     return this.#calls.permissions.grants();
   }
 
-  /** Returns false if there is no such grant. Calls that it has already let in go on. */
-  revokeGrant(id: string): boolean {
-    return this.#calls.permissions.revoke(id);
+  /** Returns false if there is no such grant. Calls that it has already let in go on. `by` is for the audit trail. */
+  revokeGrant(id: string, by: { readonly approver?: string; readonly surface?: string } = {}): boolean {
+    return this.#calls.permissions.revoke(id, by);
   }
 
   /** Who decided what, newest first. */

@@ -39,6 +39,10 @@ export interface AuditEntry {
   readonly provider: string;
   readonly tool: string;
   readonly digest: string;
+  /** The id of whoever asked for the call. */
+  readonly caller?: string;
+  /** Set if this is no call's entry, but the revocation of the grant that has this id. */
+  readonly revoked?: string;
   readonly decision: 'allow' | 'deny';
   /** `mode` is the session's `permissionMode`; `default` means that nothing had an opinion. */
   readonly by:

@@ -3,6 +3,8 @@ import { type AuditEntry, type Grant, Queue } from '#protocol';
 /** Which entries of the audit trail are wanted. */
 export interface AuditQuery {
   readonly sessionId?: string;
+  /** Entries whose caller or approver has this id. */
+  readonly person?: string;
   /** Only entries with a smaller `id`. */
   readonly before?: number;
   /** Default: 100. */
@@ -33,10 +35,11 @@ export function memoryLedger(): Ledger {
       entries.push(Object.freeze({ id: ++count, ...entry }));
       if (entries.length > KEPT_IN_MEMORY) entries.shift();
     },
-    audit({ sessionId, before = Infinity, limit }) {
+    audit({ sessionId, person, before = Infinity, limit }) {
       const found: AuditEntry[] = [];
       for (let at = entries.length - 1; at >= 0 && found.length < limit; at--) {
         const entry = entries.at(at);
+        if (person !== undefined && entry?.caller !== person && entry?.approver !== person) continue;
         if (entry && entry.id < before && (sessionId ?? entry.sessionId) === entry.sessionId)
           found.push(entry);
       }

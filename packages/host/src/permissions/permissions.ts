@@ -69,14 +69,25 @@ export class Permissions {
     );
   }
 
-  revoke(id: string): boolean {
+  revoke(id: string, { approver, surface }: Pick<Grant, 'approver' | 'surface'>): boolean {
+    const grant = this.grants().find((one) => one.id === id);
+    if (!grant) return false;
+    const { provider, tool, digest, sessionId, scope } = grant;
+    const subject = { at: this.#runtime.clock.now(), provider, tool, digest, sessionId, scope };
+    const decision = { decision: 'deny', by: 'person', approver, surface } as const;
+    this.#forget(id);
+    this.#write(() => this.#ledger.record({ ...subject, invocationId: '', revoked: id, ...decision }));
+    return true;
+  }
+
+  #forget(id: string): boolean {
     if (!this.#grants.delete(id)) return false;
     this.#write(() => this.#ledger.deleteGrant(id));
     return true;
   }
 
   revokeOfSession(sessionId: string): void {
-    for (const { id } of this.#grants.ofSession(sessionId)) this.revoke(id);
+    for (const { id } of this.#grants.ofSession(sessionId)) this.#forget(id);
   }
 
   audit({ limit = 100, ...query }: AuditQuery): AuditEntry[] {
@@ -123,7 +134,8 @@ export class Permissions {
   ): void {
     const { invocationId, sessionId, provider, tool, definition } = call.subject;
     const subject = { at: this.#runtime.clock.now(), provider, tool, digest: digestOf(definition) };
-    this.#write(() => this.#ledger.record({ ...subject, invocationId, sessionId, ...decision }));
+    const caller = call.caller && { caller: call.caller.id };
+    this.#write(() => this.#ledger.record({ ...subject, invocationId, sessionId, ...caller, ...decision }));
 
     const { scope, sameArgs, approver, surface } = decision;
     if (ending !== 'answered' || (scope !== 'always' && scope !== 'session')) return;

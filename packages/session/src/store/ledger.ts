@@ -29,17 +29,13 @@ export function storedLedger(
         const { rowId } = db.run(sql, entry.sessionId ?? null, encode(entry));
         db.run('DELETE FROM audit WHERE id <= ?', rowId - maxEntries);
       }),
-    audit({ sessionId, before = Number.MAX_SAFE_INTEGER, limit }) {
-      const newest = 'id < ? ORDER BY id DESC LIMIT ?';
-      return sessionId === undefined
-        ? db.all(auditRow, `SELECT id, record FROM audit WHERE ${newest}`, before, limit)
-        : db.all(
-            auditRow,
-            `SELECT id, record FROM audit WHERE session_id = ? AND ${newest}`,
-            sessionId,
-            before,
-            limit,
-          );
+    audit({ sessionId, person, before = Number.MAX_SAFE_INTEGER, limit }) {
+      const where = ['id < ?'];
+      if (sessionId !== undefined) where.push('session_id = ?');
+      if (person !== undefined) where.push("? IN (record ->> 'caller', record ->> 'approver')");
+      const values = [sessionId, person].filter((value) => value !== undefined);
+      const sql = `SELECT id, record FROM audit WHERE ${where.join(' AND ')} ORDER BY id DESC LIMIT ?`;
+      return db.all(auditRow, sql, before, ...values, limit);
     },
   };
 }
