@@ -8,7 +8,7 @@ import type {
   ToolRecord,
 } from '#contract';
 import { routes } from '#contract';
-import { type AuditEntry, check, type Grant } from '#protocol';
+import { type AuditEntry, type Caller, check, type Grant } from '#protocol';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
 import { SessionClient } from './session-client.js';
 import { connect, reconnecting, type StreamOptions, stoppable } from './stream.js';
@@ -33,6 +33,11 @@ export class ServerClient {
   /** A client of one existing session, with these same settings. */
   session(id: string): SessionClient {
     return SessionClient.of({ ...this.#http.options, id });
+  }
+
+  /** Who this client's token says that it is. */
+  me({ signal }: RequestOptions = {}): Promise<Required<Caller>> {
+    return this.#http.request(routes.getMe, {}, { signal });
   }
 
   async sessions({ signal }: RequestOptions = {}): Promise<SessionInfo[]> {

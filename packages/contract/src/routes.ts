@@ -24,6 +24,12 @@ const sameSession = z.object({
 
 /** The whole API. */
 export const routes = {
+  getMe: route({
+    method: 'get',
+    path: 'me',
+    summary: 'Who the token says that you are',
+    reply: z.object({ id: text, roles: z.array(text).readonly() }),
+  }),
   openSession: route({
     method: 'post',
     path: 'sessions',

@@ -10,6 +10,7 @@ export { type Tap, tapped } from './child/tap.js';
 export { cannotListen, type HttpOptions, httpAccess, urlOf } from './http/access.js';
 export { type IncomingRequest, readBody } from './http/body.js';
 export { bearsToken, isLoopback, type RequestRules, refusalOfRequest } from './http/guard.js';
+export { type AuthenticateCaller, checkAuthenticate, type Gate, identify } from './http/identify.js';
 export { type HttpServer, serveHttp } from './http/server.js';
 export * from './index.js';
 export type { Listener, ListenerHooks, Peer } from './listener.js';

@@ -11,6 +11,7 @@ import { readEntries } from './entries.js';
 import { openDocument } from './open.js';
 import { modelSchema, rulesSchema, timeoutsSchema } from './settings.js';
 import type { Config } from './types.js';
+import { readUsers } from './users.js';
 import { expand, fromHome, type Variables } from './variables.js';
 
 export type { Config } from './types.js';
@@ -19,7 +20,14 @@ export type { Config } from './types.js';
 export type Surroundings = Partial<Around>;
 
 /** The config of a command that was given none. */
-export const NO_CONFIG: Config = { entries: [], rules: [], timeouts: {}, problems: [], warnings: [] };
+export const NO_CONFIG: Config = {
+  entries: [],
+  rules: [],
+  timeouts: {},
+  users: [],
+  problems: [],
+  warnings: [],
+};
 
 /** Rules under one of these would be passed over, and everything that they deny would run. */
 const MISTAKEN_FOR_RULES = /^(rules?|permissions?|permission_?rules|policy)$/i;
@@ -84,7 +92,7 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
   const { passedOver = [] } = app;
   refuseMisplacedRules(document, passedOver);
   const hasModel = hasAny(root, passedOver.includes('model') ? 'model.baseURL' : 'model');
-  const isSettingsAlone = sections.length === 0 && (hasModel || hasAny(root, 'rules', 'timeouts'));
+  const isSettingsAlone = sections.length === 0 && (hasModel || hasAny(root, 'rules', 'timeouts', 'users'));
   if (sections.length === 0 && !isSettingsAlone && (app === PLAIN || root.type !== 'object'))
     throw new UsageError(
       `${document.locate(root)}: there is no "mcpServers", "servers" or "providers" here, so the config is empty.`,
@@ -108,6 +116,8 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
     entries,
     rules,
     timeouts,
+    // In a file that is only a list of servers, `users` would be one of them.
+    users: sections[0]?.node === root ? [] : readUsers(document, variables),
     problems,
     warnings: [...warnings, ...(isEmpty ? [`${why}, so there is nothing to start.`] : [])],
   };

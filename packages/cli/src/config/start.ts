@@ -35,22 +35,27 @@ export interface StartedHost {
   readonly problems: readonly string[];
 }
 
-/** A child that held the API's token could approve its own calls. */
-export function withoutTokens<Target extends Partial<Pick<Program, 'env'>>>(target: Target): Target {
-  return {
-    ...target,
-    env: { CAPBROKER_TOKEN: undefined, CAPBROKER_PROVIDER_TOKEN: undefined, ...target.env },
-  };
+/** A child that held the API's token, or a user's, could approve its own calls. */
+export function withoutTokens<Target extends Partial<Pick<Program, 'env'>>>(
+  target: Target,
+  { users }: Pick<Config, 'users'>,
+): Target {
+  const names = [
+    'CAPBROKER_TOKEN',
+    'CAPBROKER_PROVIDER_TOKEN',
+    ...users.flatMap(({ variables }) => variables),
+  ];
+  return { ...target, env: { ...Object.fromEntries(names.map((name) => [name, undefined])), ...target.env } };
 }
 
 async function startEntry(
   host: Host,
   entry: Entry,
-  { tapOf, hasOneSession }: StartHostOptions,
+  { config, tapOf, hasOneSession }: StartHostOptions,
 ): Promise<Joined> {
   const { name } = entry;
   if (entry.kind === 'provider') {
-    const child = { name, ...withoutTokens(entry.target) };
+    const child = { name, ...withoutTokens(entry.target, config) };
     return tapOf ? coreOf(host, '--trace').spawnTapped(child, tapOf(name)) : host.spawn(child);
   }
   const { connectMcp } = await import('capbroker/mcp');
@@ -58,7 +63,7 @@ async function startEntry(
   return connectMcp(host, {
     ...terms,
     ...(hasOneSession && { keepSpare: false }),
-    ...('url' in target ? target : withoutTokens(target)),
+    ...('url' in target ? target : withoutTokens(target, config)),
   });
 }
 

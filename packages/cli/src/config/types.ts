@@ -54,6 +54,17 @@ export interface ModelEndpoint {
   readonly maxSteps?: number;
 }
 
+/** Someone whom a server knows by their token. */
+export interface User {
+  readonly id: string;
+  readonly roles: readonly string[];
+  readonly token: string;
+  /** The file, line and key of the token, for messages. */
+  readonly where: string;
+  /** The environment variables that hold the token. */
+  readonly variables: readonly string[];
+}
+
 /** What a config file asks for. */
 export interface Config {
   readonly entries: readonly Entry[];
@@ -63,6 +74,7 @@ export interface Config {
     'timeoutMs' | 'resetTimeoutOnProgress' | 'interactionTimeoutMs' | 'permissionTimeoutMs' | 'deadlineMs'
   >;
   readonly model?: ModelEndpoint;
+  readonly users: readonly User[];
   /** What was left out because it is broken, each with its file, line and entry. */
   readonly problems: readonly string[];
   /** What was passed over in an entry that still starts, and what the file itself keeps from starting. */

@@ -1,6 +1,6 @@
 import type { Host, Listening } from 'capbroker/host';
 import { type ServeOptions, type SessionServer, serveSessions } from 'capbroker/session';
-import { loadConfig, NO_CONFIG } from '../config/load.js';
+import { type Config, loadConfig, NO_CONFIG } from '../config/load.js';
 import { SERVER_WAIT_MS, startHost, withoutTokens } from '../config/start.js';
 import { stderrLogger } from '../stderr-logger.js';
 import { inspectorPages } from './inspector.js';
@@ -37,10 +37,10 @@ export interface StartedServer {
   close(): Promise<void>;
 }
 
-function mcpStarter(host: Host): ServeOptions['startMcpServer'] {
+function mcpStarter(host: Host, config: Config): ServeOptions['startMcpServer'] {
   return async (server) => {
     const { connectMcp } = await import('capbroker/mcp');
-    return connectMcp(host, 'url' in server ? server : withoutTokens(server));
+    return connectMcp(host, 'url' in server ? server : withoutTokens(server, config));
   };
 }
 
@@ -80,7 +80,7 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
       token: flags.token,
       store: flags.store,
       retain: flags.retain,
-      startMcpServer: flags.allowMcpServers ? mcpStarter(host) : undefined,
+      startMcpServer: flags.allowMcpServers ? mcpStarter(host, config) : undefined,
       pages: await inspectorPages(),
       logger,
     });

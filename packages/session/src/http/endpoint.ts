@@ -2,7 +2,16 @@ import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { Context as HonoContext } from 'hono';
 import type * as z from 'zod';
 import type { ParamOf, Route } from '#contract';
-import { check, DEEPEST, describeIssues, fromJson, hasTooManyValues, messageOf } from '#protocol';
+import {
+  type Caller,
+  check,
+  DEEPEST,
+  describeIssues,
+  fromJson,
+  hasTooManyValues,
+  messageOf,
+  SERVER_TOKEN,
+} from '#protocol';
 import { type IncomingRequest, readBody } from '#transport';
 import type { Context } from '../context.js';
 import type { SessionLimits } from '../limits.js';
@@ -26,6 +35,7 @@ export interface Endpoint {
 
 interface Request<Path extends string, Body, Query> {
   readonly http: Http;
+  readonly caller: Caller;
   body(): Body;
   query(): Query;
   param(name: ParamOf<Path>): string;
@@ -89,6 +99,7 @@ export function endpoint<Path extends string, Body, Query, Reply>(
       const text = route.body ? await textOfBody(http, context.limits) : '';
       const reply = await handle({
         http,
+        caller: SERVER_TOKEN,
         body: () => checked(route.body, parseBody(text), 'body'),
         query: () => checked(route.query, http.req.query(), 'query'),
         param: (name) => http.req.param(name) ?? '',

@@ -35,9 +35,12 @@ export function isLoopback(hostname: string): boolean {
   return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(hostname);
 }
 
+/** The token in an `Authorization` header, or the empty string. */
+export const bearerOf = (authorization = ''): string => /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '';
+
 /** Whether an `Authorization` header carries the token. Its time depends on the token's length alone. */
 export function bearsToken(authorization: string | undefined, token: string): boolean {
-  const given = /^Bearer +(\S+)$/i.exec(authorization ?? '')?.[1] ?? '';
+  const given = bearerOf(authorization);
   let difference = given.length ^ token.length;
   for (let at = 0; at < token.length; at++) difference |= given.charCodeAt(at) ^ token.charCodeAt(at);
   return difference === 0;

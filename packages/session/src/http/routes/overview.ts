@@ -11,6 +11,7 @@ import { SseResponse } from '../sse.js';
 export function overviewRoutes(sessions: Sessions, context: Context): Endpoint[] {
   const { host, store } = context;
   return [
+    endpoint(routes.getMe, ({ caller: { id, roles = [] } }) => ({ id, roles })),
     endpoint(routes.listTools, ({ query }) => ({ tools: host.tools(query()) })),
     endpoint(routes.listProviders, () => ({ providers: host.providers() })),
     endpoint(routes.getHealth, () => ({ providers: host.health() })),
