@@ -16,7 +16,7 @@ import type { Runtime } from './runtime.js';
 import { Seats } from './seats.js';
 import { awaitRestart } from './supervision/waiting.js';
 import type { Wards } from './supervision/wards.js';
-import type { CallOptions, HostOptions, ServiceCall } from './types.js';
+import type { AdapterCallOptions, HostOptions, ServiceCall } from './types.js';
 
 export const HOST_CLOSED: Failure = { code: 'capability_lost', detail: 'the host is closed' };
 
@@ -79,7 +79,7 @@ export class Calls implements CallSurroundings {
     directory: Directory,
     name: string,
     args: unknown,
-    options: CallOptions,
+    options: AdapterCallOptions,
     origin?: Origin,
   ): StartedCall {
     const misuse = typeof name === 'string' ? checkCallOptions(options) : "a tool's name must be a string";
@@ -88,6 +88,7 @@ export class Calls implements CallSurroundings {
     const request = {
       origin,
       caller,
+      sharesSession: !misuse && options.sharesSession,
       name: String(name),
       args,
       context: contextOf(options),

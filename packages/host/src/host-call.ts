@@ -193,7 +193,8 @@ export class ToolCall extends HostCall implements InvokeOptions {
     freeze(fields);
     const form: Form =
       url === undefined ? { message, requester, fields } : { message, requester, fields, url };
-    const handler = this.handler('onInteraction', this.options.onInteraction);
+    const { onInteraction, takesForm } = this.options;
+    const handler = this.handler('onInteraction', takesForm?.(form) === false ? undefined : onInteraction);
     this.around.runtime.held.interactions++;
     this.around.stream.publish(record, { type: 'form_opened', interactionId, form });
     if (!handler) return { action: 'decline', reason: 'unattended' };

@@ -169,6 +169,10 @@ export interface CallOptions extends CallContext, Sink, HostTimeouts {
 export interface AdapterCallOptions extends CallOptions {
   /** Asks the caller itself for permission. It is passed over where a rule names approvers. */
   onConsent?: PermissionHandler;
+  /** Whether its own `onInteraction` may be given this form. If not, the session's or the host's is. */
+  takesForm?(form: Form): boolean;
+  /** Others who cannot be told from this caller may use its session, so no yes lasts for that session. */
+  sharesSession?: boolean;
 }
 
 /** One call of a service's method. */

@@ -99,7 +99,7 @@ export class Permissions {
     for (const args of [undefined, ...(grants.bindsArgs ? [digestOfArgs(call, this.#key)] : [])])
       for (const caller of new Set([undefined, granteeOf(call)])) {
         const key = coverageOf(call, { caller, args });
-        const grant = grants.find(key, call.context.sessionId) ?? grants.find(key, undefined);
+        const grant = grants.find(key, call.grantSessionId) ?? grants.find(key, undefined);
         if (grant) return grant;
       }
     return undefined;
@@ -112,7 +112,7 @@ export class Permissions {
   #bindOld(call: RecordedCall): Grant | undefined {
     const { digest, providerId } = coverageOf(call, { caller: undefined, args: undefined });
     const old =
-      this.#grants.find({ digest }, call.context.sessionId) ?? this.#grants.find({ digest }, undefined);
+      this.#grants.find({ digest }, call.grantSessionId) ?? this.#grants.find({ digest }, undefined);
     if (!old) return undefined;
     const sessionId = call.target?.connection.sessionId;
     const gaveIt = (entry: AuditEntry) => entry.digest === digest && entry.at === old.at;

@@ -63,10 +63,10 @@ export function objectionTo(answer: GivenPermission, call: RecordedCall): Object
 /** How long a yes lasts. Where a rule names approvers, each call needs one of them. */
 export function termOf(
   { decision, scope = 'once', sameArgs }: Permission,
-  { asked, context }: RecordedCall,
+  { asked, grantSessionId }: RecordedCall,
 ): Pick<Permission, 'scope' | 'sameArgs'> {
   if (decision === 'deny') return { scope: undefined };
-  const isOnce = scope === 'once' || asked?.approvers || (scope === 'session' && !context.sessionId);
+  const isOnce = scope === 'once' || asked?.approvers || (scope === 'session' && !grantSessionId);
   return isOnce ? { scope: 'once' } : { scope, ...(sameArgs && { sameArgs }) };
 }
 

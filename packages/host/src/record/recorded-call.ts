@@ -26,6 +26,8 @@ export class RecordedCall {
   /** The tool's name as the caller gave it. */
   readonly name: string;
   readonly context: CallContext;
+  /** The session for which a yes may last: its own, unless callers who cannot be told apart share it. */
+  readonly grantSessionId: string | undefined;
   readonly args: unknown;
   /** False for arguments that cannot be sent, and for those of a call that nothing was there to see. */
   readonly isFrozen: boolean;
@@ -51,6 +53,7 @@ export class RecordedCall {
     this.caller = request.caller;
     this.name = request.name;
     this.context = request.context;
+    this.grantSessionId = request.sharesSession ? undefined : request.context.sessionId;
     this.args = request.args;
     this.isFrozen = request.isFrozen;
     this.target = target;

@@ -23,6 +23,7 @@ export interface Origin {
 export interface Request {
   readonly origin: Origin | undefined;
   readonly caller: Caller | undefined;
+  readonly sharesSession?: boolean;
   readonly name: string;
   readonly args: unknown;
   readonly context: CallContext;
