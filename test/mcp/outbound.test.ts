@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
 import { PassThrough } from 'node:stream';
 import { test } from 'node:test';
-import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { connectProvider, OutcomeUnknownError } from 'capbroker';
 import { connectMcp, serveMcp, serveMcpStdio } from 'capbroker/mcp';
@@ -10,7 +9,7 @@ import { systemClock } from '#protocol';
 import { httpProxy } from '../http-proxy.js';
 import { aborted, deferred, failureOf, nextEvent } from '../rig.js';
 import { accept, eventOf, sessionRig, TARGET_FORM } from '../sessions/rig.js';
-import { allText, clientOver, ERAS, hostFor } from './rig.js';
+import { allText, clientOver, ERAS, hostFor, overHttp } from './rig.js';
 
 const LONG_NAME = `files.read/all of ${'x'.repeat(70)}`;
 const YES = { action: 'accept', content: { allow: true } };
@@ -40,10 +39,6 @@ async function served(t, hostOptions = {}) {
   return { host, runs, clock, provider: await connectProvider({ host, name: 'p', tools }) };
 }
 
-const overHttp = ({ url, token }) =>
-  new StreamableHTTPClientTransport(new URL(url), {
-    requestInit: { headers: { authorization: `Bearer ${token}` } },
-  });
 const WAYS = {
   HTTP: async (options) => overHttp(await serveMcp(options)),
   async stdio(options) {

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { resolve } from 'node:path';
-import { Client } from '@modelcontextprotocol/client';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { createHost } from 'capbroker';
 import { IDLE } from '../rig.js';
 
@@ -47,6 +47,11 @@ export async function clientOver(
   await client.connect(transport);
   return client;
 }
+
+export const overHttp = ({ url, token }) =>
+  new StreamableHTTPClientTransport(new URL(url), {
+    requestInit: { headers: { authorization: `Bearer ${token}` } },
+  });
 
 export const allText = ({ content }) => content.map(({ text }) => text).join('\n');
 

@@ -29,7 +29,7 @@ export {
   unsendable,
 } from './errors.js';
 export { checkValue } from './field-values.js';
-export { fieldSchema } from './fields.js';
+export { fieldSchema, isSecret } from './fields.js';
 export { jsonSchemaOfFields } from './fields-schema.js';
 export { formRequestSchema, parseFormRequest } from './forms.js';
 export {

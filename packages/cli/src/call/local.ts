@@ -1,4 +1,5 @@
 import type { StartedHost, StartHostOptions } from '../config/start.js';
+import type { Config } from '../config/types.js';
 import { stderrLogger } from '../stderr-logger.js';
 
 /** Starts the entries of the file `config` for as long as `work` takes. */
@@ -11,16 +12,17 @@ export async function withLocalHost<Result>(
     StartHostOptions,
     'signal' | 'waitMs' | 'tapOf' | 'hasOneSession'
   >,
-  work: (started: StartedHost) => Promise<Result>,
+  work: (started: StartedHost, config: Config) => Promise<Result>,
 ): Promise<Result> {
   const [{ loadConfig }, { startHost }] = await Promise.all([
     import('../config/load.js'),
     import('../config/start.js'),
   ]);
+  const loaded = await loadConfig(config);
   const started = await startHost({
     ...options,
-    config: await loadConfig(config),
+    config: loaded,
     logger: stderrLogger({ verbose }),
   });
-  return work(started).finally(() => started.host.close());
+  return work(started, loaded).finally(() => started.host.close());
 }

@@ -31,6 +31,7 @@ export interface StartedServer {
   readonly url: string;
   readonly token: string;
   readonly host: Host;
+  readonly users: Config['users'];
   /** Set if `providerPort` was. */
   readonly providers?: Pick<Listening, 'url' | 'token'>;
   /** Stops the server, then the host, and resolves when no child is left. */
@@ -89,6 +90,7 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
       url,
       token,
       host,
+      users: config.users,
       providers: providers && { url: providers.url, token: providers.token },
       close,
     };

@@ -3,7 +3,16 @@ import { SdkError, SdkErrorCode } from '@modelcontextprotocol/server';
 import type { InteractionHandler, Permission, PermissionHandler } from 'capbroker/host';
 import * as z from 'zod';
 import { argumentsText, askerOf, messageWithUrl } from '#display';
-import { answerSchema, type Clock, isRecord, jsonSchemaOfFields, messageOf, onAbort } from '#protocol';
+import {
+  answerSchema,
+  type Caller,
+  type Clock,
+  hasRight,
+  isRecord,
+  jsonSchemaOfFields,
+  messageOf,
+  onAbort,
+} from '#protocol';
 import { NO_TIMEOUT } from '../sdk.js';
 
 /** Sends `elicitation/create`. It rejects as soon as `signal` aborts. */
@@ -57,14 +66,23 @@ function refusalIn(reply: unknown): string | undefined {
   return content?.allow === true ? undefined : 'accepted without allow: true';
 }
 
+/** Why a client is not asked for consent to its own calls, if it is not. One with no caller speaks for the app. */
+export function whyNoConsent({ form }: { form: boolean }, caller: Caller | undefined): string | undefined {
+  if (caller && !hasRight(caller, 'approve'))
+    return `${caller.id} does not have the role approve, so this MCP client was not asked for permission.`;
+  return form
+    ? undefined
+    : 'This MCP client did not declare elicitation, so it could not be asked for permission.';
+}
+
 /** Asks the client for permission. It never throws, and only an explicit yes is one. */
 export function consentVia(
   elicit: Elicit,
-  clientName: string,
+  approver: string,
   timeoutMs: number,
   clock: Clock,
 ): PermissionHandler {
-  const who = { by: 'connector', approver: `connector ${clientName}`, surface: 'mcp' } as const;
+  const who = { by: 'connector', approver, surface: 'mcp' } as const;
   return async (call, { signal }): Promise<Permission> => {
     const stop = new AbortController();
     const unwatch = onAbort(signal, () => stop.abort('withdrawn'));

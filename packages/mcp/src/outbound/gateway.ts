@@ -4,18 +4,20 @@ import {
   CLIENT_INFO_META_KEY,
   isSpecType,
   type Tool as McpTool,
-  ProtocolError,
-  ProtocolErrorCode,
   Server,
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { type Host, modelSafeName, type OwnerContext, type ToolInfo } from 'capbroker/host';
 import { type Core, coreOf, digestOfJson } from '#host';
-import { CapabilityError, isRecord, randomId } from '#protocol';
+import { isRecord, isSecret, randomId } from '#protocol';
 import { resultToMcp } from '../content.js';
 import { IMPLEMENTATION, NO_TIMEOUT } from '../sdk.js';
-import { consentVia, formsVia, modesOf, replySchema } from './asking.js';
+import { consentVia, formsVia, modesOf, replySchema, whyNoConsent } from './asking.js';
+import { callerOf } from './caller.js';
+import { ClientSession, type SessionKeeper, type SessionTerms } from './client-session.js';
 import { onAbandon, progressTo, type Run } from './exchange.js';
+import { failureOf } from './failure.js';
+import { type Member, Roster } from './roster.js';
 import { Rounds } from './rounds.js';
 
 /** How a host is offered to MCP clients. */
@@ -28,18 +30,20 @@ export interface McpOptions {
   readonly sessionId?: string;
   /** How long a client may take to give permission. Default: 120 s. */
   readonly consentTimeoutMs?: number;
-  /** How long a call waits for a 2026 client to bring a form's answer, since one that has left gives no sign. Default: 24 h. */
+  /**
+   * How long an HTTP client may be silent before its session ends, and how long a call waits for a 2026 client to
+   * bring a form's answer, since one that has left gives no sign. Default: 24 h.
+   */
   readonly abandonedMs?: number;
 }
 
 type Era = 'legacy' | 'modern';
 
-const ADVICE = {
-  no: 'The tool did not run.',
-  yes: 'The tool ran, and may have done part of its work.',
-  maybe: 'The outcome is unknown. Do not retry blindly: first check whether it took effect.',
-};
-const CANNOT_ELICIT = 'This MCP client did not declare elicitation, so it could not be asked for permission.';
+/** Finds the session of the client that gives this name, for this person. */
+type SessionOf = (clientName: string, person: string | undefined) => ClientSession;
+
+/** For a session that the app named, and so is the app's to open and close. */
+const HANDS_OFF: SessionKeeper = { open() {}, close() {} };
 
 function listed(tool: ToolInfo): McpTool | [] {
   const { provider, name, description, inputSchema, outputSchema, readOnly, idempotent } = tool;
@@ -53,14 +57,6 @@ function listed(tool: ToolInfo): McpTool | [] {
   };
   // A client would refuse the whole list for one tool that it cannot read.
   return isSpecType.Tool(described) ? described : [];
-}
-
-function failureOf(error: unknown, wentUnasked: boolean): CallToolResult {
-  if (!(error instanceof CapabilityError)) throw error;
-  const { code, ran, message } = error;
-  if (code === 'unknown_tool') throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
-  const text = [`${message} (${code})`, ADVICE[ran], ...(wentUnasked ? [CANNOT_ELICIT] : [])].join('\n');
-  return { isError: true, content: [{ type: 'text', text }], _meta: { 'capbroker/error': { code, ran } } };
 }
 
 /** In the 2025 revision a call's elicitations are requests of ours, sent while it is open. */
@@ -77,81 +73,100 @@ function serveAtOnce(ctx: ServerContext, run: Run): Promise<CallToolResult> {
 
 /** Makes the SDK servers through which clients of either revision reach one host. */
 export class Gateway {
-  readonly #id = randomId(8);
+  readonly rounds: Rounds;
   readonly #core: Core;
-  readonly #rounds: Rounds;
+  readonly #terms: SessionTerms;
   readonly #consentTimeoutMs: number;
+  readonly #named = new Roster<Member & { readonly session: ClientSession }>();
 
+  /** With no `keeper`, a client's session is only a name on the host. */
   constructor(
     private readonly options: McpOptions,
     private readonly owner: OwnerContext,
+    keeper: SessionKeeper = { open() {}, close: (id) => options.host.endSession(id) },
   ) {
-    const { consentTimeoutMs = 120_000, abandonedMs = 24 * 3_600_000 } = options;
+    const { sessionId, consentTimeoutMs = 120_000, abandonedMs = 24 * 3_600_000 } = options;
     if (![consentTimeoutMs, abandonedMs].every((ms) => typeof ms === 'number' && ms > 0))
       throw new RangeError('consentTimeoutMs and abandonedMs must be positive numbers of milliseconds.');
+    const { clock, log } = owner;
     this.#core = coreOf(options.host, 'Serving MCP');
+    this.#terms = { clock, log, abandonedMs, keeper: sessionId === undefined ? keeper : HANDS_OFF };
     this.#consentTimeoutMs = Math.min(consentTimeoutMs, NO_TIMEOUT);
-    this.#rounds = new Rounds(owner.clock, abandonedMs);
+    this.rounds = new Rounds(clock, abandonedMs);
+  }
+
+  newSession(): ClientSession {
+    return new ClientSession(this.options.sessionId ?? `mcp-${randomId(8)}`, this.#terms);
   }
 
   /** A server for one connection. Its client's session ends with it, and then `onClose` is called. */
-  connection(era: Era, onClose?: () => void): Server {
-    const { host, sessionId: given } = this.options;
-    const sessionId = given ?? `mcp-${randomId(8)}`;
-    const server = this.#createServer(era, () => sessionId);
+  connection(era: Era, session: ClientSession, onClose?: () => void): Server {
+    const server = this.#createServer(era, () => session, false);
     server.onclose = () => {
-      if (given === undefined) host.endSession(sessionId);
+      void session.end();
       onClose?.();
     };
     return server;
   }
 
-  /** A server for one request of a 2026 client over HTTP. That has no connection, so it is known by its name. */
+  /**
+   * A server for one request of a 2026 client over HTTP. That has no connection, so it is known by its person and
+   * the name that it gives. Two copies of one app look alike, and so share a session.
+   */
   request(): Server {
-    return this.#createServer(
-      'modern',
-      (clientName) => this.options.sessionId ?? this.#sessionOf(clientName),
-    );
+    const sessionOf: SessionOf = (clientName, person) => {
+      const name = digestOfJson([clientName]);
+      const known = this.#named.find(person, name);
+      if (known) return known.session;
+      const session = this.newSession();
+      return this.#named.add(name, { person, session, dismiss: () => session.end() }).session;
+    };
+    return this.#createServer('modern', sessionOf, this.options.sessionId === undefined);
   }
 
-  #sessionOf(clientName: string): string {
-    return `mcp-${digestOfJson([this.#id, clientName]).slice(0, 16)}`;
-  }
-
-  #createServer(era: Era, sessionOf: (clientName: string) => string): Server {
+  #createServer(era: Era, sessionOf: SessionOf, sharesSession: boolean): Server {
     const { host } = this.options;
     const server = new Server(IMPLEMENTATION, { capabilities: { tools: { listChanged: true } } });
-    const clientOf = ({ mcpReq }: ServerContext) => {
-      const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
+    const clientOf = (ctx: ServerContext) => {
+      const envelope: Record<string, unknown> = ctx.mcpReq.envelope ?? {};
       const info = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
       const clientName = String(isRecord(info) ? info.name : 'unnamed');
       const modes = modesOf(envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities());
-      return { clientName, modes, sessionId: sessionOf(clientName) };
+      const caller = callerOf(ctx);
+      return { clientName, modes, caller, session: sessionOf(clientName, caller?.id) };
     };
     server.onerror = ({ message }) => this.owner.log('debug', `mcp: ${message}`);
-    server.setRequestHandler('tools/list', (_request, ctx) => ({
-      tools: host.tools(clientOf(ctx)).flatMap(listed),
-    }));
+    server.setRequestHandler('tools/list', (_request, ctx) => {
+      const { session, caller } = clientOf(ctx);
+      return session.use(caller, () => ({ tools: host.tools({ sessionId: session.id }).flatMap(listed) }));
+    });
     server.setRequestHandler('tools/call', ({ params }, ctx) => {
-      const { clientName, modes, sessionId } = clientOf(ctx);
-      const run: Run = ({ signal, elicit, onProgress }) => {
-        const asking = modes.form && {
-          onInteraction: formsVia(elicit, modes.url),
-          onConsent: consentVia(elicit, clientName, this.#consentTimeoutMs, this.owner.clock),
-        };
+      const { clientName, modes, caller, session } = clientOf(ctx);
+      const { id: sessionId } = session;
+      const whyNotAsked = whyNoConsent(modes, caller);
+      const approver = caller?.id ?? `connector ${clientName}`;
+      const call: Run = ({ signal, elicit, onProgress }) => {
         const name = this.#core.findByModelName(params.name, sessionId) ?? params.name;
         const { record, outcome } = this.#core.start(name, params.arguments ?? {}, {
           sessionId,
+          sharesSession,
+          caller,
           signal,
           onProgress,
-          ...asking,
+          // MCP forbids asking for a secret in a form, which would pass through the client.
+          takesForm: ({ fields }) => !fields.some(isSecret),
+          ...(modes.form && { onInteraction: formsVia(elicit, modes.url) }),
+          ...(!whyNotAsked && {
+            onConsent: consentVia(elicit, approver, this.#consentTimeoutMs, this.owner.clock),
+          }),
         });
         return outcome.then(
           (result) => server.projectCallToolResult(resultToMcp(result), undefined),
-          (error) => failureOf(error, record.decision?.ending === 'unattended'),
+          (error) => failureOf(error, record, whyNotAsked),
         );
       };
-      return era === 'modern' ? this.#rounds.serve(params.name, ctx, run) : serveAtOnce(ctx, run);
+      const run: Run = (exchange) => session.use(caller, () => call(exchange));
+      return era === 'modern' ? this.rounds.serve(params.name, ctx, run) : serveAtOnce(ctx, run);
     });
     return server;
   }
@@ -166,7 +181,8 @@ export class Gateway {
     };
   }
 
-  close(): void {
-    this.#rounds.close();
+  close(): Promise<void> {
+    this.rounds.close();
+    return this.#named.close();
   }
 }

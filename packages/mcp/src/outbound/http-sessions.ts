@@ -1,49 +1,61 @@
 import { type Server, WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
-import { randomId } from '#protocol';
+import { type Caller, onAbort, randomId } from '#protocol';
+import { authInfoOf } from './caller.js';
+import type { ClientSession } from './client-session.js';
 import type { Gateway } from './gateway.js';
-
-/** Clients rarely say goodbye. Past this many, the one that was heard from longest ago must start afresh. */
-const MOST_SESSIONS = 1_000;
+import { type Member, Roster } from './roster.js';
 
 export const refusal = (status: number, message: string, headers?: Record<string, string>) =>
   Response.json({ jsonrpc: '2.0', id: null, error: { code: -32000, message } }, { status, headers });
 
+interface Connected extends Member {
+  readonly session: ClientSession;
+  readonly server: Server;
+  readonly transport: WebStandardStreamableHTTPServerTransport;
+}
+
 /** The HTTP sessions of 2025 clients. Without a session, a server has no way to elicit from them. */
 export class HttpSessions {
-  /** In order of last use. */
-  readonly #open = new Map<string, { server: Server; transport: WebStandardStreamableHTTPServerTransport }>();
+  readonly #clients = new Roster<Connected>();
 
   constructor(private readonly gateway: Gateway) {}
 
-  async fetch(request: Request, parsedBody: unknown): Promise<Response> {
+  async fetch(request: Request, parsedBody: unknown, caller: Caller | undefined): Promise<Response> {
     const id = request.headers.get('mcp-session-id');
-    if (id === null) return this.#start(request, parsedBody);
-    const session = this.#open.get(id);
-    if (!session) return refusal(404, 'This session has ended. Initialize a new one.');
-    this.#open.delete(id);
-    this.#open.set(id, session);
-    return session.transport.handleRequest(request, { parsedBody });
+    const client = id === null ? await this.#start(caller?.id) : this.#clients.find(caller?.id, id);
+    if (!client) return refusal(404, 'This session has ended. Initialize a new one.');
+    const response = await client.transport.handleRequest(request, {
+      parsedBody,
+      authInfo: authInfoOf(caller),
+    });
+    // Most clients leave without a word, and the end of their stream of notifications is the only sign.
+    if (request.method === 'GET' && response.ok) {
+      const leave = client.session.attend();
+      if (request.signal.aborted) leave(true);
+      else onAbort(request.signal, () => leave(true));
+    }
+    return response;
   }
 
   toolsChanged(): void {
-    for (const { server } of this.#open.values()) server.sendToolListChanged().catch(() => {});
+    for (const { server } of this.#clients.all()) server.sendToolListChanged().catch(() => {});
   }
 
-  async close(): Promise<void> {
-    await Promise.all([...this.#open.values()].map(({ server }) => server.close()));
+  close(): Promise<void> {
+    return this.#clients.close();
   }
 
-  async #start(request: Request, parsedBody: unknown): Promise<Response> {
-    const server = this.gateway.connection('legacy', () => this.#open.delete(transport.sessionId ?? ''));
-    const transport: WebStandardStreamableHTTPServerTransport = new WebStandardStreamableHTTPServerTransport({
-      sessionIdGenerator: () => randomId(16),
-      onsessioninitialized: async (id) => {
-        this.#open.set(id, { server, transport });
-        const [oldest] = this.#open.values();
-        if (this.#open.size > MOST_SESSIONS) await oldest?.server.close();
-      },
+  async #start(person: string | undefined): Promise<Connected> {
+    const id = randomId(16);
+    const session = this.gateway.newSession();
+    const server = this.gateway.connection('legacy', session, () => this.#clients.remove(person, id));
+    const transport = new WebStandardStreamableHTTPServerTransport({
+      sessionIdGenerator: () => id,
+      onsessioninitialized: () => void this.#clients.add(id, client),
     });
+    const dismiss = () => Promise.allSettled([server.close(), session.end()]);
+    const client: Connected = { person, session, server, transport, dismiss };
     await server.connect(transport);
-    return transport.handleRequest(request, { parsedBody });
+    return client;
   }
 }

@@ -1,21 +1,26 @@
 import { getRequestListener } from '@hono/node-server';
-import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
 import type { OwnerContext } from 'capbroker/host';
-import { messageOf } from '#protocol';
+import { hasRight, messageOf, SERVER_TOKEN } from '#protocol';
 import {
-  bearsToken,
+  type AuthenticateCaller,
+  checkAuthenticate,
   type HttpOptions,
   httpAccess,
   type IncomingRequest,
+  identify,
   refusalOfRequest,
   serveHttp,
 } from '#transport';
-import { Gateway, type McpOptions } from './gateway.js';
-import { messageIn } from './http-body.js';
-import { HttpSessions, refusal } from './http-sessions.js';
+import type { SessionKeeper } from './client-session.js';
+import type { McpOptions } from './gateway.js';
+import { httpClients } from './http-clients.js';
+import { refusal } from './http-sessions.js';
 
 /** Where a host is offered to MCP clients over HTTP, and how. */
-export interface ServeMcpOptions extends McpOptions, HttpOptions {}
+export interface ServeMcpOptions extends McpOptions, HttpOptions {
+  /** Lets in others than the holder of `token`, and says who they are. They need the role `call`. */
+  readonly authenticate?: AuthenticateCaller;
+}
 
 /** A host that is being served over Streamable HTTP. */
 export interface McpEndpoint extends AsyncDisposable {
@@ -28,59 +33,58 @@ export interface McpEndpoint extends AsyncDisposable {
 
 const PATH = '/mcp';
 
-async function listen(options: ServeMcpOptions, owner: OwnerContext) {
+async function listen(options: ServeMcpOptions, owner: OwnerContext, keeper: SessionKeeper | undefined) {
+  const { authenticate } = options;
   const { port, hostname, token, rules } = httpAccess(options);
-  const gateway = new Gateway(options, owner);
+  const gate = { token, authenticate, clock: owner.clock, log: owner.log };
+  // A session server's own token has the same id, and could not approve a call that seemed to be its own.
+  const namesOwnToken = authenticate !== undefined && keeper === undefined;
+  const clients = httpClients(options, owner, keeper);
   const onerror = (error: unknown) => owner.log('debug', `mcp: ${messageOf(error)}`);
-  const modern = createMcpHandler(() => gateway.request(), {
-    legacy: 'reject',
-    // A plain reply would be silent until the tool ends, and clients give up on silence.
-    responseMode: 'sse',
-    onerror,
-  });
-  const legacy = new HttpSessions(gateway);
 
   const respond = async (request: Request, { incoming }: { readonly incoming: IncomingRequest }) => {
     const header = (name: string) => request.headers.get(name) ?? undefined;
     const forbidden = refusalOfRequest({ origin: header('origin'), host: header('host') }, rules);
     if (forbidden) return refusal(403, forbidden);
-    if (!bearsToken(header('authorization'), token))
+    const caller = await identify(incoming.headers, gate);
+    if (!caller)
       return refusal(
         401,
-        'The token is missing or wrong. Send this server\'s as "Authorization: Bearer TOKEN".',
-        {
-          'www-authenticate': 'Bearer',
-        },
+        `The token is missing or wrong. Send ${authenticate ? 'yours' : "this server's"} as "Authorization: Bearer TOKEN".`,
+        { 'www-authenticate': 'Bearer' },
       );
+    if (!hasRight(caller, 'call'))
+      return refusal(403, `${caller.id} does not have the role call, which an MCP client needs.`);
     if (new URL(request.url).pathname !== PATH) return refusal(404, `MCP is served at ${PATH}.`);
-    const parsedBody = request.method === 'POST' ? await messageIn(incoming, owner) : undefined;
-    if (parsedBody instanceof Response) return parsedBody;
-    return parsedBody === null || (await isLegacyRequest(request, parsedBody))
-      ? legacy.fetch(request, parsedBody)
-      : modern.fetch(request, { parsedBody });
+    return clients.respond(request, incoming, caller === SERVER_TOKEN && !namesOwnToken ? undefined : caller);
   };
   // Hono would cut off a client that is still sending a refused body, before it has read the refusal.
   const adapting = { overrideGlobalObjects: false, autoCleanupIncoming: false, errorHandler: onerror };
-  const server = await serveHttp({ port, hostname }, getRequestListener(respond, adapting), owner.log);
-  const unwatch = gateway.onToolsChanged(() => {
-    modern.notify.toolsChanged();
-    legacy.toolsChanged();
-  });
+  const server = await serveHttp({ port, hostname }, getRequestListener(respond, adapting), owner.log).catch(
+    (error) => clients.close().then(() => Promise.reject(error)),
+  );
   const close = async () => {
-    unwatch();
-    gateway.close();
-    await Promise.all([server.close(), modern.close(), legacy.close()]);
+    await Promise.all([clients.close(), server.close()]);
   };
   return { url: server.url + PATH, token, close };
+}
+
+/** `serveMcp`, with its clients' sessions kept by a session server that has a token of its own. */
+export async function serveMcpBeside(
+  keeper: SessionKeeper | undefined,
+  options: ServeMcpOptions,
+): Promise<McpEndpoint> {
+  if (typeof options?.host?.own !== 'function')
+    throw new TypeError('serveMcp needs a host, from createHost().');
+  checkAuthenticate(options.authenticate);
+  const endpoint = await options.host.own((owner) => listen(options, owner, keeper));
+  return { ...endpoint, [Symbol.asyncDispose]: endpoint.close };
 }
 
 /**
  * Offers a host's tools to MCP clients of either revision: by default on a free port of 127.0.0.1, with a
  * fresh token. Closing the host closes it too.
  */
-export async function serveMcp(options: ServeMcpOptions): Promise<McpEndpoint> {
-  if (typeof options?.host?.own !== 'function')
-    throw new TypeError('serveMcp needs a host, from createHost().');
-  const endpoint = await options.host.own((owner) => listen(options, owner));
-  return { ...endpoint, [Symbol.asyncDispose]: endpoint.close };
+export function serveMcp(options: ServeMcpOptions): Promise<McpEndpoint> {
+  return serveMcpBeside(undefined, options);
 }

@@ -12,11 +12,21 @@ import {
 } from '@modelcontextprotocol/server';
 import { type CancelTimer, type Clock, onAbort, randomId } from '#protocol';
 import type { Elicit } from './asking.js';
+import { callerOf } from './caller.js';
 import { type Exchange, onAbandon, progressTo, type Run } from './exchange.js';
 
 type Reply = CallToolResult | InputRequiredResult;
 
+/** What a call must be asked for again, and by whom, to go on. */
+interface Claim {
+  readonly tool: string;
+  readonly person: string | undefined;
+}
+
 const KEY = 'form';
+
+export const UNKNOWN_STATE =
+  'This requestState has been used or has expired. The tool may have run: check before calling it again.';
 
 function requestOf(params: Record<string, unknown>) {
   // The 2026 form of a URL step has no id.
@@ -87,10 +97,7 @@ class Conversation {
 
 /** The calls that wait for a 2026 client to come back. */
 export class Rounds {
-  readonly #parked = new Map<
-    string,
-    { tool: string; conversation: Conversation; cancelTimer: CancelTimer }
-  >();
+  readonly #parked = new Map<string, Claim & { conversation: Conversation; cancelTimer: CancelTimer }>();
 
   constructor(
     private readonly clock: Clock,
@@ -99,35 +106,39 @@ export class Rounds {
 
   async serve(tool: string, ctx: ServerContext, run: Run): Promise<Reply> {
     const state = ctx.mcpReq.requestState();
-    const conversation = state === undefined ? new Conversation(run) : this.#resume(String(state), tool);
+    const claim = { tool, person: callerOf(ctx)?.id };
+    const conversation = state === undefined ? new Conversation(run) : this.#resume(String(state), claim);
     conversation.onProgress = progressTo(ctx);
     conversation.answer?.(ctx.mcpReq.inputResponses?.[KEY] ?? { action: 'cancel' });
     const unwatch = onAbandon(ctx, () => conversation.stop.abort());
     const reply = await conversation.next().finally(unwatch);
     conversation.onProgress = undefined;
-    return isInputRequiredResult(reply) ? { ...reply, requestState: this.#park(tool, conversation) } : reply;
+    return isInputRequiredResult(reply) ? { ...reply, requestState: this.#park(claim, conversation) } : reply;
+  }
+
+  holds(state: string, person: Claim['person']): boolean {
+    const parked = this.#parked.get(state);
+    return parked !== undefined && parked.person === person;
   }
 
   close(): void {
     for (const state of [...this.#parked.keys()]) this.#take(state)?.stop.abort();
   }
 
-  #park(tool: string, conversation: Conversation): string {
+  #park(claim: Claim, conversation: Conversation): string {
     const state = randomId(24);
     const cancelTimer = this.clock.scheduleTimeout(() => this.#take(state)?.stop.abort(), this.abandonedMs, {
       purpose: 'idle',
     });
-    this.#parked.set(state, { tool, conversation, cancelTimer });
+    this.#parked.set(state, { ...claim, conversation, cancelTimer });
     return state;
   }
 
-  #resume(state: string, tool: string): Conversation {
-    const conversation = this.#parked.get(state)?.tool === tool && this.#take(state);
+  #resume(state: string, { tool, person }: Claim): Conversation {
+    const conversation =
+      this.holds(state, person) && this.#parked.get(state)?.tool === tool && this.#take(state);
     if (conversation) return conversation;
-    throw new ProtocolError(
-      ProtocolErrorCode.InvalidParams,
-      'This requestState has been used or has expired. The tool may have run: check before calling it again.',
-    );
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, UNKNOWN_STATE);
   }
 
   #take(state: string): Conversation | undefined {

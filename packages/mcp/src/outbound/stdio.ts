@@ -52,7 +52,10 @@ export function serveMcpStdio(
     let server: Server | undefined;
     const handle = serveStdio(
       ({ era }) => {
-        server = gateway.connection(era);
+        const session = gateway.newSession();
+        // The client is here for as long as its pipes are.
+        session.attend();
+        server = gateway.connection(era, session);
         return server;
       },
       {
@@ -67,8 +70,7 @@ export function serveMcpStdio(
     }).then(() => {
       input.unpipe(lines);
       unwatch();
-      gateway.close();
-      return handle.close();
+      return gateway.close().then(() => handle.close());
     });
     // The transport pauses its input when it closes itself, as it does when its output fails.
     lines.once('close', leave).once('pause', leave);

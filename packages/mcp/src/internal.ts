@@ -1,0 +1,3 @@
+// What the other packages may use, as `#mcp`. Only what index.ts exports is public.
+export type { SessionKeeper } from './outbound/client-session.js';
+export { serveMcpBeside } from './outbound/http.js';

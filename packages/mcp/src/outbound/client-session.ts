@@ -1,0 +1,96 @@
+import type { OwnerContext } from 'capbroker/host';
+import { type Caller, type CancelTimer, messageOf } from '#protocol';
+
+/** Where the sessions of a gateway's clients are kept. */
+export interface SessionKeeper {
+  /** Makes sure that the session is there, and is this caller's. It is called before each use. */
+  open(id: string, caller: Caller | undefined): unknown;
+  /** Ends the session's grants and processes. It may be opened again. */
+  close(id: string): unknown;
+}
+
+export interface SessionTerms extends Pick<OwnerContext, 'clock' | 'log'> {
+  readonly keeper: SessionKeeper;
+  /** How long a client may be silent before it counts as gone. */
+  readonly abandonedMs: number;
+}
+
+/** How long a client that has hung up has to come back. */
+const RETURN_MS = 60_000;
+
+/** One client's session on the host. It is opened when it is needed, and closed when the client has gone. */
+export class ClientSession {
+  #attendants = 0;
+  #isOpen = false;
+  #hasEnded = false;
+  #patienceMs: number;
+  #cancelTimer: CancelTimer | undefined;
+  /** Openings and closings take turns. It never rejects. */
+  #steps: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    readonly id: string,
+    private readonly terms: SessionTerms,
+  ) {
+    this.#patienceMs = terms.abandonedMs;
+  }
+
+  get isIdle(): boolean {
+    return this.#attendants === 0;
+  }
+
+  /** The client is here until the returned function is called, with whether it hung up. Call that once. */
+  attend(): (hasHungUp?: boolean) => void {
+    const { clock, abandonedMs } = this.terms;
+    this.#cancelTimer?.();
+    this.#attendants++;
+    this.#patienceMs = abandonedMs;
+    return (hasHungUp) => {
+      if (hasHungUp) this.#patienceMs = Math.min(RETURN_MS, abandonedMs);
+      if (--this.#attendants > 0 || !this.#isOpen) return;
+      this.#cancelTimer = clock.scheduleTimeout(() => void this.#close(), this.#patienceMs, {
+        purpose: 'idle',
+      });
+    };
+  }
+
+  /** Rejects, and does not begin `work`, if the session cannot be opened. */
+  async use<Result>(caller: Caller | undefined, work: () => Result | Promise<Result>): Promise<Result> {
+    const leave = this.attend();
+    try {
+      if (!this.#hasEnded) await this.#open(caller);
+      if (this.#hasEnded) throw new Error("This client's session has ended. No tool ran.");
+      return await work();
+    } finally {
+      leave();
+    }
+  }
+
+  /** Closes it for good. It never rejects. */
+  end(): Promise<unknown> {
+    this.#hasEnded = true;
+    return this.#close();
+  }
+
+  #open(caller: Caller | undefined): Promise<unknown> {
+    const opened = this.#steps.then(() => this.terms.keeper.open(this.id, caller));
+    this.#isOpen = true;
+    this.#steps = opened.catch(() => {});
+    return opened.catch((cause) => {
+      throw new Error(`This client's session could not be opened, so no tool ran: ${messageOf(cause)}`);
+    });
+  }
+
+  #close(): Promise<unknown> {
+    const { keeper, log } = this.terms;
+    this.#cancelTimer?.();
+    if (this.#isOpen)
+      this.#steps = this.#steps
+        .then(() => keeper.close(this.id))
+        .catch((error) =>
+          log('warn', `mcp: the session ${this.id} could not be closed: ${messageOf(error)}`),
+        );
+    this.#isOpen = false;
+    return this.#steps;
+  }
+}

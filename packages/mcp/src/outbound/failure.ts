@@ -1,0 +1,30 @@
+// A call that failed, as its MCP client is told of it.
+import { type CallToolResult, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
+import type { RecordedCall } from '#host';
+import { CapabilityError } from '#protocol';
+
+const ADVICE = {
+  no: 'The tool did not run.',
+  yes: 'The tool ran, and may have done part of its work.',
+  maybe: 'The outcome is unknown. Do not retry blindly: first check whether it took effect.',
+};
+
+/** `whyNotAsked` says why this client is never asked for consent, if it never is. */
+function noteOn({ decision, asked }: RecordedCall, whyNotAsked: string | undefined): string | undefined {
+  if (decision?.ending !== 'unattended') return undefined;
+  return asked?.approvers
+    ? `This call needs the approval of ${asked.approvers.join(' or ')}, and an MCP client cannot give that.`
+    : whyNotAsked;
+}
+
+export function failureOf(
+  error: unknown,
+  call: RecordedCall,
+  whyNotAsked: string | undefined,
+): CallToolResult {
+  if (!(error instanceof CapabilityError)) throw error;
+  const { code, ran, message } = error;
+  if (code === 'unknown_tool') throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
+  const text = [`${message} (${code})`, ADVICE[ran], noteOn(call, whyNotAsked)].filter(Boolean).join('\n');
+  return { isError: true, content: [{ type: 'text', text }], _meta: { 'capbroker/error': { code, ran } } };
+}

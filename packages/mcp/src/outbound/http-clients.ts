@@ -1,0 +1,52 @@
+import { createMcpHandler, isLegacyRequest } from '@modelcontextprotocol/server';
+import type { OwnerContext } from 'capbroker/host';
+import { type Caller, isRecord, messageOf } from '#protocol';
+import type { IncomingRequest } from '#transport';
+import { authInfoOf } from './caller.js';
+import type { SessionKeeper } from './client-session.js';
+import { Gateway, type McpOptions } from './gateway.js';
+import { messageIn } from './http-body.js';
+import { HttpSessions, refusal } from './http-sessions.js';
+import { UNKNOWN_STATE } from './rounds.js';
+
+/** The MCP clients of a host over HTTP. Whoever owns the port says who made each request. */
+export interface HttpClients {
+  respond(request: Request, incoming: IncomingRequest, caller: Caller | undefined): Promise<Response>;
+  /** Cancels their calls, and closes their sessions. */
+  close(): Promise<void>;
+}
+
+const stateIn = (message: unknown) =>
+  isRecord(message) && isRecord(message.params) ? message.params.requestState : undefined;
+
+export function httpClients(options: McpOptions, owner: OwnerContext, keeper?: SessionKeeper): HttpClients {
+  const gateway = new Gateway(options, owner, keeper);
+  const modern = createMcpHandler(() => gateway.request(), {
+    legacy: 'reject',
+    // A plain reply would be silent until the tool ends, and clients give up on silence.
+    responseMode: 'sse',
+    onerror: (error) => owner.log('debug', `mcp: ${messageOf(error)}`),
+  });
+  const legacy = new HttpSessions(gateway);
+  const unwatch = gateway.onToolsChanged(() => {
+    modern.notify.toolsChanged();
+    legacy.toolsChanged();
+  });
+  return {
+    async respond(request, incoming, caller) {
+      const parsedBody = request.method === 'POST' ? await messageIn(incoming, owner) : undefined;
+      if (parsedBody instanceof Response) return parsedBody;
+      if (parsedBody === null || (await isLegacyRequest(request, parsedBody)))
+        return legacy.fetch(request, parsedBody, caller);
+      const state = stateIn(parsedBody);
+      // Another person's is answered as one that never was.
+      if (caller && typeof state === 'string' && !gateway.rounds.holds(state, caller.id))
+        return refusal(404, UNKNOWN_STATE);
+      return modern.fetch(request, { parsedBody, authInfo: authInfoOf(caller) });
+    },
+    async close() {
+      unwatch();
+      await Promise.all([gateway.close(), modern.close(), legacy.close()]);
+    },
+  };
+}
