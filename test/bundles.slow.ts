@@ -1,7 +1,7 @@
 // An app is built against dist/, the project is taken away, and what the bundler wrote is run by itself.
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { runInNewContext } from 'node:vm';
@@ -20,9 +20,9 @@ function copyNative(project) {
   link(project, 'node-gyp-build', join(source, '../../node-gyp-build'));
 }
 
-async function built(name, { format, minify = false, hasNative = true, more }) {
+async function built(name, { format, minify = false, hasNative = true, more, line = '' }) {
   const [project, out] = [installedWith({ [NATIVE]: undefined }), mkdtempSync(join(scratch, 'out-'))];
-  cpSync('test/bundles/app.mjs', join(project, 'app.mjs'));
+  writeFileSync(join(project, 'app.mjs'), `${line}\n${readFileSync('test/bundles/app.mjs', 'utf8')}`);
   if (hasNative) copyNative(project);
   const warnings = await bundlers[name]({ project, out, format, minify }, more);
   assert.deepEqual(
@@ -59,13 +59,16 @@ for (const name of Object.keys(bundlers)) {
     ['cjs', true],
     ['esm', false],
   ]) {
-    test(`${name}, ${format}: all runs with no node_modules, and the native module's error says how to keep it`, async () => {
+    test(`${name}, ${format}: all runs with no node_modules, and errors say how to keep conditions and the native module`, async () => {
       const plain = await built(name, { format, minify });
       assert.deepEqual(await plain.run('tools'), works('tools'));
       if (hasOwnSqlite) assert.deepEqual(await plain.run('sessions'), works('sessions'));
 
       const more = advisedIn(await plain.run('sessions', WITHOUT_SQLITE), name);
-      const advised = await built(name, { format, minify: !minify && name !== 'webpack', more });
+      const [line] = /import .*$/m.exec((await plain.run('conditions')).stderr) ?? [];
+      assert.equal(line, "import 'capbroker/conditions';");
+      const advised = await built(name, { format, minify: !minify && name !== 'webpack', more, line });
+      assert.deepEqual(await advised.run('conditions'), works('conditions'));
       assert.deepEqual(await advised.run('tools'), works('tools'));
       link(advised.out, NATIVE);
       assert.deepEqual(await advised.run('sessions', WITHOUT_SQLITE), works('sessions'));

@@ -52,6 +52,14 @@ const roles = {
     for (const part of [dialled, host, served, inner]) await part.close();
     console.log('tools work');
   },
+  async conditions() {
+    const host = createHost({ rules: [{ when: "args.n > 5 || !within('/a/b', '/a')", decision: 'deny' }] });
+    await connectProvider({ host, name: 'own', tools });
+    assert.equal(textOf(await host.call('twice', { n: 5 })), '10');
+    await assert.rejects(host.call('twice', { n: 6 }), { code: 'denied' });
+    await host.close();
+    console.log('conditions work');
+  },
   async sessions() {
     const host = await hostOfTools();
     const results = [];

@@ -40,7 +40,7 @@ export class Calls implements CallSurroundings {
   readonly seats = new Seats();
   readonly permissions: Permissions;
   readonly stream: CallStream;
-  readonly #judge: Judge;
+  readonly judge: Judge;
   readonly #broker: InvocationBroker;
   readonly #router: Router;
   readonly #live: Directory;
@@ -64,7 +64,10 @@ export class Calls implements CallSurroundings {
     this.defaults = defaults;
     this.permissions = new Permissions(runtime);
     this.stream = new CallStream([this.permissions.read, announceTo(runtime.events)]);
-    this.#judge = new Judge(this);
+    this.judge = new Judge(this, {
+      tools: (sessionId) => live.tools(sessionId),
+      expects: (name, sessionId) => wards.find(name, sessionId) !== undefined,
+    });
     this.#broker = broker;
     this.#live = live;
     this.#wards = wards;
@@ -206,7 +209,7 @@ export class Calls implements CallSurroundings {
     const isSeen =
       sessionId !== undefined ||
       target?.registration.isOut ||
-      this.#judge.hasSay(sessionId) ||
+      this.judge.hasSay(sessionId) ||
       this.runtime.events.watchesCalls;
     const frozen = isSeen ? frozenRequest(request) : request;
     return 'code' in frozen
@@ -232,9 +235,7 @@ export class Calls implements CallSurroundings {
     try {
       const stored = this.stream.start(record, this.seats.get(record.context.sessionId)?.journal);
       // A call that waits for a restart is judged afterwards, on the tool as it then is.
-      return (
-        starting.failure ?? this.#judge.prepare(call, stored ?? (call.locate && NOW)) ?? starting.failure
-      );
+      return starting.failure ?? this.judge.prepare(call, stored ?? (call.locate && NOW)) ?? starting.failure;
     } finally {
       this.#starting.pop();
     }

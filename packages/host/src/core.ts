@@ -1,6 +1,7 @@
 import type { Tap } from '#transport';
 import type { StartedCall } from './calls.js';
 import type { Joined } from './joining.js';
+import type { RuleWatch } from './permissions/rule-watch.js';
 import type { Origin } from './record/request.js';
 import type { Seat } from './seats.js';
 import type { PinnedTools } from './snapshot.js';
@@ -12,6 +13,8 @@ import type { AdapterCallOptions, Sink } from './types.js';
 export interface Core {
   /** Those that `createHost` was given. */
   readonly handlers: Sink;
+  /** Set if it has rules. */
+  readonly ruleWatch: Pick<RuleWatch, 'places' | 'review'> | undefined;
   /** `host.call`, which also gives the call's record. */
   start(name: string, args: unknown, options: AdapterCallOptions, origin?: Origin): StartedCall;
   pinTools(sessionId: string | undefined): PinnedTools;

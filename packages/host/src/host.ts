@@ -84,6 +84,7 @@ export class Host implements AsyncDisposable {
     this.#waiters = new ToolWaiters(this.#directory, this.#runtime.events, this.#closing.signal);
     this.#core = {
       handlers: defaults,
+      ruleWatch: this.#calls.judge.ruleWatch,
       start: (...call) => this.#calls.start(this.#directory, ...call),
       pinTools: (sessionId) =>
         pinTools([this.#wards.absent.restarting, this.#directory], this.#calls, sessionId, this.#snapshots++),

@@ -2,25 +2,31 @@ import { type Failure, Refused } from '#protocol';
 import type { CallSurroundings, HostCall } from './host-call.js';
 import { type Decision, failureOf, isFinal } from './permissions/decision.js';
 import { consult, inTime } from './permissions/policy.js';
-import { compileRules, type FindRule, judge } from './permissions/rules.js';
+import { RuleWatch, type Stock } from './permissions/rule-watch.js';
+import { denies, Rulebook } from './permissions/rules.js';
+import { judge } from './permissions/ruling.js';
 
 type Deciding = Decision | Promise<Decision> | undefined;
+
+const NO_RULE = { doubts: [] };
 
 /** What stands between a call's start and its being sent: its journal, the rules, the policy and the mode. */
 export class Judge {
   readonly #around: CallSurroundings;
-  readonly #findRule: FindRule | undefined;
+  readonly #rules: Rulebook | undefined;
+  readonly ruleWatch: RuleWatch | undefined;
 
-  constructor(around: CallSurroundings) {
+  constructor(around: CallSurroundings, stock: Stock) {
     const { rules } = around.defaults;
     this.#around = around;
-    this.#findRule = rules === undefined ? undefined : compileRules(rules);
+    this.#rules = rules === undefined ? undefined : new Rulebook(rules);
+    this.ruleWatch = this.#rules && new RuleWatch(this.#rules, stock, around.runtime);
   }
 
   /** A host with no rules, policy, ledger or session decides nothing, and so records nothing. */
   hasSay(sessionId: string | undefined): boolean {
     const { defaults, seats, permissions } = this.#around;
-    return Boolean(defaults.policy ?? this.#findRule ?? seats.get(sessionId)) || permissions.hasLedger;
+    return Boolean(defaults.policy ?? this.#rules ?? seats.get(sessionId)) || permissions.hasLedger;
   }
 
   /**
@@ -51,10 +57,11 @@ export class Judge {
     if (!target || target.service || !this.hasSay(context.sessionId)) return undefined;
     const { defaults, seats } = this.#around;
     const seat = seats.get(context.sessionId);
-    const rule = this.#findRule?.(target.info);
+    this.ruleWatch?.review(context.sessionId);
+    const finding = this.#rules?.find(target.info, record) ?? NO_RULE;
     const conclude = (policy?: Decision) =>
-      judge(rule, policy, seat?.permissionMode ?? 'default', target.info);
-    if (!defaults.policy || rule?.decision === 'deny') return conclude();
+      judge(finding, policy, seat?.permissionMode ?? 'default', target.info);
+    if (!defaults.policy || denies(finding)) return conclude();
     const answer = consult(defaults.policy, record.view);
     return answer instanceof Promise ? answer.then(conclude) : conclude(answer);
   }

@@ -85,7 +85,10 @@ export type Policy = (call: Call) => PolicyDecision | Promise<PolicyDecision>;
 /** Decides for the tools it matches. In a name, `*` stands for any text; one left out matches all. */
 export interface Rule {
   readonly provider?: string;
+  /** A bare name, `provider/name`, or the name that models and MCP clients see. */
   readonly tool?: string;
+  /** A condition in CEL over `args`, `tool` and `caller`. One that cannot be evaluated never loosens the outcome. */
+  readonly when?: string;
   readonly decision: PolicyDecision;
   /** With `ask`: the ids or roles of those who may say yes. The caller never may, and no grant or mode stands in. */
   readonly approvers?: readonly string[];

@@ -115,6 +115,7 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
   const config = {
     entries,
     rules,
+    rulePlaces: nodesAt(root, 'rules')[0]?.children?.map((rule) => document.locate(rule)),
     timeouts,
     // In a file that is only a list of servers, `users` would be one of them.
     users: sections[0]?.node === root ? [] : readUsers(document, variables),

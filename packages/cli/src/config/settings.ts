@@ -1,5 +1,6 @@
 // Common values, and the parts of a config that are capbroker's own. Those are strict, since no other app writes there.
 import * as z from 'zod';
+import { conditionOf } from '#host';
 
 export const text = z.string('must be text');
 export const flag = z.union([z.boolean(), z.stringbool()], 'must be true or false');
@@ -26,13 +27,27 @@ export const headersSchema = z.record(
   'must be an object of header names and values',
 );
 
+const condition = name.superRefine((source, context) => {
+  const fault = source && conditionOf(source);
+  if (typeof fault === 'string') context.addIssue(fault);
+});
+
+const APPROVERS = 'must be a list of one or more ids or roles';
+
 /** The host's `rules`. */
 export const rulesSchema = z.array(
-  z.strictObject({
-    provider: name.optional(),
-    tool: name.optional(),
-    decision: z.enum(['allow', 'ask', 'deny'], 'must be "allow", "ask" or "deny"'),
-  }),
+  z
+    .strictObject({
+      provider: name.optional(),
+      tool: name.optional(),
+      when: condition.optional(),
+      decision: z.enum(['allow', 'ask', 'deny'], 'must be "allow", "ask" or "deny"'),
+      approvers: z.array(name, APPROVERS).min(1, APPROVERS).optional(),
+    })
+    .refine(({ decision, approvers }) => !approvers || decision === 'ask', {
+      path: ['approvers'],
+      error: 'go only with the decision "ask"',
+    }),
   'must be a list, such as [{ "tool": "delete_*", "decision": "ask" }]',
 );
 

@@ -85,6 +85,8 @@ export async function startHost(options: StartHostOptions): Promise<StartedHost>
   const log = logTo(logger);
   const { timeouts, rules, entries } = config;
   const host = createHost({ ...timeouts, logger, rules, policy: policyOf(entries) });
+  const { ruleWatch } = coreOf(host, 'startHost');
+  if (ruleWatch) ruleWatch.places = config.rulePlaces ?? [];
   const problems = [...config.problems];
   for (const line of [...problems, ...config.warnings]) log('warn', line);
 
@@ -111,5 +113,6 @@ export async function startHost(options: StartHostOptions): Promise<StartedHost>
   signal.throwIfAborted();
   for (const { where } of starting)
     log('warn', `${where}: it is still starting, and its tools will appear when it has.`);
+  ruleWatch?.review();
   return { host, problems };
 }

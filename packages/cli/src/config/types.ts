@@ -69,6 +69,8 @@ export interface User {
 export interface Config {
   readonly entries: readonly Entry[];
   readonly rules: readonly Rule[];
+  /** The file and line of each rule. */
+  readonly rulePlaces?: readonly string[];
   readonly timeouts: Pick<
     HostOptions,
     'timeoutMs' | 'resetTimeoutOnProgress' | 'interactionTimeoutMs' | 'permissionTimeoutMs' | 'deadlineMs'

@@ -1,63 +1,96 @@
 import * as z from 'zod';
-import { describeIssues, type PermissionMode } from '#protocol';
-import type { PolicyDecision, Rule, ToolInfo } from '../types.js';
+import { describeIssues } from '#protocol';
+import type { Rule } from '../types.js';
+import { type Condition, conditionOf, type Doubt, type Facts } from './condition.js';
 import type { Decision } from './decision.js';
+import { namesOf, type RuleNames, type ToolName } from './rule-names.js';
 
-export type FindRule = (tool: ToolInfo) => Decision | undefined;
-
-const BY_DEFAULT: Decision = { decision: 'allow', by: 'default' };
-
-const pattern = z.string().min(1).optional();
+const text = z.string().min(1);
 const rulesSchema = z.array(
   z.strictObject({
-    provider: pattern,
-    tool: pattern,
+    provider: text.optional(),
+    tool: text.optional(),
+    when: text.optional(),
     decision: z.enum(['allow', 'ask', 'deny']),
-    approvers: z.array(z.string().min(1)).min(1).optional(),
+    approvers: z.array(text).min(1).optional(),
   }),
 );
 
-export function matcher(glob: string): RegExp {
-  const parts = glob.split(/\*+/).map((part) => part.replace(/[\\^$.+?()[\]{}|]/g, '\\$&'));
-  return new RegExp(`^${parts.join('.*')}$`, 's');
+export interface CompiledRule extends RuleNames {
+  readonly written: Rule;
+  readonly condition: Condition | undefined;
+  readonly decision: Decision;
 }
 
-/** Throws a `TypeError` for a rule with a misspelt key, which would otherwise match every tool. */
-export function compileRules(given: readonly Rule[]): FindRule {
-  const checked = rulesSchema.safeParse(given);
-  if (!checked.success) throw new TypeError(`rules: ${describeIssues(checked.error.issues)}`);
-  const rules = checked.data.map(({ provider = '*', tool = '*', decision, approvers }) => ({
-    providers: matcher(provider),
-    tools: matcher(tool),
+/** What the rules say of one call. */
+export interface Finding {
+  /** Of the first rule that is known to match. */
+  readonly rule?: Decision;
+  /** The rules before it that may have matched, and why that is not known. */
+  readonly doubts: readonly (Doubt & { readonly rule: Decision })[];
+}
+
+/** How one rule fared: it names other tools, or this is what came of its condition. */
+export type Fit = 'other_tool' | boolean | Doubt;
+
+/** Whether a denial is certain, so that the policy need not be asked. */
+export const denies = ({ rule, doubts }: Finding): boolean =>
+  rule?.decision === 'deny' || doubts.some(({ rule }) => rule.decision === 'deny');
+
+function compile(written: Rule, at: number): CompiledRule {
+  const { provider = '*', tool = '*', when, decision, approvers } = written;
+  const bad = (key: string, message: string) =>
+    new TypeError(`rules: ${describeIssues([{ path: [at, key], message }])}`);
+  if (approvers && decision !== 'ask') throw bad('approvers', 'go only with the decision "ask"');
+  const condition = when === undefined ? undefined : conditionOf(when);
+  if (typeof condition === 'string') throw bad('when', condition);
+  const names = written.provider === undefined && tool.includes('/') ? tool : `${provider}/${tool}`;
+  const reason = when ? `${names} when ${when}` : names;
+  return {
+    ...namesOf(written),
+    written,
+    condition,
     decision: {
       decision,
       ...(approvers && { approvers: Object.freeze(approvers) }),
       by: 'rule',
-      reason: `${provider}/${tool}`,
-      why: `the rule for ${provider}/${tool} denies it`,
-    } satisfies Decision,
-  }));
-  return ({ provider, name }) =>
-    rules.find(({ providers, tools }) => providers.test(provider) && tools.test(name))?.decision;
+      reason,
+      why: `the rule for ${reason} denies it`,
+    },
+  };
 }
 
-/** A denial stands, and so does a rule that names approvers. Otherwise a mode outranks a rule, and a rule the policy. */
-export function judge(
-  rule: Decision | undefined,
-  policy: Decision | undefined,
-  mode: PermissionMode,
-  { readOnly }: ToolInfo,
-): Decision {
-  const standing = policy?.decision === 'deny' ? policy : (rule ?? policy ?? BY_DEFAULT);
-  const byMode = (decision: PolicyDecision): Decision => ({
-    decision,
-    by: 'mode',
-    reason: mode,
-    why: `its session's permissionMode is ${mode}`,
-  });
-  if (standing.decision === 'deny') return standing;
-  if (mode === 'read_only' && !readOnly) return byMode('deny');
-  if (standing.approvers) return standing;
-  if ((mode === 'ask' || mode === 'allow') && standing.decision !== mode) return byMode(mode);
-  return standing;
+/** A host's rules, in order. */
+export class Rulebook {
+  readonly rules: readonly CompiledRule[];
+  readonly #taken = new Set<CompiledRule>();
+
+  /** Throws a `TypeError` for a bad rule, such as one with a misspelt key, which would otherwise match every tool. */
+  constructor(given: readonly Rule[]) {
+    const checked = rulesSchema.safeParse(given);
+    if (!checked.success) throw new TypeError(`rules: ${describeIssues(checked.error.issues)}`);
+    this.rules = checked.data.map(compile);
+  }
+
+  /** Notes that there is such a provider. Its qualified names stay its own while it is away. */
+  meet(provider: string): void {
+    for (const rule of this.rules) if (rule.qualifies(provider)) this.#taken.add(rule);
+  }
+
+  names(rule: CompiledRule, tool: ToolName): boolean {
+    return rule.matches(tool, this.#taken.has(rule));
+  }
+
+  /** `onFit` is told of each rule that is tried. */
+  find(tool: ToolName, { args, caller }: Omit<Facts, 'tool'>, onFit?: (fit: Fit) => void): Finding {
+    const facts = { args, caller, tool: tool.name };
+    const doubts = [];
+    for (const rule of this.rules) {
+      const fit = this.names(rule, tool) ? (rule.condition?.(facts) ?? true) : 'other_tool';
+      onFit?.(fit);
+      if (fit === true) return { rule: rule.decision, doubts };
+      if (typeof fit === 'object') doubts.push({ ...fit, rule: rule.decision });
+    }
+    return { doubts };
+  }
 }

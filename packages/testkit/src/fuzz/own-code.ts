@@ -1,6 +1,6 @@
 import type { HostOptions } from 'capbroker/host';
 import type { Tool } from 'capbroker/provider';
-import { compileRules } from '#host';
+import { Rulebook } from '#host';
 import {
   describeIssues,
   isRecord,
@@ -51,7 +51,7 @@ export function checkOwnCode(code: OwnCode): void {
     );
   for (const [name, hook] of Object.entries({ beforeRun, afterRun, policy, onInteraction, onPermission }))
     if (hook !== undefined && typeof hook !== 'function') throw new TypeError(`${name} must be a function.`);
-  if (rules !== undefined) compileRules(rules);
+  if (rules !== undefined) new Rulebook(rules);
   const name = providerNameOf(code);
   const checked = providerNameSchema.safeParse(name);
   if (!checked.success)

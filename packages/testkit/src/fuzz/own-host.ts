@@ -1,5 +1,5 @@
 import type { Call, InteractionContext, Permission } from 'capbroker/host';
-import { compileRules, judge } from '#host';
+import { denies, judge, Rulebook } from '#host';
 import { type Answer, checkAnswer, describeIssues, type Form, isRecord, onAbort } from '#protocol';
 import { type OwnCode, providerNameOf } from './own-code.js';
 import { describeThrow } from './own-run.js';
@@ -23,6 +23,7 @@ export class OwnHost {
   readonly unanswered = new Set<string>();
   readonly #provider: string;
   readonly #given: NonNullable<OwnCode['host']>;
+  readonly #rules: Rulebook;
 
   constructor(
     code: OwnCode,
@@ -31,13 +32,14 @@ export class OwnHost {
   ) {
     this.#provider = providerNameOf(code);
     this.#given = code.host ?? {};
+    this.#rules = new Rulebook(this.#given.rules ?? []);
   }
 
   decide(given: Call): Promise<Verdict> | undefined {
     const { rules, policy } = this.#given;
     if (!rules && !policy) return undefined;
     const call = this.#asKnown(given);
-    const rule = rules && compileRules(rules)(call.definition);
+    const finding = this.#rules.find(call.definition, call);
     const consult = async (): Promise<Verdict> => {
       const decision = await this.#watch(`policy, for ${call.tool},`, () => this.#given.policy?.(call));
       if (isVerdict(decision)) return decision;
@@ -46,9 +48,10 @@ export class OwnHost {
       );
       return 'deny';
     };
-    const asking = policy && rule?.decision !== 'deny' ? consult() : undefined;
+    const asking = policy && !denies(finding) ? consult() : undefined;
     return Promise.resolve(asking).then(
-      (decision) => judge(rule, decision && { decision, by: 'policy' }, 'default', call.definition).decision,
+      (decision) =>
+        judge(finding, decision && { decision, by: 'policy' }, 'default', call.definition).decision,
     );
   }
 
