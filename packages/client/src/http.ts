@@ -18,7 +18,7 @@ import { NetworkError, ServerError } from './errors.js';
 export interface ClientOptions {
   readonly url: string;
   readonly token: string;
-  /** Who answers through this client, and where. Both go in the audit trail. */
+  /** Who answers through this client, and where. Both go in the audit trail, but a server with users goes by the token. */
   readonly approver?: string;
   readonly surface?: string;
   /** How long a request may wait for its reply. Default: 30 s. */

@@ -9,6 +9,7 @@ import type {
 } from '#contract';
 import { routes } from '#contract';
 import { type AuditEntry, type Caller, check, type Grant } from '#protocol';
+import { type AnswerOptions, decide, type PermissionResponse } from './decide.js';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
 import { SessionClient } from './session-client.js';
 import { connect, reconnecting, type StreamOptions, stoppable } from './stream.js';
@@ -77,6 +78,15 @@ export class ServerClient {
 
   inbox({ signal }: RequestOptions = {}): Promise<Inbox> {
     return this.#http.request(routes.getInbox, {}, { signal });
+  }
+
+  /** Decides a request of the inbox, which needs no access to its session. Resolves false if it no longer waits. */
+  async respondToPermission(
+    requestId: string,
+    response: PermissionResponse,
+    options: AnswerOptions = {},
+  ): Promise<boolean> {
+    return decide(this.#http, { requestId }, response, options);
   }
 
   /** What changes from now on. Nothing is replayed, so fetch everything afresh each time `onLink` says `up`. */

@@ -8,9 +8,9 @@ import type {
   TurnRecord,
 } from '#contract';
 import { routes } from '#contract';
-import { type AnswerInput, type GrantScope, type PermissionMode, randomId, type ToolResult } from '#protocol';
+import { type AnswerInput, type PermissionMode, randomId, type ToolResult } from '#protocol';
 import type { RunOptions } from './call-work.js';
-import { ServerError } from './errors.js';
+import { type AnswerOptions, answererOf, decide, type PermissionResponse } from './decide.js';
 import { Feed } from './feed.js';
 import { type Cursor, follow, type SequenceGap } from './follow.js';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
@@ -26,9 +26,6 @@ export interface EventsOptions extends StreamOptions {
   /** `false` skips all that has happened so far. */
   readonly resume?: boolean;
 }
-
-/** Overrides the client's own `approver` and `surface` for one answer. */
-export type AnswerOptions = RequestOptions & Pick<ClientOptions, 'approver' | 'surface'>;
 
 /** `npx` may have to download a server first. */
 const MCP_START_MS = 90_000;
@@ -187,7 +184,7 @@ export class SessionClient {
 
   /** Rejects with `invalid_answer`, and the form stays open, or with `already_resolved`. */
   async answer(interactionId: string, answer: AnswerInput, options: AnswerOptions = {}): Promise<void> {
-    const body = { ...answer, ...this.#answerer(options) };
+    const body = { ...answer, ...answererOf(this.#http, options) };
     await this.#http.request(
       routes.answer,
       { id: this.id, interactionId },
@@ -201,34 +198,10 @@ export class SessionClient {
   /** Resolves false if the request no longer waits, or never did in this session. */
   async respondToPermission(
     requestId: string,
-    response:
-      | 'allow'
-      | 'deny'
-      | {
-          readonly decision: 'allow' | 'deny';
-          readonly scope?: GrantScope;
-          readonly sameArgs?: boolean;
-          readonly reason?: string;
-        },
+    response: PermissionResponse,
     options: AnswerOptions = {},
   ): Promise<boolean> {
-    const given = typeof response === 'string' ? { decision: response } : response;
-    const body = { ...this.#answerer(options), ...given, sessionId: this.id };
-    try {
-      await this.#http.request(
-        routes.decide,
-        { requestId },
-        {
-          body,
-          signal: options.signal,
-        },
-      );
-      return true;
-    } catch (error) {
-      if (error instanceof ServerError && ['already_resolved', 'unknown_permission'].includes(error.code))
-        return false;
-      throw error;
-    }
+    return decide(this.#http, { requestId, sessionId: this.id }, response, options);
   }
 
   /** Stops the `mcpServers` that were given for this session. Attaching with them again starts them again. */
@@ -239,9 +212,5 @@ export class SessionClient {
   /** Cancels the session's work and forgets it, for every client. */
   async delete({ signal }: RequestOptions = {}): Promise<void> {
     await this.#http.request(routes.deleteSession, { id: this.id }, { signal });
-  }
-
-  #answerer({ approver = this.#http.options.approver, surface = this.#http.options.surface }: AnswerOptions) {
-    return { approver, surface };
   }
 }

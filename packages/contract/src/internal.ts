@@ -6,5 +6,6 @@ export * from './port-prompts.js';
 export * from './records.js';
 export * from './refusals.js';
 export * from './requests.js';
+export * from './rights.js';
 export type { ParamOf, Route } from './route.js';
 export * from './routes.js';

@@ -25,7 +25,7 @@ function schemaOf(schema: z.ZodType) {
 
 const content = (schema: z.ZodType, type = 'application/json') => ({ [type]: { schema: schemaOf(schema) } });
 
-function operationOf({ path, summary, body, query, reply, status = 200, streams }: Route) {
+function operationOf({ path, needs, summary, body, query, reply, status = 200, streams }: Route) {
   const inPath = [...path.matchAll(/:(\w+)/g)].map(([, name]) => ({
     name,
     in: 'path',
@@ -40,6 +40,8 @@ function operationOf({ path, summary, body, query, reply, status = 200, streams 
   }));
   return {
     summary,
+    security:
+      needs.length > 0 ? [...new Set([...needs, 'admin'])].map((role) => ({ token: [role] })) : undefined,
     parameters: [...inPath, ...inQuery],
     requestBody: body && { required: true, content: content(body) },
     responses: {

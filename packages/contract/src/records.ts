@@ -124,6 +124,8 @@ export const configSchema = z.object({
 export const sessionInfoSchema = z.object({
   id: text,
   createdAt: z.number(),
+  /** The id of the user who made it. With none, it is for admins alone. */
+  owner: text.optional(),
   cwd: text.optional(),
   config: configSchema,
   lastEventId: z.int(),

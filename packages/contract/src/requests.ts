@@ -47,7 +47,7 @@ const mcpServersSchema = z.preprocess(
   z.record(z.string(), mcpServerSchema),
 );
 
-/** Who answered, as the holder of the token tells it. */
+/** Who answered, as the holder of the token tells it. A server that knows its users ignores `approver`. */
 export const answererShape = {
   approver: z.string().max(256).optional(),
   surface: z.string().max(64).optional(),

@@ -22,6 +22,7 @@ export interface Core {
   findByModelName(name: string, sessionId: string | undefined): string | undefined;
   /** Throws if the session already has one. Returns the function that takes it away. */
   attachSeat(sessionId: string, seat: Seat): () => void;
+  hasSeat(sessionId: string): boolean;
   /** Starts a provider and keeps it running. `first` gives up its first start. */
   keep(charge: Charge, begin: Begin, first: AbortSignal): Promise<Joined>;
   /** `host.spawn`, with `tap` on each start of the child. */

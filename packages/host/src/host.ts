@@ -93,6 +93,7 @@ export class Host implements AsyncDisposable {
         this.#wards.absent.restarting.findByModelName(name, sessionId) ??
         this.#wards.absent.failed.findByModelName(name, sessionId),
       attachSeat: (sessionId, seat) => this.#calls.seats.attach(sessionId, seat),
+      hasSeat: (sessionId) => this.#calls.seats.get(sessionId) !== undefined,
       keep: (...charge) => this.#supervisor.keep(...charge),
       spawnTapped: (child, tap) =>
         this.#resources.open((signal) => spawn(child, this.#supervisor, this.#runtime.limits, signal, tap)),

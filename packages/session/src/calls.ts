@@ -1,5 +1,5 @@
 import type { CallRequest, CallSummary, SessionInfo } from '#contract';
-import { ANY_DEPTH, randomId, toWireValue } from '#protocol';
+import { ANY_DEPTH, type Caller, randomId, toWireValue } from '#protocol';
 import type { CallJournal } from './call-journal.js';
 import type { CallView } from './call-view.js';
 import type { Closing, Context } from './context.js';
@@ -24,7 +24,7 @@ export class SessionCalls {
   ) {}
 
   /** Starts a call in the background, unless its id has been used. Resolves, with the id, once that is on disk. */
-  async start({ cwd }: SessionInfo, request: CallRequest): Promise<string> {
+  async start({ cwd }: SessionInfo, request: CallRequest, caller: Caller): Promise<string> {
     const { sessionId, journal } = this;
     const { core, store } = this.context;
     const { callId = randomId(8), tool, args } = request;
@@ -34,7 +34,7 @@ export class SessionCalls {
       : store.calls.identityOf(sessionId, callId);
     if (!first) {
       const origin = { callId, background: true };
-      core.start(tool, args, { sessionId, toolCallId: callId, cwd }, origin).outcome.catch(() => {});
+      core.start(tool, args, { sessionId, toolCallId: callId, cwd, caller }, origin).outcome.catch(() => {});
     }
     await journal.get(callId)?.stored;
     const difference = first && differenceOf(request, first);

@@ -1,5 +1,6 @@
 import type { ConfigRequest, SessionConfig } from '#contract';
-import { messageOf, waitAtMost } from '#protocol';
+import { type Caller, messageOf, waitAtMost } from '#protocol';
+import { loosens, mayUse, requireAdmin } from './access.js';
 import type { Context } from './context.js';
 import { notFound, Refusal } from './refusal.js';
 
@@ -24,18 +25,29 @@ async function flawOfModel(
 export async function configure(
   sessionId: string,
   change: ConfigRequest,
+  person: Caller,
   context: Context,
 ): Promise<SessionConfig> {
   const { writer, sessions, log } = context.store;
+  // Called inside the write, since the mode, and even whose session has this id, can change while a model is checked.
+  const permitted = () => {
+    const session = sessions.get(sessionId);
+    if (!session || !mayUse(person, session)) return notFound('session', sessionId);
+    const from = session.config.permissionMode;
+    const { permissionMode: to = from } = change;
+    if (loosens(from, to))
+      requireAdmin(person, `loosen permissionMode, as a change from ${from} to ${to} would`);
+    return session;
+  };
   const flaw = change.model === undefined ? undefined : await flawOfModel(change.model, sessionId, context);
   if (change.model !== undefined && flaw) {
     const { model } = change;
     const message = `The model ${JSON.stringify(model)} cannot be used: ${flaw}.`;
-    await writer.request(() => log.append(sessionId, { type: 'model_switch_failed', model, message }));
+    await writer.request(() => log.append(permitted().id, { type: 'model_switch_failed', model, message }));
     throw new Refusal('model_switch_failed', message);
   }
   return writer.request(() => {
-    const session = sessions.get(sessionId) ?? notFound('session', sessionId);
+    const session = permitted();
     const old = { ...session.config, models: context.options.models ?? [] };
     const { model = old.model, permissionMode = old.permissionMode } = change;
     if (model === old.model && permissionMode === old.permissionMode) return old;

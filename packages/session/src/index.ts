@@ -1,3 +1,4 @@
+export type { AuthenticateCaller } from '#transport';
 export { commandTurns } from './command-turns.js';
 export type { SessionLimits } from './limits.js';
 export { type OpenSessions, openSessions } from './open.js';

@@ -1,7 +1,7 @@
 import type { CallOptions, Host, ToolInfo } from 'capbroker/host';
 import type { CallRecord, McpServerEntry, PromptBlock, StopReason } from '#contract';
-import type { Logger, ScheduleTimeout, ToolResult } from '#protocol';
-import type { HttpOptions } from '#transport';
+import type { Caller, Logger, ScheduleTimeout, ToolResult } from '#protocol';
+import type { AuthenticateCaller, HttpOptions } from '#transport';
 import type { Retain, SessionLimits } from './limits.js';
 
 /** A turn that has ended, as the next ones are told of it. */
@@ -16,6 +16,8 @@ export interface PastTurn {
 export interface Turn {
   readonly sessionId: string;
   readonly turnId: string;
+  /** Whoever sent the prompt. The turn's calls are theirs. */
+  readonly caller: Caller;
   readonly cwd: string | undefined;
   readonly model: string | undefined;
   /** `content` as one text. */
@@ -52,7 +54,7 @@ export interface SessionsOptions {
   /** Throws to refuse a switch of model. */
   checkModel?(model: string, context: { readonly sessionId: string; readonly signal: AbortSignal }): unknown;
   /**
-   * Lets `POST /api/sessions` carry `mcpServers`, and so lets any holder of the token start programs. Pass
+   * Lets `POST /api/sessions` carry `mcpServers`, and so lets any admin start programs. Pass
    * `(server) => connectMcp(host, server)`.
    */
   startMcpServer?(
@@ -66,6 +68,8 @@ export interface SessionsOptions {
 
 /** Sessions, and where to serve them. */
 export interface ServeOptions extends SessionsOptions, HttpOptions {
+  /** Lets in users besides the holder of `token`, and says who each is and which roles they have. */
+  readonly authenticate?: AuthenticateCaller;
   /** Files to serve with no token, by path, such as the inspector's. */
   readonly pages?: Readonly<Record<string, { readonly type: string; readonly body: string }>>;
 }

@@ -1,5 +1,5 @@
 import { getRequestListener } from '@hono/node-server';
-import { httpAccess, serveHttp } from '#transport';
+import { checkAuthenticate, httpAccess, serveHttp } from '#transport';
 import { withApi } from './http/app.js';
 import { guardedApp } from './http/guard.js';
 import type { ServeOptions, SessionServer } from './options.js';
@@ -8,10 +8,13 @@ import { checkOptions, startSessions } from './start.js';
 /** Serves a host's sessions over HTTP and server-sent events: by default on a free port of 127.0.0.1, with a fresh token. */
 export async function serveSessions(options: ServeOptions): Promise<SessionServer> {
   checkOptions(options, 'serveSessions');
+  const { authenticate } = options;
+  checkAuthenticate(authenticate);
   const access = httpAccess(options);
   const { token, rules } = access;
   const { front, close } = await startSessions(options, { alsoAsksHost: false }, (sessions, context) => {
-    const app = withApi(guardedApp(token, rules, options.pages), sessions, context);
+    const gate = { token, authenticate, clock: context.clock, log: context.log };
+    const app = withApi(guardedApp(gate, rules, options.pages), sessions, context);
     // The app that links this owns `Request` and `Response`, and `serveHttp` sees to bodies that are left unread.
     const listener = getRequestListener(app.fetch, {
       overrideGlobalObjects: false,

@@ -1,7 +1,7 @@
 import type { Sink } from 'capbroker/host';
 import type { ConfigRequest, SessionConfig, SessionInfo, Snapshot } from '#contract';
 import type { Journal, RecordedCall, Seat } from '#host';
-import { type PermissionMode, waitAtMost } from '#protocol';
+import { type Caller, type PermissionMode, waitAtMost } from '#protocol';
 import { CallJournal } from './call-journal.js';
 import { SessionCalls } from './calls.js';
 import { configure } from './configure.js';
@@ -17,6 +17,7 @@ import { SessionTurns } from './turns.js';
 /** One session in a running server, and the seat by which the host reaches it. */
 export class Session implements Seat {
   readonly id: string;
+  readonly owner: string | undefined;
   readonly journal: Journal;
   readonly calls: SessionCalls;
   readonly turns: SessionTurns;
@@ -27,11 +28,12 @@ export class Session implements Seat {
   #configuring: Promise<unknown> = Promise.resolve();
 
   constructor(
-    { id, config }: Pick<SessionInfo, 'id' | 'config'>,
+    { id, owner, config }: Pick<SessionInfo, 'id' | 'owner' | 'config'>,
     private readonly prompts: Prompts,
     private readonly context: Context,
   ) {
     this.id = id;
+    this.owner = owner;
     this.permissionMode = config.permissionMode;
     this.#lane = context.store.newLane();
     this.#callJournal = new CallJournal(id, this.#lane, context);
@@ -61,9 +63,9 @@ export class Session implements Seat {
   }
 
   /** Changes take turns, so that one whose model is slow to check cannot undo a later one. */
-  configure(change: ConfigRequest): Promise<SessionConfig> {
+  configure(change: ConfigRequest, person: Caller): Promise<SessionConfig> {
     const done = this.#configuring.then(async () => {
-      const config = await configure(this.id, change, this.context);
+      const config = await configure(this.id, change, person, this.context);
       this.permissionMode = config.permissionMode;
       return config;
     });

@@ -1,6 +1,7 @@
 import type { CallSummary, OpenRequest, SessionInfo } from '#contract';
 import { PROVIDER_EVENTS } from '#host';
-import { messageOf, randomId } from '#protocol';
+import { type Caller, messageOf, randomId } from '#protocol';
+import { asOwner, isAdmin, mayUse, requireAdmin } from './access.js';
 import type { Context } from './context.js';
 import { Prompts } from './prompts.js';
 import { notFound, Refusal } from './refusal.js';
@@ -38,30 +39,47 @@ export class Sessions {
     for (const info of store.sessions.all()) this.#hold(info);
   }
 
-  /** `toRead` lets in a session that is being deleted, whose streams and records are still there. */
-  get(id: string, toRead = false): Session {
+  /**
+   * Another person's session is refused as one that does not exist. `toRead` lets in a session that is being deleted,
+   * whose streams and records are still there.
+   */
+  get(id: string, person: Caller, toRead = false): Session {
     if (this.#closing) throw new Refusal('shutting_down', 'The server is shutting down.');
     const held = this.#held.get(id);
-    return held && (toRead || !held.busy) ? held.session : notFound('session', id);
+    return held && mayUse(person, held.session) && (toRead || !held.busy)
+      ? held.session
+      : notFound('session', id);
   }
 
-  list(): SessionInfo[] {
-    return [...this.#held.values()].flatMap(({ session, busy }) => (busy ? [] : session.info));
+  /** Whether this person may see what belongs to the session of this id. An admin may, even if there is none. */
+  isOpenTo(id: string | undefined, person: Caller): boolean {
+    return mayUse(person, id === undefined ? undefined : this.#held.get(id)?.session);
   }
 
-  /** The latest calls of all sessions, newest first. */
-  calls(before: number, limit: number): CallSummary[] {
-    const stored = this.context.store.calls.summaries(before, limit);
+  /** For after a wait, during which the id may have become somebody else's. */
+  confirm(id: string, person: Caller): void {
+    if (this.#held.has(id) && !this.isOpenTo(id, person)) notFound('session', id);
+  }
+
+  list(person: Caller): SessionInfo[] {
+    return [...this.#held.values()].flatMap(({ session, busy }) =>
+      busy || !mayUse(person, session) ? [] : session.info,
+    );
+  }
+
+  /** The latest calls of this person's sessions, newest first. */
+  calls({ before, limit }: { before: number; limit: number }, person: Caller): CallSummary[] {
+    const stored = this.context.store.calls.summaries(before, limit, isAdmin(person) ? undefined : person.id);
     return stored.map((call) => this.#held.get(call.sessionId)?.session.calls.freshen(call) ?? call);
   }
 
-  async open({
-    id = randomId(8),
-    cwd,
-    model,
-    mcpServers = {},
-  }: OpenRequest): Promise<{ id: string; attached: boolean }> {
-    if (Object.keys(mcpServers).length > 0 && !this.context.options.startMcpServer) {
+  async open(
+    { id = randomId(8), cwd, model, mcpServers = {} }: OpenRequest,
+    person: Caller,
+  ): Promise<{ id: string; attached: boolean }> {
+    const bringsServers = Object.keys(mcpServers).length > 0;
+    if (bringsServers) requireAdmin(person, 'pass mcpServers, which start programs');
+    if (bringsServers && !this.context.options.startMcpServer) {
       const remedy =
         'Start capbroker serve with --allow-mcp-servers, or give serveSessions a startMcpServer.';
       throw new Refusal(
@@ -72,19 +90,21 @@ export class Sessions {
     for (let busy = this.#held.get(id)?.busy; busy; busy = this.#held.get(id)?.busy)
       await busy.catch(() => {});
     const attached = this.#held.has(id);
-    if (!attached && !this.#closing) await this.#create(id, cwd);
-    const session = this.get(id);
+    if (!attached && !this.#closing) await this.#create(id, cwd, person);
+    const session = this.get(id, person);
     // A model that is refused has been told as an event, and the session is still of use.
-    const switched = model === undefined ? undefined : session.configure({ model }).catch(ignoreFailedSwitch);
+    const switched =
+      model === undefined ? undefined : session.configure({ model }, person).catch(ignoreFailedSwitch);
     await Promise.all([switched, session.mcpServers.start(mcpServers, session.info.cwd)]);
     return { id, attached };
   }
 
-  async delete(id: string): Promise<void> {
+  async delete(id: string, person: Caller): Promise<void> {
     const { host, store, changes } = this.context;
-    this.get(id, true);
+    this.get(id, person, true);
     const held = this.#held.get(id) ?? notFound('session', id);
-    if (held.busy) return held.busy.then(() => (this.#held.has(id) ? this.delete(id) : undefined));
+    if (held.busy)
+      return held.busy.then(() => (this.#held.get(id) === held ? this.delete(id, person) : undefined));
     const { info } = held.session;
     const remove = async () => {
       try {
@@ -113,13 +133,24 @@ export class Sessions {
     for (const detach of this.#detachers) detach();
   }
 
-  async #create(id: string, cwd: string | undefined): Promise<void> {
+  /** Whoever made a session of such an id would get the providers and grants that the app meant for another. */
+  #isUsedByHost(id: string): boolean {
+    const { host, core } = this.context;
+    return (
+      core.hasSeat(id) ||
+      [...host.providers(), ...host.health(), ...host.grants()].some(({ sessionId }) => sessionId === id)
+    );
+  }
+
+  async #create(id: string, cwd: string | undefined, person: Caller): Promise<void> {
+    if (!isAdmin(person) && this.#isUsedByHost(id)) notFound('session', id);
+    const owner = asOwner(person);
     const { store, clock, options, changes } = this.context;
     const { models = [] } = options;
     const config = { model: models[0], models, permissionMode: 'default' as const, revision: 0 };
-    const held = this.#hold({ id, config });
+    const held = this.#hold({ id, owner, config });
     held.busy = store.writer
-      .request(() => store.sessions.insert({ id, createdAt: clock.now(), cwd, config }))
+      .request(() => store.sessions.insert({ id, createdAt: clock.now(), owner, cwd, config }))
       .then(
         () => {
           held.busy = undefined;
@@ -135,7 +166,7 @@ export class Sessions {
     await held.busy;
   }
 
-  #hold(info: Pick<SessionInfo, 'id' | 'config'>): Held {
+  #hold(info: Pick<SessionInfo, 'id' | 'owner' | 'config'>): Held {
     const session = new Session(info, this.prompts, this.context);
     try {
       const held = { session, detach: this.context.core.attachSeat(info.id, session) };

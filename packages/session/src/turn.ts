@@ -1,5 +1,5 @@
 import { type PromptBlock, recordOf, type SessionInfo, stopReasonSchema } from '#contract';
-import { errorFor, randomId, type ToolResult, waitAtMost, whenAborted } from '#protocol';
+import { type Caller, errorFor, randomId, type ToolResult, waitAtMost, whenAborted } from '#protocol';
 import { commandTurns } from './command-turns.js';
 import type { Context } from './context.js';
 import type { PastTurn, Turn } from './options.js';
@@ -10,6 +10,7 @@ import { loaded } from './store/values/deferred.js';
 export interface TurnPlan {
   readonly session: SessionInfo;
   readonly turnId: string;
+  readonly caller: Caller;
   readonly content: readonly PromptBlock[];
   readonly signal: AbortSignal;
 }
@@ -39,7 +40,7 @@ function historyOf(sessionId: string, turnId: string, { store, limits }: Context
 
 /** Runs `runTurn` once. When this resolves, the turn's calls have ended and it can emit nothing more. */
 export async function performTurn(plan: TurnPlan, lane: Lane, context: Context): Promise<Ending> {
-  const { session, turnId, content, signal } = plan;
+  const { session, turnId, caller, content, signal } = plan;
   const { id: sessionId, cwd } = session;
   const { host, core, store, clock, limits, options, log } = context;
   if (signal.aborted) return { stopReason: 'cancelled' };
@@ -60,7 +61,7 @@ export async function performTurn(plan: TurnPlan, lane: Lane, context: Context):
   const call: Turn['call'] = async (tool, args = {}, options = {}): Promise<ToolResult> => {
     if (over || signal.aborted) throw errorFor(tool, { code: 'cancelled', detail: 'its turn has ended' });
     const callId = randomId(8);
-    const ids = { turnId, toolCallId: callId, cwd };
+    const ids = { turnId, toolCallId: callId, cwd, caller };
     const { record, outcome } = pinned.start(
       tool,
       args,
@@ -73,6 +74,7 @@ export async function performTurn(plan: TurnPlan, lane: Lane, context: Context):
   const turn: Turn = {
     sessionId,
     turnId,
+    caller,
     cwd,
     model: session.config.model,
     prompt: asText(content),

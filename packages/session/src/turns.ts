@@ -1,5 +1,5 @@
 import type { PromptRequest, SessionInfo } from '#contract';
-import { randomId } from '#protocol';
+import { type Caller, randomId } from '#protocol';
 import type { Closing, Context } from './context.js';
 import { TURN_CUT_SHORT } from './failures.js';
 import { Refusal } from './refusal.js';
@@ -29,6 +29,7 @@ export class SessionTurns {
   async prompt(
     session: SessionInfo,
     { turnId = randomId(8), content: given }: PromptRequest,
+    caller: Caller,
   ): Promise<string> {
     const { room, turns } = this.context.store;
     const content = typeof given === 'string' ? [{ type: 'text' as const, text: given }] : given;
@@ -46,7 +47,7 @@ export class SessionTurns {
       room.check();
       return turns.start(this.sessionId, { turnId, model: session.config.model }, kept);
     });
-    const done = this.#run({ session, turnId, content, signal: cancel.signal }, stored);
+    const done = this.#run({ session, turnId, caller, content, signal: cancel.signal }, stored);
     this.#running = { turnId, cancel, stored, done };
     await stored;
     return turnId;

@@ -1,5 +1,13 @@
-import { type PendingRequest, persist, ServerError, SessionClient } from 'capbroker/client';
+import {
+  type PendingPermission,
+  type PendingRequest,
+  persist,
+  ServerClient,
+  ServerError,
+  SessionClient,
+} from 'capbroker/client';
 import type { terminalForms, terminalPermissions } from 'capbroker/ui';
+import { whyNotDecider } from '#contract';
 import { inert, messageOf, type Progress, type ToolResult } from '#protocol';
 
 /** How the person at this terminal is reached. */
@@ -20,6 +28,18 @@ interface RemoteCall extends Surface {
 /** Time for deleting the session, on the way out. */
 const FAREWELL_MS = 5_000;
 
+/** Why the holder of the token may not decide this request, if they may not. */
+async function whyNotMine(request: PendingPermission, { url, token }: RemoteCall, signal: AbortSignal) {
+  const server = new ServerClient({ url, token });
+  try {
+    return whyNotDecider(await persist(() => server.me({ signal }), signal), request);
+  } catch (error) {
+    // An earlier server has no such route, and no users.
+    if (error instanceof ServerError && error.code === 'not_found') return undefined;
+    throw error;
+  }
+}
+
 async function answer(
   client: SessionClient,
   request: PendingRequest,
@@ -33,6 +53,8 @@ async function answer(
     if ('reason' in given && options.sessionId !== undefined) return waitForOthers();
     return persist(() => client.answer(request.interactionId, given, { signal }), signal);
   }
+  const why = await whyNotMine(request, options, signal);
+  if (why) return tell(`waiting for someone else to approve this call, at ${options.url}: ${inert(why)}.`);
   const { by, ...given } = await options.onPermission(request, { signal });
   if (signal.aborted) return;
   if (by !== 'nobody')

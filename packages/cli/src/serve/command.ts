@@ -27,10 +27,7 @@ export function addServe(program: Command): void {
       "accept this name in a Host header, such as a proxy's; may be repeated",
       repeated,
     )
-    .option(
-      '--allow-mcp-servers',
-      'let a session bring its own mcpServers: the token can then start programs',
-    )
+    .option('--allow-mcp-servers', 'let a session bring its own mcpServers: an admin can then start programs')
     .option('--open', 'open the inspector in a browser')
     .option('--json', 'print the addresses and tokens as one line of JSON')
     .option('--verbose', 'also print what the children write, on stderr')

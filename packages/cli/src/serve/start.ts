@@ -2,6 +2,7 @@ import type { Host, Listening } from 'capbroker/host';
 import { type ServeOptions, type SessionServer, serveSessions } from 'capbroker/session';
 import { type Config, loadConfig, NO_CONFIG } from '../config/load.js';
 import { SERVER_WAIT_MS, startHost, withoutTokens } from '../config/start.js';
+import { authenticateUsers } from '../config/users.js';
 import { stderrLogger } from '../stderr-logger.js';
 import { inspectorPages } from './inspector.js';
 import { modelOptions } from './model.js';
@@ -20,7 +21,7 @@ export interface ServerFlags {
   readonly providerToken?: string;
   readonly allowOrigin?: readonly string[];
   readonly allowHost?: readonly string[];
-  /** Lets a new session bring `mcpServers` of its own, and so lets any holder of the token start programs. */
+  /** Lets a new session bring `mcpServers` of its own, and so lets any admin start programs. */
   readonly allowMcpServers?: boolean;
   readonly hasOneSession?: boolean;
   readonly verbose?: boolean;
@@ -49,6 +50,7 @@ function mcpStarter(host: Host, config: Config): ServeOptions['startMcpServer'] 
 export async function startServer(flags: ServerFlags, signal: AbortSignal): Promise<StartedServer> {
   const logger = stderrLogger(flags);
   const config = flags.config === undefined ? NO_CONFIG : await loadConfig(flags.config);
+  const authenticate = authenticateUsers(config.users, [flags.token, flags.providerToken]);
   const turns = config.model && (await modelOptions(config.model));
   // The entries come first, so that a client that was waiting for the port finds the tools there.
   const { host } = await startHost({
@@ -79,6 +81,7 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
       host,
       port: flags.port,
       token: flags.token,
+      authenticate,
       store: flags.store,
       retain: flags.retain,
       startMcpServer: flags.allowMcpServers ? mcpStarter(host, config) : undefined,

@@ -4,7 +4,7 @@ import { messageOf } from '#protocol';
 import type { Context } from '../context.js';
 import { Refusal } from '../refusal.js';
 import type { Sessions } from '../sessions.js';
-import type { Exchange, Http } from './endpoint.js';
+import type { ApiEnv, Exchange, Http } from './endpoint.js';
 import { answerRoutes } from './routes/answers.js';
 import { overviewRoutes } from './routes/overview.js';
 import { sessionRoutes } from './routes/sessions.js';
@@ -13,9 +13,9 @@ import { workRoutes } from './routes/work.js';
 const refuse = (http: Http, { code, message, issues, status }: Refusal) =>
   http.json({ error: { code, message, issues } }, status);
 
-/** Adds the API's routes to `app`, behind whatever it already has. */
+/** Adds the API's routes to `app`, behind whatever it already has, which must say who the visitor is. */
 export function withApi<Bindings extends Exchange>(
-  app: Hono<{ Bindings: Bindings }>,
+  app: Hono<ApiEnv<Bindings>>,
   sessions: Sessions,
   context: Context,
 ) {
@@ -24,7 +24,7 @@ export function withApi<Bindings extends Exchange>(
     group(sessions, context),
   );
   for (const { route, respond } of endpoints)
-    app.on(route.method, `/api/${route.path}`, (http) => respond(http, context));
+    app.on(route.method, `/api/${route.path}`, (http) => respond(http, http.get('visitor'), context));
   app.get('/api/openapi.json', (http) => http.json(openApiDocument()));
   app.notFound((http) =>
     refuse(http, new Refusal('not_found', 'There is no such route. See /api/openapi.json.')),

@@ -12,7 +12,11 @@ function* framesOf(changes: readonly Change[]): Generator<string> {
 }
 
 /** Sends changes in batches, each thing once. A reader too far behind is dropped, and fetches afresh. */
-export function streamChanges(out: SseResponse, { changes, clock }: Context): void {
+export function streamChanges(
+  out: SseResponse,
+  shows: (sessionId: string) => boolean,
+  { changes, clock }: Context,
+): void {
   const unsent = new Map<string | number, Change>();
   let cancelTimer: CancelTimer | undefined;
   const flush = () => {
@@ -24,6 +28,7 @@ export function streamChanges(out: SseResponse, { changes, clock }: Context): vo
     void out.pour(gathered(framesOf(batch)), []).then(() => cancelTimer ?? flush());
   };
   const unwatch = changes.watch((key, change) => {
+    if (change.type === 'call' && !shows(change.call.sessionId)) return;
     unsent.set(key, change);
     cancelTimer ??= clock.scheduleTimeout(flush, GATHER_MS, { purpose: 'flush' });
     if (unsent.size <= MOST_UNSENT) return;

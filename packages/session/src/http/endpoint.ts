@@ -1,7 +1,7 @@
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { Context as HonoContext } from 'hono';
 import type * as z from 'zod';
-import type { ParamOf, Route } from '#contract';
+import { type ParamOf, type Route, whyNotAllowed } from '#contract';
 import {
   type Caller,
   check,
@@ -10,7 +10,6 @@ import {
   fromJson,
   hasTooManyValues,
   messageOf,
-  SERVER_TOKEN,
 } from '#protocol';
 import { type IncomingRequest, readBody } from '#transport';
 import type { Context } from '../context.js';
@@ -19,22 +18,26 @@ import { Refusal } from '../refusal.js';
 import { type Partly, payloadIdsIn } from '../store/values/deferred.js';
 import { jsonOf } from '../store/values/segments.js';
 import { gathered, isWhole, type Outgoing, Outlet } from './outlet.js';
+import type { Visitor } from './visitor.js';
 
 export interface Exchange {
   readonly incoming: IncomingRequest;
   readonly outgoing: Outgoing;
 }
 
+export type ApiEnv<Bindings extends Exchange> = { Bindings: Bindings; Variables: { visitor: Visitor } };
+
 export type Http = Pick<HonoContext, 'req' | 'json' | 'body'> & { readonly env: Exchange };
 
 /** A route of the contract, with the code that answers it. */
 export interface Endpoint {
   readonly route: Route;
-  respond(http: Http, context: Context): Promise<Response>;
+  respond(http: Http, visitor: Visitor, context: Context): Promise<Response>;
 }
 
 interface Request<Path extends string, Body, Query> {
   readonly http: Http;
+  readonly visitor: Visitor;
   readonly caller: Caller;
   body(): Body;
   query(): Query;
@@ -95,11 +98,15 @@ export function endpoint<Path extends string, Body, Query, Reply>(
 ): Endpoint {
   return {
     route,
-    async respond(http, context) {
+    async respond(http, visitor, context) {
+      const { caller } = visitor;
+      const lack = whyNotAllowed(caller, route.needs);
+      if (lack) throw new Refusal('forbidden', `This is not allowed: ${lack}.`);
       const text = route.body ? await textOfBody(http, context.limits) : '';
       const reply = await handle({
         http,
-        caller: SERVER_TOKEN,
+        visitor,
+        caller,
         body: () => checked(route.body, parseBody(text), 'body'),
         query: () => checked(route.query, http.req.query(), 'query'),
         param: (name) => http.req.param(name) ?? '',

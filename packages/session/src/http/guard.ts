@@ -1,11 +1,14 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { HttpBindings } from '@hono/node-server';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { CREATED_AT_HEADER } from '#contract';
-import { bearsToken, type RequestRules, refusalOfRequest } from '#transport';
+import { SERVER_TOKEN } from '#protocol';
+import { type Gate, identify, type RequestRules, refusalOfRequest } from '#transport';
 import type { ServeOptions } from '../options.js';
 import { Refusal } from '../refusal.js';
+import type { ApiEnv } from './endpoint.js';
 
-type Middleware = MiddlewareHandler<{ Bindings: HttpBindings }>;
+type Middleware = MiddlewareHandler<ApiEnv<HttpBindings>>;
 
 const CORS = {
   'access-control-allow-headers': 'authorization, content-type, last-event-id',
@@ -42,23 +45,32 @@ function checkSource({ allowedOrigins = [], allowedHosts }: RequestRules): Middl
   };
 }
 
-function checkToken(token: string): Middleware {
-  return (http, next) => {
-    if (bearsToken(http.req.header('authorization'), token)) return next();
+function checkToken(gate: Gate): Middleware {
+  return async (http, next) => {
+    const { headers } = http.env.incoming;
+    const caller = await identify(headers, gate);
+    if (caller) {
+      const isUnchanged =
+        caller === SERVER_TOKEN
+          ? undefined
+          : async () => isDeepStrictEqual(await identify(headers, gate), caller);
+      http.set('visitor', { caller, isNamed: gate.authenticate !== undefined, isUnchanged });
+      return next();
+    }
     http.header('www-authenticate', 'Bearer');
     throw new Refusal(
       'unauthorized',
-      'The token is missing or wrong. Send this server\'s as "Authorization: Bearer TOKEN".',
+      `The token is missing or wrong. Send ${gate.authenticate ? 'yours' : "this server's"} as "Authorization: Bearer TOKEN".`,
     );
   };
 }
 
 /** All that stands before the API on a port. Pages need no token. */
-export function guardedApp(token: string, rules: RequestRules, pages: ServeOptions['pages'] = {}) {
-  const app = new Hono<{ Bindings: HttpBindings }>();
+export function guardedApp(gate: Gate, rules: RequestRules, pages: ServeOptions['pages'] = {}) {
+  const app = new Hono<ApiEnv<HttpBindings>>();
   app.use(checkSource(rules));
   for (const [path, { type, body }] of Object.entries(pages))
     app.get(path, (http) => http.body(body, 200, { ...PAGE_HEADERS, 'content-type': type }));
-  app.use(checkToken(token));
+  app.use(checkToken(gate));
   return app;
 }

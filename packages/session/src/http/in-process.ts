@@ -5,8 +5,9 @@ import { onAbort, systemClock, waitAtMost } from '#protocol';
 import type { Context } from '../context.js';
 import type { Sessions } from '../sessions.js';
 import { withApi } from './app.js';
-import type { Exchange } from './endpoint.js';
+import type { ApiEnv, Exchange } from './endpoint.js';
 import type { Outgoing } from './outlet.js';
+import { THE_APP } from './visitor.js';
 
 /** What may wait unread before the writer is held back, as a socket's buffer would hold it. */
 const UNREAD_BYTES = 64 * 1024;
@@ -80,7 +81,11 @@ export function inProcess(
   sessions: Sessions,
   context: Context,
 ): { fetch: typeof fetch; close(): Promise<unknown> } {
-  const app = withApi(new Hono<{ Bindings: Exchange }>(), sessions, context);
+  const door = new Hono<ApiEnv<Exchange>>().use((http, next) => {
+    http.set('visitor', THE_APP);
+    return next();
+  });
+  const app = withApi(door, sessions, context);
   const open = new Map<LocalResponse, Promise<undefined>>();
   let isClosed = false;
   return {

@@ -2,6 +2,7 @@ import { KEEP_ALIVE_MS } from '#contract';
 import type { CancelTimer } from '#protocol';
 import type { Context } from '../context.js';
 import { type Outgoing, Outlet } from './outlet.js';
+import type { Visitor } from './visitor.js';
 
 /** How long a reader has to take what is left once its stream is to end. */
 const LINGER_MS = 30_000;
@@ -13,7 +14,12 @@ export class SseResponse extends Outlet {
   #cancelTimer: CancelTimer | undefined;
   #last: string | undefined;
 
-  constructor(out: Outgoing, context: Context, headers: Record<string, string> = {}) {
+  constructor(
+    out: Outgoing,
+    private readonly visitor: Visitor,
+    context: Context,
+    headers: Record<string, string> = {},
+  ) {
     super(out, context);
     out.writeHead(200, {
       'content-type': 'text/event-stream; charset=utf-8',
@@ -58,8 +64,11 @@ export class SseResponse extends Outlet {
 
   #keepAlive(): void {
     if (this.open && !this.pouring && !this.blocked) this.out.write(': keep-alive\n\n');
-    this.#cancelTimer = this.context.clock.scheduleTimeout(() => this.#keepAlive(), KEEP_ALIVE_MS, {
-      purpose: 'heartbeat',
-    });
+    const again = () => {
+      this.#keepAlive();
+      // The client then connects afresh, and is judged as whoever its token says by now.
+      void this.visitor.isUnchanged?.().then((isUnchanged) => isUnchanged || this.end());
+    };
+    this.#cancelTimer = this.context.clock.scheduleTimeout(again, KEEP_ALIVE_MS, { purpose: 'heartbeat' });
   }
 }

@@ -82,10 +82,13 @@ export class CallTable {
     return this.db.all(callRow, sql, sessionId, turnId).map((row) => this.#callOf(row));
   }
 
-  /** Newest first. */
-  summaries(before: number, limit: number): CallSummary[] {
-    const sql = 'SELECT position, record FROM calls WHERE position < ? ORDER BY position DESC LIMIT ?';
-    return this.db.all(summaryRow, sql, before, limit);
+  /** Newest first: those in the sessions of `owner`, or all. */
+  summaries(before: number, limit: number, owner: string | undefined): CallSummary[] {
+    const page = 'position < ? ORDER BY position DESC LIMIT ?';
+    if (owner === undefined)
+      return this.db.all(summaryRow, `SELECT position, record FROM calls WHERE ${page}`, before, limit);
+    const sql = `SELECT position, record FROM calls INDEXED BY calls_by_owner WHERE owner = ? AND ${page}`;
+    return this.db.all(summaryRow, sql, owner, before, limit);
   }
 
   /** Oldest first. */
@@ -99,7 +102,8 @@ export class CallTable {
   start({ summary, name, credential, admitted }: Opening, args: unknown): number {
     const { sessionId, callId, turnId } = summary;
     const { rowId } = this.db.run(
-      'INSERT INTO calls (session_id, call_id, turn_id, admitted, record, credential, args, args_payload) VALUES (?, ?, ?, ?, ?, ?, ?, ?)',
+      `INSERT INTO calls (session_id, call_id, turn_id, admitted, record, credential, args, args_payload, owner)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, (SELECT record ->> 'owner' FROM sessions WHERE id = ?))`,
       sessionId,
       callId,
       turnId ?? null,
@@ -107,6 +111,7 @@ export class CallTable {
       encode(summary),
       credential ?? null,
       ...this.payloads.columnsOf(args),
+      sessionId,
     );
     this.log.append(sessionId, { type: 'call_started', callId, turnId, tool: name, args });
     return rowId;

@@ -73,7 +73,7 @@ CREATE TABLE events (
 ${countUses('events', 'payload')}
 
 -- credential is a digest of its provider's. Once its arguments and result have been dropped,
--- a call has only args_digest to know a repeat by.
+-- a call has only args_digest to know a repeat by. owner is its session's, copied so that one person's calls can be paged.
 CREATE TABLE calls (
   position INTEGER PRIMARY KEY AUTOINCREMENT,
   session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
@@ -88,8 +88,10 @@ CREATE TABLE calls (
   args_digest TEXT,
   result TEXT,
   result_payload INTEGER,
+  owner TEXT,
   UNIQUE (session_id, call_id)
 ) STRICT;
+CREATE INDEX calls_by_owner ON calls (owner) WHERE owner NOT NULL;
 CREATE INDEX calls_by_turn ON calls (session_id, turn_id) WHERE turn_id NOT NULL;
 CREATE INDEX running_calls ON calls (session_id, position) WHERE NOT ended;
 ${countUses('calls', 'args_payload')}

@@ -39,8 +39,12 @@ export class SessionTable {
     );
   }
 
-  configure({ id, createdAt, cwd, config }: Settings): void {
-    this.db.run('UPDATE sessions SET record = ? WHERE id = ?', encode({ id, createdAt, cwd, config }), id);
+  configure({ id, createdAt, owner, cwd, config }: Settings): void {
+    this.db.run(
+      'UPDATE sessions SET record = ? WHERE id = ?',
+      encode({ id, createdAt, owner, cwd, config }),
+      id,
+    );
     this.log.append(id, { type: 'config_changed', config });
   }
 

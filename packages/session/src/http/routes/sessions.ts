@@ -9,22 +9,26 @@ import { SseResponse } from '../sse.js';
 /** Sessions and their events. */
 export function sessionRoutes(sessions: Sessions, context: Context): Endpoint[] {
   return [
-    endpoint(routes.openSession, ({ body }) => sessions.open(body())),
-    endpoint(routes.listSessions, () => ({ sessions: sessions.list() })),
-    endpoint(routes.getSnapshot, ({ param }) => sessions.get(param('id'), true).snapshot()),
-    endpoint(routes.deleteSession, async ({ param }) => {
-      await sessions.delete(param('id'));
+    endpoint(routes.openSession, ({ caller, body }) => sessions.open(body(), caller)),
+    endpoint(routes.listSessions, ({ caller }) => ({ sessions: sessions.list(caller) })),
+    endpoint(routes.getSnapshot, ({ caller, param }) => sessions.get(param('id'), caller, true).snapshot()),
+    endpoint(routes.deleteSession, async ({ caller, param }) => {
+      await sessions.delete(param('id'), caller);
       return { id: param('id') };
     }),
-    endpoint(routes.stopMcpServers, async ({ param }) => {
-      await sessions.get(param('id')).mcpServers.close();
+    endpoint(routes.stopMcpServers, async ({ caller, param }) => {
+      await sessions.get(param('id'), caller).mcpServers.close();
       return { id: param('id') };
     }),
-    endpoint(routes.configure, ({ param, body }) => sessions.get(param('id')).configure(body())),
-    endpoint(routes.streamEvents, ({ http, param, query }) => {
-      const { id, createdAt } = sessions.get(param('id'), true).info;
+    endpoint(routes.configure, ({ caller, param, body }) =>
+      sessions.get(param('id'), caller).configure(body(), caller),
+    ),
+    endpoint(routes.streamEvents, ({ caller, visitor, http, param, query }) => {
+      const { id, createdAt } = sessions.get(param('id'), caller, true).info;
       const cursor = readCursor(http.req.header('last-event-id') ?? query().lastEventId);
-      const out = new SseResponse(http.env.outgoing, context, { [CREATED_AT_HEADER]: String(createdAt) });
+      const out = new SseResponse(http.env.outgoing, visitor, context, {
+        [CREATED_AT_HEADER]: String(createdAt),
+      });
       new EventStream(out, id, cursor, context);
       return RESPONSE_ALREADY_SENT;
     }),

@@ -1,5 +1,5 @@
 import { routes } from '#contract';
-import { waitAtMost } from '#protocol';
+import { type Caller, waitAtMost } from '#protocol';
 import type { Context } from '../../context.js';
 import { notFound } from '../../refusal.js';
 import type { Sessions } from '../../sessions.js';
@@ -15,48 +15,56 @@ export function workRoutes(sessions: Sessions, { store, clock, limits }: Context
     await waitAtMost(clock, Promise.race([work, gone]), ms, 'request');
   };
   /** A later session of the same id knows nothing of the call that the client means. */
-  const sessionOf = (id: string, { sessionCreatedAt }: { sessionCreatedAt?: number }, toRead = false) => {
-    const session = sessions.get(id, toRead);
+  const sessionOf = (
+    id: string,
+    caller: Caller,
+    { sessionCreatedAt }: { sessionCreatedAt?: number },
+    toRead = false,
+  ) => {
+    const session = sessions.get(id, caller, toRead);
     return sessionCreatedAt === undefined || sessionCreatedAt === session.info.createdAt
       ? session
       : notFound('session', id);
   };
   return [
-    endpoint(routes.startTurn, async ({ param, body }) => {
-      const { turns, info } = sessions.get(param('id'));
-      return { turnId: await turns.prompt(info, body()) };
+    endpoint(routes.startTurn, async ({ caller, param, body }) => {
+      const { turns, info } = sessions.get(param('id'), caller);
+      return { turnId: await turns.prompt(info, body(), caller) };
     }),
-    endpoint(routes.cancelTurn, async ({ http, param, body }) => {
-      const { turns } = sessions.get(param('id'));
+    endpoint(routes.cancelTurn, async ({ caller, http, param, body }) => {
+      const { turns } = sessions.get(param('id'), caller);
       const reply = await turns.cancel(body().turnId);
       await within(http, stopMs, turns.ended(reply.turnId));
       return reply;
     }),
-    endpoint(routes.listTurns, ({ param, query }) => ({
-      turns: store.turns.latest(sessions.get(param('id'), true).id, query().limit),
+    endpoint(routes.listTurns, ({ caller, param, query }) => ({
+      turns: store.turns.latest(sessions.get(param('id'), caller, true).id, query().limit),
     })),
-    endpoint(routes.getTurn, async ({ http, param, query }) => {
+    endpoint(routes.getTurn, async ({ caller, http, param, query }) => {
       const turnId = param('turnId');
-      const { id, turns } = sessions.get(param('id'), true);
+      const { id, turns } = sessions.get(param('id'), caller, true);
       await within(http, 1000 * query().wait, turns.ended(turnId));
+      sessions.confirm(id, caller);
       return store.turns.get(id, turnId) ?? notFound('turn', turnId);
     }),
-    endpoint(routes.listCallsOfTurn, ({ param }) => ({
-      calls: store.calls.ofTurn(sessions.get(param('id'), true).id, param('turnId')),
+    endpoint(routes.listCallsOfTurn, ({ caller, param }) => ({
+      calls: store.calls.ofTurn(sessions.get(param('id'), caller, true).id, param('turnId')),
     })),
-    endpoint(routes.startCall, async ({ param, body, query }) => {
-      const { calls, info } = sessionOf(param('id'), query());
-      return { callId: await calls.start(info, body()) };
+    endpoint(routes.startCall, async ({ caller, param, body, query }) => {
+      const { calls, info } = sessionOf(param('id'), caller, query());
+      return { callId: await calls.start(info, body(), caller) };
     }),
-    endpoint(routes.getCall, async ({ http, param, query }) => {
-      const { calls } = sessionOf(param('id'), query(), true);
+    endpoint(routes.getCall, async ({ caller, http, param, query }) => {
+      const { calls } = sessionOf(param('id'), caller, query(), true);
       await within(http, 1000 * query().wait, calls.ended(param('callId')));
+      sessions.confirm(param('id'), caller);
       return calls.get(param('callId'));
     }),
-    endpoint(routes.cancelCall, async ({ http, param, query }) => {
-      const { calls } = sessionOf(param('id'), query());
+    endpoint(routes.cancelCall, async ({ caller, http, param, query }) => {
+      const { calls } = sessionOf(param('id'), caller, query());
       calls.cancel(param('callId'));
       await within(http, stopMs, calls.ended(param('callId')));
+      sessions.confirm(param('id'), caller);
       return calls.get(param('callId'));
     }),
   ];

@@ -1,0 +1,41 @@
+import { routes } from '#contract';
+import type { GrantScope } from '#protocol';
+import { ServerError } from './errors.js';
+import type { ClientOptions, Http, RequestOptions } from './http.js';
+
+/** Overrides the client's own `approver` and `surface` for one answer. */
+export type AnswerOptions = RequestOptions & Pick<ClientOptions, 'approver' | 'surface'>;
+
+export type PermissionResponse =
+  | 'allow'
+  | 'deny'
+  | {
+      readonly decision: 'allow' | 'deny';
+      readonly scope?: GrantScope;
+      readonly sameArgs?: boolean;
+      readonly reason?: string;
+    };
+
+export const answererOf = (
+  { options }: Http,
+  { approver = options.approver, surface = options.surface }: AnswerOptions,
+) => ({ approver, surface });
+
+/** Resolves false if the request no longer waits, or is not known to this client. */
+export async function decide(
+  http: Http,
+  { requestId, sessionId }: { readonly requestId: string; readonly sessionId?: string },
+  response: PermissionResponse,
+  options: AnswerOptions,
+): Promise<boolean> {
+  const given = typeof response === 'string' ? { decision: response } : response;
+  const body = { ...answererOf(http, options), ...given, sessionId };
+  try {
+    await http.request(routes.decide, { requestId }, { body, signal: options.signal });
+    return true;
+  } catch (error) {
+    if (error instanceof ServerError && ['already_resolved', 'unknown_permission'].includes(error.code))
+      return false;
+    throw error;
+  }
+}
