@@ -6,6 +6,8 @@ export interface PermissionSubject {
   readonly tool: string;
   readonly args?: unknown;
   readonly sessionId?: string;
+  /** Set if its rule names who may approve. A yes then lasts for this call alone. */
+  readonly approvers?: readonly string[];
   readonly description?: string;
   readonly definition?: { readonly description?: string };
 }

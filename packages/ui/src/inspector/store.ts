@@ -7,17 +7,29 @@ import {
   SessionClient,
 } from 'capbroker/client';
 import type { ProviderRecord, ToolRecord } from '#contract';
-import { type AuditEntry, coalesced, type Grant, messageOf } from '#protocol';
+import {
+  type AuditEntry,
+  type Caller,
+  coalesced,
+  type Grant,
+  hasRight,
+  messageOf,
+  randomId,
+  SERVER_TOKEN,
+} from '#protocol';
 import { Pager } from './pager.js';
 
-/** The session that the inspector's own calls are made in. */
-export const OWN_SESSION = 'inspector';
+const OWN_SESSION = 'inspector';
 
 /** What the page knows of its server, kept fresh by the server's stream of changes. */
 export class Store {
   link: 'connecting' | 'up' | 'down' | 'refused' = 'connecting';
   /** The last thing that went wrong, until it is dismissed. */
   problem = '';
+  /** Who the token says. */
+  me: Caller = { id: '' };
+  /** The session that the inspector's own calls are made in, once there is one. */
+  ownSession: string | undefined;
   providers: ProviderRecord[] = [];
   tools: ToolRecord[] = [];
   inbox: Inbox = { interactions: [], permissions: [] };
@@ -38,9 +50,11 @@ export class Store {
 
   readonly #loaders = {
     providers: coalesced(async () => {
+      if (!this.mayCall) return;
+      await this.#findOwnSession();
       [this.providers, this.tools] = await Promise.all([
         this.server.providers(),
-        this.server.tools({ sessionId: OWN_SESSION }),
+        this.server.tools({ sessionId: this.ownSession }),
       ]);
     }),
     inbox: coalesced(async () => {
@@ -51,7 +65,9 @@ export class Store {
     }),
     audit: coalesced(() => this.audit.load()),
     // A session that is deleted takes its calls with it.
-    sessions: coalesced(() => this.calls.load()),
+    sessions: coalesced(async () => {
+      if (this.mayCall) await this.calls.load();
+    }),
     detail: coalesced(async () => {
       const watched = this.#watched;
       const call =
@@ -71,6 +87,10 @@ export class Store {
   ) {
     this.server = new ServerClient({ url, token, surface: 'inspector' });
     void this.#follow();
+  }
+
+  get mayCall(): boolean {
+    return hasRight(this.me, 'call');
   }
 
   stop(): void {
@@ -94,8 +114,19 @@ export class Store {
   }
 
   async call(tool: string, args: object): Promise<string> {
-    const session = await SessionClient.createOrAttach({ url: this.url, token: this.token, id: OWN_SESSION });
+    const id = await this.#findOwnSession();
+    const session = await SessionClient.createOrAttach({ url: this.url, token: this.token, id });
+    this.ownSession = id;
     return (await session.call(tool, args)).callId;
+  }
+
+  /** Gives its id, or one to make it under. An admin could attach to another's, who would then see these calls. */
+  async #findOwnSession(): Promise<string> {
+    const owner = this.me.id === SERVER_TOKEN.id ? undefined : this.me.id;
+    const named = (await this.server.sessions()).filter(({ id }) => id.split(':')[0] === OWN_SESSION);
+    const isPlainFree = owner === undefined && !named.some(({ id }) => id === OWN_SESSION);
+    this.ownSession = isPlainFree ? OWN_SESSION : named.find((session) => session.owner === owner)?.id;
+    return this.ownSession ?? `${OWN_SESSION}:${randomId(8)}`;
   }
 
   async #load(topic: 'providers' | 'inbox' | 'grants' | 'audit' | 'sessions' | 'detail'): Promise<void> {
@@ -107,7 +138,10 @@ export class Store {
 
   async #follow(): Promise<void> {
     const onLink = async (link: 'up' | 'down') => {
-      if (link === 'up') await Promise.allSettled(Object.values(this.#loaders).map((load) => load()));
+      if (link === 'up') {
+        this.me = await this.server.me().catch(() => this.me);
+        await Promise.allSettled(Object.values(this.#loaders).map((load) => load()));
+      }
       this.link = link;
       this.changed();
     };

@@ -68,7 +68,8 @@ export function permissionCard(
   call: PermissionSubject,
   reply: (decision: Decision) => void,
 ): HTMLFormElement {
-  const scopes: GrantScope[] = call.sessionId ? ['once', 'session', 'always'] : ['once', 'always'];
+  const longer: GrantScope[] = call.sessionId ? ['session', 'always'] : ['always'];
+  const scopes: GrantScope[] = call.approvers ? ['once'] : ['once', ...longer];
   const description = descriptionOf(call);
   return card(
     askerOf(call),

@@ -16,9 +16,9 @@ const RAN = {
 export function stateBadge({ state, phases, isError, error }: CallSummary) {
   if (state === 'failed') return badge('bad', error?.code ?? state);
   if (state === 'completed') return isError ? badge('bad', 'tool error') : badge('good', 'completed');
-  return phases.at(-1)?.phase.startsWith('awaiting')
-    ? badge('wait', 'waiting for you')
-    : badge('busy', 'running');
+  const phase = phases.at(-1)?.phase;
+  if (phase === 'awaiting_permission') return badge('wait', 'waiting for approval');
+  return phase?.startsWith('awaiting') ? badge('wait', 'waiting for you') : badge('busy', 'running');
 }
 
 const describe = ({ phase, ms, timerRuns }: Span) =>

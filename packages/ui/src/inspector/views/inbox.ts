@@ -2,7 +2,8 @@ import { type PendingRequest, ServerError } from 'capbroker/client';
 import { html, nothing } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
 import { repeat } from 'lit-html/directives/repeat.js';
-import { idOfRequest } from '#contract';
+import { idOfRequest, type PendingPermission, whyNotDecider } from '#contract';
+import { argumentsText, askerOf } from '#display';
 import { inert, messageOf } from '#protocol';
 import type { CapabilityForm } from '../../web/element.js';
 import type { Store } from '../store.js';
@@ -33,6 +34,26 @@ function elementFor(store: Store, request: PendingRequest): CapabilityForm {
   return element;
 }
 
+function termsView({ caller, approvers }: PendingPermission) {
+  const terms = [
+    caller && `Asked by ${caller}`,
+    approvers && `Needs the approval of ${approvers.join(' or ')}`,
+  ];
+  return html`<p class="meta">${inert(terms.filter(Boolean).join(' · '))}</p>`;
+}
+
+function requestView(store: Store, request: PendingRequest) {
+  const element = guard([store], () => elementFor(store, request));
+  if ('form' in request) return element;
+  const why = whyNotDecider(store.me, request);
+  if (!why) return html`${termsView(request)}${element}`;
+  return html`${termsView(request)}<div class="cf card">
+    <p class="asker"><b>${askerOf(request)}</b> waits for someone else's approval</p>
+    <pre>${guard([store], () => argumentsText(request.args, 4_000))}</pre>
+    <p class="note">You cannot decide it: ${inert(why)}.</p>
+  </div>`;
+}
+
 /** Each element is made once, so that what has been typed outlives every refresh. */
 export function inboxView(store: Store) {
   const waiting = [...store.inbox.permissions, ...store.inbox.interactions].sort(
@@ -42,13 +63,13 @@ export function inboxView(store: Store) {
   const shown = waiting.slice(0, 50);
   return html`<aside class="inbox ${waiting.length > 0 ? '' : 'idle'}" aria-label="Inbox">
     <h2>Inbox <span role="status">${waiting.length > 0 ? badge('wait', `${waiting.length} waiting`) : nothing}</span></h2>
-    ${waiting.length === 0 ? empty('Nothing is waiting', 'Forms and permission requests from every session appear here.') : nothing}
+    ${waiting.length === 0 ? empty('Nothing is waiting', 'Forms and permission requests that are yours to see appear here.') : nothing}
     ${repeat(
       shown,
       idOfRequest,
       (request) => html`<div>
         <p class="meta">Session <bdi>${inert(request.sessionId)}</bdi> · ${when(request.at)}</p>
-        ${guard([store], () => elementFor(store, request))}
+        ${requestView(store, request)}
       </div>`,
     )}
     ${waiting.length > shown.length ? html`<p class="meta">${waiting.length - shown.length} more will appear as these are answered.</p>` : nothing}

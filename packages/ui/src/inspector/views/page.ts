@@ -25,7 +25,7 @@ export function signInView(wasRefused: boolean, signIn: (token: string) => void)
       <div class="field">
         <label for="token">Token</label>
         <input id="token" type="password" autocomplete="off" required />
-        <p class="note">Paste the token that capbroker serve printed, or open its Inspector link.</p>
+        <p class="note">Paste your own token, or the one that capbroker serve printed.</p>
         <p class="problem" role="alert">${wasRefused ? 'The server refused that token. A restart makes a new one.' : nothing}</p>
       </div>
       <div class="actions"><button class="primary">Connect</button></div>
@@ -34,7 +34,8 @@ export function signInView(wasRefused: boolean, signIn: (token: string) => void)
 }
 
 export function pageView(store: Store, route: URLSearchParams) {
-  const current = VIEWS.find(({ id }) => id === route.get('view')) ?? VIEWS[0];
+  const views = store.mayCall ? VIEWS : ([VIEWS[2]] as const);
+  const current = views.find(({ id }) => id === route.get('view')) ?? views[0];
   const { link, problem } = store;
   const dismiss = () => {
     store.problem = '';
@@ -44,7 +45,7 @@ export function pageView(store: Store, route: URLSearchParams) {
     <header>
       ${brand}
       <nav aria-label="Views">
-        ${VIEWS.map(({ id, title }) => html`<a href=${linkTo({ view: id })} aria-current=${id === current.id ? 'page' : nothing}>${title}</a>`)}
+        ${views.map(({ id, title }) => html`<a href=${linkTo({ view: id })} aria-current=${id === current.id ? 'page' : nothing}>${title}</a>`)}
       </nav>
       <span role="status">${link === 'up' ? badge('good', 'Connected') : badge('wait', link === 'down' ? 'Reconnecting…' : 'Connecting…')}</span>
     </header>

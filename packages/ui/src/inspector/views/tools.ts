@@ -3,7 +3,7 @@ import { guard } from 'lit-html/directives/guard.js';
 import type { ProviderRecord, ToolRecord } from '#contract';
 import { askerOf, inertLines } from '#display';
 import { inert } from '#protocol';
-import { OWN_SESSION, type Store } from '../store.js';
+import type { Store } from '../store.js';
 import { argumentsForm } from './arguments.js';
 import { callView } from './call.js';
 import { badge, empty, linkTo } from './parts.js';
@@ -14,10 +14,11 @@ let filter = '';
 function providerView(
   { name: provider, link, sessionId, tools, refused }: ProviderRecord,
   chosen: string | undefined,
+  { ownSession }: Store,
 ) {
   const matches = (name: string) =>
     qualified({ provider, name }).toLowerCase().includes(filter.toLowerCase());
-  const isCallable = sessionId === undefined || sessionId === OWN_SESSION;
+  const isCallable = sessionId === undefined || sessionId === ownSession;
   const toolView = (name: string) => {
     const tool = qualified({ provider, name });
     return isCallable
@@ -57,7 +58,7 @@ function toolView(store: Store, tool: ToolRecord, callId: string | null) {
       ${guard([store, name, schemas], () => argumentsForm(tool.inputSchema, call))}
       <details><summary>Schemas</summary><pre>${schemas}</pre></details>
     </div>
-    ${callId === null ? nothing : html`<div class="panel">${callView(store, OWN_SESSION, callId)}</div>`}
+    ${callId === null || store.ownSession === undefined ? nothing : html`<div class="panel">${callView(store, store.ownSession, callId)}</div>`}
   `;
 }
 
@@ -76,7 +77,7 @@ export function toolsView(store: Store, route: URLSearchParams) {
   return html`<div class="tools">
     <nav class="catalog" aria-label="Providers and tools">
       <input type="search" aria-label="Filter tools" placeholder="Filter tools" .value=${filter} @input=${onInput} />
-      ${store.providers.toSorted((one, other) => one.name.localeCompare(other.name)).map((provider) => providerView(provider, tool && qualified(tool)))}
+      ${store.providers.toSorted((one, other) => one.name.localeCompare(other.name)).map((provider) => providerView(provider, tool && qualified(tool), store))}
     </nav>
     <div class="stack">
       ${tool ? toolView(store, tool, route.get('call')) : empty(wanted === null ? 'No tool can be called' : `${inert(wanted)} is not published`, 'It will appear here when its provider publishes it.')}
