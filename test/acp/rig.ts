@@ -67,14 +67,18 @@ export async function editorOf(t, args, { onElicit, onPermission } = {}) {
   return { child, exited, about, heard, until, open, sessionOf, said };
 }
 
-/** An editor with one session open, whose agent reaches a real server and provider through a proxy. */
-export async function acpRig(t, { onElicit, onPermission, patience = '15', ...options } = {}) {
+/** An editor with one session open, whose agent reaches a real server and provider through a proxy. `as` is a user's token. */
+export async function acpRig(t, { onElicit, onPermission, patience = '15', as, ...options } = {}) {
   const rig = await sessionRig(t, options);
   const proxy = await httpProxy(t, rig.url);
-  const editor = await editorOf(t, ['--url', proxy.url, `--token=${rig.token}`, '--patience', patience], {
-    onElicit,
-    onPermission,
-  });
+  const editor = await editorOf(
+    t,
+    ['--url', proxy.url, `--token=${as ?? rig.token}`, '--patience', patience],
+    {
+      onElicit,
+      onPermission,
+    },
+  );
   const session = await editor.open();
   await editor.until('available_commands_update');
   return { ...rig, ...editor, proxy, session, other: rig.overview.session(session.sessionId) };

@@ -43,6 +43,7 @@ export function serveAcp(options: AcpOptions): AcpAgent {
     input = process.stdin,
     output = process.stdout,
     elsewhere,
+    isPrivate = false,
     patienceMs = 15_000,
     maxFileBytes = 1024 * 1024,
   } = options;
@@ -61,6 +62,7 @@ export function serveAcp(options: AcpOptions): AcpAgent {
     editor: connection.client,
     capabilities,
     elsewhere,
+    isPrivate,
     patienceMs,
     maxFileBytes,
     clock,

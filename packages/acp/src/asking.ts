@@ -8,8 +8,17 @@ import {
   ServerError,
 } from 'capbroker/client';
 import { askerOf, messageWithUrl } from '#display';
-import { type AnswerInput, answerSchema, isRecord, jsonSchemaOfFields, messageOf, toJson } from '#protocol';
+import {
+  type AnswerInput,
+  answerSchema,
+  isRecord,
+  isSecret,
+  jsonSchemaOfFields,
+  messageOf,
+  toJson,
+} from '#protocol';
 import type { SessionContext } from './context.js';
+import { mayDecide, waitingFor } from './deciding.js';
 import { failure } from './errors.js';
 import { saying } from './transcript.js';
 
@@ -28,13 +37,14 @@ async function askPermission(
   signal: AbortSignal,
   { editor, client, clock }: SessionContext,
 ) {
-  const { sessionId, callId: toolCallId, requestId, args } = request;
+  signal.throwIfAborted();
+  const { sessionId, callId: toolCallId, requestId, args, approvers } = request;
   const { outcome } = await editor.request(
     'session/request_permission',
     {
       sessionId,
       toolCall: { toolCallId, title: askerOf(request), rawInput: toJson(args) },
-      options: OPTIONS,
+      options: approvers ? OPTIONS.filter(({ kind }) => kind !== 'allow_always') : OPTIONS,
     },
     { cancellationSignal: signal, stopWaitingOnCancel: true },
   );
@@ -55,6 +65,8 @@ function elicitationOf(
   const { elicitation } = capabilities;
   if (form.url !== undefined && elicitation?.url)
     return { mode: 'url', ...about, url: form.url, elicitationId: interactionId };
+  // The answer would pass through the editor, and perhaps into its log.
+  if (form.fields.some(isSecret)) throw new Error('it asks for a secret, which ACP does not allow in a form');
   if (!elicitation?.form) throw new Error('it has not declared elicitation');
   return {
     mode: 'form',
@@ -94,14 +106,16 @@ export async function ask(
   context: SessionContext,
 ): Promise<void> {
   try {
-    await ('form' in request ? askForm(request, signal, context) : askPermission(request, signal, context));
+    if ('form' in request) return await askForm(request, signal, context);
+    if (await mayDecide(request, signal, context)) return await askPermission(request, signal, context);
   } catch (error) {
     if (signal.aborted) return;
     const what = `A tool is waiting for ${'form' in request ? 'a form' : 'permission'} that this editor could not answer: ${messageOf(error)}.`;
     if (context.elsewhere === undefined)
       throw failure({ code: 'unsupported_interaction', message: `${what} The turn was stopped.` });
-    await context.send(
+    return context.send(
       saying(`\n\n${what} Answer it at ${context.elsewhere}, in session ${request.sessionId}.\n\n`),
     );
   }
+  if (!signal.aborted) await context.send(waitingFor(request, context));
 }

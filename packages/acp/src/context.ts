@@ -11,6 +11,8 @@ export interface AcpOptions extends Omit<ClientOptions, 'surface'> {
   readonly output?: Writable;
   /** Where a person can answer what the editor cannot show, such as a URL. Without it, such a turn is ended. */
   readonly elsewhere?: string;
+  /** Nobody else can reach the server, so a turn that needs another person's approval is ended rather than left waiting. */
+  readonly isPrivate?: boolean;
   /** How long the server may stay silent about a turn before it is reported as `outcome_unknown`. Default: 15 s. */
   readonly patienceMs?: number;
   /** The largest file that a prompt may link. Default: 1 MiB. */
@@ -24,6 +26,7 @@ export interface Context {
   readonly editor: AgentContext;
   readonly capabilities: ClientCapabilities;
   readonly elsewhere: string | undefined;
+  readonly isPrivate: boolean;
   readonly patienceMs: number;
   readonly maxFileBytes: number;
   readonly clock: Clock;

@@ -8,6 +8,7 @@ import {
 import {
   persist,
   ServerClient,
+  ServerError,
   SessionClient,
   type SessionConfig,
   type SessionEvent,
@@ -45,6 +46,8 @@ export class AcpSession {
   /** Where the first prompt starts reading the log. Later ones go on from the client's own cursor. */
   #firstEventId: number | undefined;
   #hasMcpServers = false;
+  /** What the next prompt begins by saying. An editor need not show what is said between turns. */
+  #notice: string | undefined;
 
   constructor(sessionId: string, context: Context) {
     this.#context = {
@@ -56,18 +59,11 @@ export class AcpSession {
 
   /** Creates the session on the server, or with `replay` attaches to it and tells the editor of its turns. */
   attach(cwd: string, servers: readonly McpServer[], replay: boolean): Promise<SessionConfigOption[]> {
-    const { client, server } = this.#context;
+    const { client } = this.#context;
     const { signal } = this.#closed;
     const attach = async () => {
       if (replay) this.#firstEventId = (await client.snapshot({ signal })).lastEventId;
-      this.#hasMcpServers ||= servers.length > 0;
-      await SessionClient.createOrAttach({
-        ...server,
-        id: client.id,
-        cwd,
-        mcpServers: Object.fromEntries(servers.map(entryOf)),
-        signal,
-      });
+      await this.#open(cwd, servers, signal);
       if (replay) await this.#replay(signal);
       const options = this.#adopt((await client.snapshot({ signal })).config);
       // After the reply, which is how the editor learns of the session.
@@ -90,6 +86,8 @@ export class AcpSession {
     const run = async () => {
       const content = await Promise.race([whenAborted(turn.cancelled), ready]);
       if (!content || turn.cancelled.aborted) return 'cancelled';
+      if (this.#notice) void this.#context.send(saying(this.#notice));
+      this.#notice = undefined;
       const ended = new AbortController();
       const refreshed = this.#refresh(ended.signal);
       const firstEventId = this.#firstEventId;
@@ -134,6 +132,27 @@ export class AcpSession {
     await this.#busy;
     if (this.#hasMcpServers)
       await this.#bestEffort('stop its MCP servers', (signal) => client.stopMcpServers({ signal }), stopped);
+  }
+
+  /** An editor passes its MCP servers unasked, so a person who may not bring any gets a session without them. */
+  async #open(cwd: string, servers: readonly McpServer[], signal: AbortSignal): Promise<void> {
+    const { client, server, log } = this.#context;
+    const request = { ...server, id: client.id, cwd, signal };
+    const hadServers = this.#hasMcpServers;
+    this.#hasMcpServers ||= servers.length > 0;
+    try {
+      await SessionClient.createOrAttach({
+        ...request,
+        mcpServers: Object.fromEntries(servers.map(entryOf)),
+      });
+    } catch (error) {
+      if (servers.length === 0 || !(error instanceof ServerError && error.code === 'forbidden')) throw error;
+      this.#hasMcpServers = hadServers;
+      await SessionClient.createOrAttach(request);
+      const notice = `This session goes on without the editor's MCP servers. ${error.message}`;
+      log('warn', `session ${client.id}: ${notice}`);
+      this.#notice = `${notice}\n\n`;
+    }
   }
 
   #occupy<Result>(work: Promise<Result>): Promise<Result> {

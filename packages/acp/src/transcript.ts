@@ -12,7 +12,10 @@ export const saying = (text: string): SessionUpdate => ({
   sessionUpdate: KINDS.text,
   content: { type: 'text', text },
 });
-const words = (text: string): ToolCallContent => ({ type: 'content', content: { type: 'text', text } });
+export const words = (text: string): ToolCallContent => ({
+  type: 'content',
+  content: { type: 'text', text },
+});
 
 function contentOf(block: ContentBlock): ToolCallContent {
   if (block.type !== 'image' && block.type !== 'audio') return words(blockText(block));
@@ -38,7 +41,8 @@ export class Transcript {
       case 'call_progress':
         return this.#going(event.callId, [words(progressText(event.progress))]);
       case 'permission_resolved':
-        return event.decision === 'allow' ? this.#going(event.callId) : [];
+        // With no content, in place of any note that it was waiting.
+        return event.decision === 'allow' ? this.#going(event.callId, []) : [];
       case 'call_ended':
         return this.#end(event);
       default:
@@ -78,7 +82,7 @@ export class Transcript {
     ];
   }
 
-  #going(toolCallId: string, content?: ToolCallContent[]): SessionUpdate[] {
+  #going(toolCallId: string, content: ToolCallContent[]): SessionUpdate[] {
     return this.#calls.get(toolCallId) === 'open'
       ? [{ sessionUpdate: 'tool_call_update', toolCallId, status: 'in_progress', content }]
       : [];

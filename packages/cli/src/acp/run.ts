@@ -1,14 +1,25 @@
 import { type AcpOptions, serveAcp } from 'capbroker/acp';
 import { whenAborted } from '#protocol';
 import { type TakeInput, withInput } from '../app-input.js';
+import type { User } from '../config/types.js';
 import { stderrLogger } from '../stderr-logger.js';
 import { withStopSignal } from '../stop-signal.js';
 import { type TargetFlags, targetOf } from '../target.js';
+import { UsageError } from '../usage-error.js';
 
 export interface AcpFlags extends TargetFlags {
   readonly store?: string;
   readonly inspect?: number;
   readonly patience?: number;
+}
+
+/** The user whom the editor acts as. A token that is nobody's must not leave it with the server's own rights. */
+function userOf(users: readonly User[], token: string | undefined): User | undefined {
+  const user = users.find((one) => one.token === token);
+  if (user || !token || users.length === 0) return user;
+  throw new UsageError(
+    "None of the config's users has the token in CAPBROKER_TOKEN or --token. Give a user's, or none to act as the server itself.",
+  );
 }
 
 async function run(flags: AcpFlags, input: TakeInput, signal: AbortSignal): Promise<void> {
@@ -34,10 +45,20 @@ async function run(flags: AcpFlags, input: TakeInput, signal: AbortSignal): Prom
   const { store, inspect: port, verbose } = flags;
   // The editor could start these programs itself, so letting it name them gives it nothing new.
   const server = await startServer({ ...target, store, port, verbose, allowMcpServers: true }, signal);
-  const { url, token } = server;
-  await serve({ url, token, elsewhere: port === undefined ? undefined : inspectorUrl(server) }).finally(
-    server.close,
-  );
+  try {
+    const { url, users } = server;
+    const user = userOf(users, flags.token);
+    // The link with the server's own token is not for a user's eyes.
+    const inspector = user ? url : inspectorUrl(server);
+    await serve({
+      url,
+      token: (user ?? server).token,
+      elsewhere: port === undefined ? undefined : inspector,
+      isPrivate: port === undefined || users.length === 0,
+    });
+  } finally {
+    await server.close();
+  }
 }
 
 export function runAcp(flags: AcpFlags): Promise<void> {
