@@ -39,8 +39,8 @@ function checkLimits(node) {
   Object.values(node).forEach(checkLimits);
 }
 
-/** A real Bolt app and connector, between a real session server and a local stand-in for Slack. */
-export async function slackRig(t, options, { App, LogLevel } = bolt) {
+/** A real Bolt app and connector, between a real session server and a local stand-in for Slack. `slack` holds the connector's options. */
+export async function slackRig(t, { slack, ...options } = {}, { App, LogLevel } = bolt) {
   const [calls, watchers] = [[], new Set()];
   let connector;
   t.after(() => connector.close());
@@ -66,7 +66,7 @@ export async function slackRig(t, options, { App, LogLevel } = bolt) {
     logLevel: LogLevel.ERROR,
     clientOptions: { slackApiUrl: `http://127.0.0.1:${api.address().port}/`, retryConfig: { retries: 0 } },
   });
-  connector = await connectSlack(app, { url: proxy.url, token: rig.token, allowedUsers: ['UADA'] });
+  connector = await connectSlack(app, { url: proxy.url, token: rig.token, allowedUsers: ['UADA'], ...slack });
   const receiver = await app.start({ port: 0, host: '127.0.0.1' });
   t.after(() => {
     for (const server of [api, receiver]) server.close().closeAllConnections();

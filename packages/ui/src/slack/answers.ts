@@ -1,16 +1,17 @@
 // Clicks and submissions. Each is acknowledged before anything is asked of the session server.
 import type { App, BlockButtonAction, ViewSubmitAction } from '@slack/bolt';
-import { ServerError } from 'capbroker/client';
+import { type PendingPermission, ServerClient, ServerError } from 'capbroker/client';
 import { messageOf } from '#protocol';
 import { ACTION_PREFIX } from './card.js';
 import type { Cards } from './cards.js';
-import type { Context, Thread } from './context.js';
+import type { Context } from './context.js';
 import { MODAL_ID, modalOf, noticeModal, readModal } from './modal.js';
-import { message, section } from './text.js';
+import { optionsFor, refusalIn, whisper } from './people.js';
 
 type User = { readonly id: string; readonly name?: string; readonly username?: string };
 
 export const NOT_ALLOWED = 'You are not on the list of people who may use this.';
+const NOT_YOURS = 'You may not decide this request. It still waits for someone who may.';
 const STALE = 'This no longer needs an answer.';
 
 /** A name can be changed, so the id goes with it. */
@@ -18,21 +19,16 @@ const approverOf = ({ id, name, username = name }: User) => ({
   approver: username ? `${username} (${id})` : id,
 });
 
-export function whisper(
-  { slack, report }: Context,
-  thread: Partial<Thread> & { channel: string },
-  user: string,
-  text: string,
-) {
-  return slack.chat
-    .postEphemeral({ ...thread, user, ...message(text, [section(text)]) })
-    .then(() => {}, report);
+function failureOf(error: unknown, context: Context): string {
+  if (error instanceof ServerError && error.code === 'already_resolved') return STALE;
+  return `Your answer was not taken: ${refusalIn(error, context) ?? messageOf(error)}`;
 }
 
-const failureOf = (error: unknown) =>
-  error instanceof ServerError && error.code === 'already_resolved'
-    ? STALE
-    : `Your answer was not taken: ${messageOf(error)}`;
+/** To someone who may not decide a request, the server says that there is none. The connector's own token knows better. */
+async function whyUntaken({ sessionId, requestId }: PendingPermission, { server, tokenOf }: Context) {
+  const { permissions = [] } = tokenOf ? await server.session(sessionId).snapshot() : {};
+  return permissions.some((one) => one.requestId === requestId) ? NOT_YOURS : STALE;
+}
 
 export function listenForAnswers(
   app: App,
@@ -40,7 +36,8 @@ export function listenForAnswers(
   isAllowed: (user: string) => boolean,
   context: Context,
 ): void {
-  const { server, slack, stopped } = context;
+  const { slack, stopped } = context;
+  const serverFor = async ({ id }: User) => new ServerClient(await optionsFor(id, context));
 
   /** Gives what to tell the person who clicked, if anything. */
   const onClick = async (
@@ -57,7 +54,7 @@ export function listenForAnswers(
     )
       return STALE;
     const { request } = card;
-    const session = server.session(request.sessionId);
+    const session = (await serverFor(user)).session(request.sessionId);
     if (!('form' in request))
       return (await session.respondToPermission(
         id,
@@ -65,7 +62,7 @@ export function listenForAnswers(
         approverOf(user),
       ))
         ? undefined
-        : STALE;
+        : whyUntaken(request, context);
     if (choice !== 'open')
       return session.answer(id, { action: choice === 'accept' ? 'accept' : 'decline' }, approverOf(user));
     const { view } = await slack.views.open({ trigger_id, view: modalOf(request) });
@@ -79,7 +76,7 @@ export function listenForAnswers(
     if (choice === 'visit' || stopped.aborted) return;
     // Not awaited, since some receivers hold the acknowledgement until this returns.
     void onClick(choice, action.value ?? '', body)
-      .catch(failureOf)
+      .catch((error) => failureOf(error, context))
       .then(
         (text) =>
           text &&
@@ -102,9 +99,10 @@ export function listenForAnswers(
     if (Object.keys(errors).length > 0) return ack({ response_action: 'errors', errors });
     await ack();
     card.modals.delete(view.id);
-    server
-      .session(sessionId)
-      .answer(interactionId, { action: 'accept', values }, approverOf(user))
-      .catch((error) => whisper(context, card.thread, user.id, failureOf(error)));
+    serverFor(user)
+      .then((server) =>
+        server.session(sessionId).answer(interactionId, { action: 'accept', values }, approverOf(user)),
+      )
+      .catch((error) => whisper(context, card.thread, user.id, failureOf(error, context)));
   });
 }

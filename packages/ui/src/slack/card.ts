@@ -1,7 +1,8 @@
 import type { types } from '@slack/bolt';
-import type { PendingInteraction, PendingRequest, Resolution } from 'capbroker/client';
+import type { PendingInteraction, PendingPermission, PendingRequest, Resolution } from 'capbroker/client';
 import { idOfRequest } from '#contract';
 import { argumentsText, askerOf, inertLines } from '#display';
+import { inert, SERVER_TOKEN } from '#protocol';
 import { descriptionOf } from '../permission-text.js';
 import { fitsInModal } from './modal.js';
 import { message, plain, SECTION_LENGTH, section } from './text.js';
@@ -21,6 +22,17 @@ const headingOf = (request: PendingRequest) =>
     ? `${askerOf(request.form.requester)} asks`
     : `${askerOf(request)} needs permission to run`;
 
+/** Empty where nobody is known by name. */
+function peopleOf({ caller, approvers }: PendingPermission): string {
+  const asker = caller === SERVER_TOKEN.id ? undefined : caller;
+  const who = approvers
+    ? `${approvers.join(' or ')}, but not by whoever asked`
+    : asker && 'anyone with the role approve';
+  return inert(
+    [asker && `Asked by ${asker}.`, who && `It may be approved by ${who}.`].filter(Boolean).join(' '),
+  );
+}
+
 function bodyOf(request: PendingRequest): types.KnownBlock[] {
   const heading: types.KnownBlock = {
     type: 'context',
@@ -32,6 +44,7 @@ function bodyOf(request: PendingRequest): types.KnownBlock[] {
       : [
           descriptionOf(request) && `It describes itself as: ${descriptionOf(request)}`,
           `Arguments: ${argumentsText(request.args, 2_900)}`,
+          peopleOf(request),
         ];
   return [heading, ...texts.flatMap((text) => (text ? section(text) : []))];
 }

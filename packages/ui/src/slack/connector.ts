@@ -1,9 +1,10 @@
 import type { App } from '@slack/bolt';
 import { type ClientOptions, ServerClient } from 'capbroker/client';
-import { type Logger, logTo, messageOf } from '#protocol';
-import { listenForAnswers, NOT_ALLOWED, whisper } from './answers.js';
+import { hasRight, type Logger, logTo, messageOf } from '#protocol';
+import { listenForAnswers, NOT_ALLOWED } from './answers.js';
 import { Cards } from './cards.js';
 import type { Context } from './context.js';
+import { whisper } from './people.js';
 import { promptOf } from './text.js';
 import { Turns } from './turns.js';
 
@@ -11,6 +12,11 @@ import { Turns } from './turns.js';
 export interface SlackOptions extends Omit<ClientOptions, 'approver' | 'surface'> {
   /** The Slack ids, such as `U012AB3CD`, of the people who may send prompts and answer. */
   readonly allowedUsers: readonly string[];
+  /**
+   * Gives a Slack user's own token for the session server, or nothing if they have none. All that they do is then sent
+   * with it, and `token`, which must be an admin's, only watches for requests. Default: everyone uses `token`.
+   */
+  tokenOf?(slackUserId: string): string | undefined | Promise<string | undefined>;
   /** Default: the app's own. */
   readonly logger?: Logger;
 }
@@ -45,19 +51,25 @@ function checkApp(app: App | undefined): void {
  */
 export async function connectSlack(app: App, given: SlackOptions): Promise<SlackConnector> {
   checkApp(app);
-  const { allowedUsers, logger = app.logger } = given;
+  const { allowedUsers, tokenOf, logger = app.logger } = given;
   if (!Array.isArray(allowedUsers) || allowedUsers.length === 0)
     throw new TypeError(
       'allowedUsers must list the Slack ids of the people who may prompt and answer, such as ["U012AB3CD"].',
     );
+  if (tokenOf !== undefined && typeof tokenOf !== 'function')
+    throw new TypeError("tokenOf must be a function that gives a Slack user's token.");
   const options = { ...given, surface: 'slack' };
   const server = new ServerClient(options);
   await server.inbox();
+  if (tokenOf && !hasRight(await server.me(), 'admin'))
+    throw new TypeError(
+      "With tokenOf, token must be an admin's, so that the connector sees every thread's requests.",
+    );
   const stop = new AbortController();
   const log = logTo(logger);
   const report = (error: unknown) =>
     void (stop.signal.aborted || log('warn', `capbroker: ${messageOf(error)}`));
-  const context: Context = { slack: app.client, options, server, stopped: stop.signal, report };
+  const context: Context = { slack: app.client, options, server, tokenOf, stopped: stop.signal, report };
   const isAllowed = (user: string) => allowedUsers.includes(user);
   const [turns, cards] = [new Turns(context), new Cards(context)];
 
@@ -71,7 +83,11 @@ export async function connectSlack(app: App, given: SlackOptions): Promise<Slack
     if (!user || bot_id || prompt === '' || stop.signal.aborted) return;
     if (!isAllowed(user))
       return isAddressed ? whisper(context, { channel, thread_ts }, user, NOT_ALLOWED) : undefined;
-    if (isAddressed || (thread_ts && (await turns.knows(thread)))) turns.take(thread, ts, prompt);
+    // Slack delivers a mention in a channel twice, and one word of refusal is enough.
+    const isEcho = !isAddressed && text.includes(`<@${botUserId}>`);
+    const refuse = (why: string) => void (isEcho || whisper(context, { channel, thread_ts }, user, why));
+    if (isAddressed || (thread_ts && (await turns.knows(thread))))
+      turns.take({ thread, ts, text: prompt, user, refuse });
   };
   app.event('app_mention', ({ event, context: { botUserId } }) => hear(event, true, botUserId));
   app.event('message', async ({ event, context: { botUserId } }) => {

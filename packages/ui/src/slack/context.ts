@@ -9,8 +9,10 @@ export interface Thread {
 
 export interface Context {
   readonly slack: webApi.WebClient;
+  /** With the connector's own token. */
   readonly options: ClientOptions;
   readonly server: ServerClient;
+  readonly tokenOf: ((user: string) => unknown) | undefined;
   readonly stopped: AbortSignal;
   /** Logs a failure that has nobody to be told to. */
   report(error: unknown): void;

@@ -2,7 +2,7 @@
 import type { types, ViewStateValue } from '@slack/bolt';
 import type { PendingInteraction } from 'capbroker/client';
 import { askerOf, inertLines } from '#display';
-import { type Field, type FieldValue, inert } from '#protocol';
+import { type Field, type FieldValue, inert, isSecret } from '#protocol';
 import { complaintAbout, readChoices, readTyped, rulesOf } from '../field-text.js';
 import { plain, SECTION_LENGTH, section } from './text.js';
 
@@ -12,6 +12,7 @@ const MOST_BLOCKS = 100;
 /** In a menu, or in one group of a menu; and the most groups. */
 const MOST_OPTIONS = 100;
 const LONGEST_INPUT = 3_000;
+const SECRET_HINT = 'This is a secret. Slack shows it as you type and carries it, but it is never posted';
 const YES_OR_NO = [
   { value: true, label: 'Yes' },
   { value: false, label: 'No' },
@@ -48,7 +49,7 @@ function menuOf(field: Field, choices: readonly Choice[]): types.InputBlock['ele
 function elementOf(field: Field): types.InputBlock['element'] {
   const choices = choicesOf(field);
   if (choices) return menuOf(field, choices);
-  const preset = String(field.default ?? '');
+  const preset = isSecret(field) ? '' : String(field.default ?? '');
   // One that is too long to show still applies, if the field is left empty.
   const initial_value = preset !== '' && preset.length <= LONGEST_INPUT ? preset : undefined;
   const action_id = ACTION_ID;
@@ -64,7 +65,9 @@ function elementOf(field: Field): types.InputBlock['element'] {
 }
 
 function inputOf(field: Field, at: number): types.InputBlock {
-  const hint = [inertLines(field.description ?? ''), rulesOf(field)].filter(Boolean).join(' · ');
+  const hint = [inertLines(field.description ?? ''), rulesOf(field), isSecret(field) && SECRET_HINT]
+    .filter(Boolean)
+    .join(' · ');
   return {
     type: 'input',
     block_id: `field_${at}`,
