@@ -44,4 +44,4 @@ export type Field = z.output<typeof fieldSchema>;
 /** A field as a tool writes it: `required` may be left out. */
 export type FieldInput = z.input<typeof fieldSchema>;
 
-export const isSecret = (field: Field): boolean => field.kind === 'string' && field.secret === true;
+export const isSecret = (field: Field): boolean => 'secret' in field && field.secret === true;
