@@ -135,6 +135,20 @@ test('a released client reads a call that was not begun as one that did not run'
   assert.deepEqual([error.code, error.ran], ['provider_rejected', 'no']);
 });
 
+test('a released host is asked for no secret, since it would store the answer', async (t) => {
+  const host = released.createHost({ onInteraction: () => assert.fail('it was asked') });
+  const fields = [{ kind: 'string', name: 'pin', label: 'PIN', secret: true }];
+  const run = (_args, ctx) =>
+    ctx.ask({ message: '?', fields }).catch(({ message }) => `${ctx.masksSecrets}: ${message}`);
+  const provider = await current.connectProvider({
+    ...(await host.listen()),
+    name: 'p',
+    tools: [{ name: 'pin', run }],
+  });
+  t.after(() => Promise.all([host.close(), provider.close()]));
+  assert.match((await host.call('pin')).content[0].text, /^false: .*Upgrade the host/);
+});
+
 test('client.run works against a released server', async (t) => {
   const client = await current.SessionClient.createOrAttach(await start(t, { hosts: released }));
   const onRequest = ({ interactionId }) => client.answer(interactionId, accept('here'));

@@ -130,6 +130,15 @@ export function fixtureTools(): Tool[] {
       },
     }),
     defineTool({
+      name: 'ask_secret',
+      async run(_args, { ask }) {
+        const fields = [
+          { kind: 'string', name: 'word', label: 'Word', required: true, secret: true },
+        ] as const;
+        return { answers: [await ask({ message: 'Say a secret word.', fields })] };
+      },
+    }),
+    defineTool({
       name: 'stream_and_refuse',
       input: z.object({ message: z.string() }),
       async *run({ message }) {

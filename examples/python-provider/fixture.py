@@ -41,6 +41,11 @@ async def ask(call: Call, forms: int) -> Object:
     return structured({"answers": [await call.ask(FORM) for _ in range(forms)]})
 
 
+async def ask_secret(call: Call) -> Object:
+    word = {"kind": "string", "name": "word", "label": "Word", "required": True, "secret": True}
+    return structured({"answers": [await call.ask({**FORM, "fields": [word]})]})
+
+
 async def withdraw(call: Call) -> Object:
     with call.form(FORM):
         pass  # Leaving the block unanswered withdraws the form.
@@ -122,6 +127,7 @@ TOOLS = [
     Tool("stream_and_fail", "Streams bytes, then fails.", stream_and_fail, {"length": int}),
     Tool("refuse", "Asks forms, then does nothing.", refuse, {"message": str, "forms": int}),
     Tool("stream_and_refuse", "Starts a stream, then refuses.", stream_and_refuse, {"message": str}),
+    Tool("ask_secret", "Asks for a secret.", ask_secret),
 ]
 
 if __name__ == "__main__":

@@ -82,6 +82,10 @@ const fromProvider = {
     byteLength: 33,
     attachments: [{ block: 0, byteLength: 4 }],
   }),
+  'a form with a secret field': form({
+    message: 'Sign in',
+    fields: [{ kind: 'string', name: 'pin', label: 'PIN', secret: true }],
+  }),
   'the start of a stream': about('result_start', { format: 'stream' }),
   'a chunk': about('result_chunk', { index: 0, data: bytes }),
   'the end of the chunks': about('result_end', { chunkCount: 1, byteLength: 4 }),

@@ -140,6 +140,13 @@ const subtle = [
   ],
   ['BEGUN-3', 'says not_begun amid a stream', ['call', 'not self._result_started', 'True']],
   ['BEGUN-4', 'says not_begun to any host', ['call', '"not_begun" in self.link.features', 'True']],
+  [
+    'SECRET-1',
+    'drops the mark of a secret field',
+    ['../fixture', '"secret": True', '"secret": False'],
+    ['call', 'if has_secret and', 'if "secret" in str(request) and'],
+  ],
+  ['SECRET-2', 'asks any host for a secret', ['call', '"secrets" not in self.link.features', 'False']],
   ['LIM-1', 'overshoots by one byte', ['link', 'len(message) >', 'len(message) - 1 >']],
   [
     'STREAM-2',
@@ -171,7 +178,7 @@ describe('conform, on the Python example', { concurrency: 6, ...needsPython }, (
   });
 
   test('without the feature not_begun it passes, and the rules of that are skipped', async () => {
-    const report = await conformEdited(['provider', '"features": ["not_begun"]', '"features": []']);
+    const report = await conformEdited(['provider', '["not_begun", "secrets"]', '["secrets"]']);
     assert.deepEqual(having('fail', report), [], formatConformReport(report));
     assert.deepEqual(having('skip', report).slice(-4), ['BEGUN-1', 'BEGUN-2', 'BEGUN-3', 'BEGUN-4']);
   });

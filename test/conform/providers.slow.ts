@@ -11,7 +11,7 @@ import { firstTools, having } from './tampered.js';
 
 const PYTHON_FIXTURE = 'examples/python-provider/fixture.py';
 const SDK_FIXTURE = ['--import=tsx', 'examples/fixture-provider/main.ts'];
-const BEGUN_TOOL_RULES = ['BEGUN-1', 'BEGUN-3', 'BEGUN-4'];
+const FEATURE_TOOL_RULES = ['BEGUN-1', 'BEGUN-3', 'BEGUN-4', 'SECRET-1', 'SECRET-2'];
 const SOCKET_RULES = ['HS-2', 'RES-1', 'RES-2', 'RES-3', 'RES-4'];
 
 function assertPasses(report, encoding, skipped) {
@@ -72,7 +72,7 @@ describe('conform', { concurrency: 3 }, () => {
         },
       });
       await (await connecting).close();
-      assertPasses(report, encoding, ['TR-1', 'TR-2', 'TR-3', 'TR-4', 'HS-4', ...BEGUN_TOOL_RULES]);
+      assertPasses(report, encoding, ['TR-1', 'TR-2', 'TR-3', 'TR-4', 'HS-4', ...FEATURE_TOOL_RULES]);
     });
   }
 
@@ -82,7 +82,7 @@ describe('conform', { concurrency: 3 }, () => {
       await connectProvider({ name: 'fixture', tools: fixtureTools().slice(0, 8) });`;
     const args = ['--import=tsx', '--input-type=module', '-e', code];
     const report = await conformCommand({ command: process.execPath, args });
-    assertPasses(report, 'cbor', ['TR-1', 'HS-2', 'HS-4', ...SOCKET_RULES.slice(1), ...BEGUN_TOOL_RULES]);
+    assertPasses(report, 'cbor', ['TR-1', 'HS-2', 'HS-4', ...SOCKET_RULES.slice(1), ...FEATURE_TOOL_RULES]);
     assert.match(formatConformReport(report), /skip +HS-4 .*\n.*too large a call/);
   });
 

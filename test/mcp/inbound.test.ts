@@ -233,6 +233,7 @@ test("a server's patterns are never run in the host, but a plain mistake is caug
   assert.deepEqual(host.tools()[0].inputSchema.properties, {
     slow: { type: 'string', pattern: '^(a+)+$' },
     python: {},
+    key: { writeOnly: true },
   });
   assert.ok(await said(host.call('pid', { slow: `${'a'.repeat(64)}!` })));
   assert.equal((await failureOf(host.call('pid', { slow: 1 }))).code, 'invalid_arguments');

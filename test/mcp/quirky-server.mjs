@@ -45,7 +45,11 @@ const tools = {
   'odd.name/with spaces': () => text('reached'),
 };
 
-const properties = { slow: { type: 'string', pattern: '^(a+)+$' }, python: { pattern: '(?P<x>\\_)' } };
+const properties = {
+  slow: { type: 'string', pattern: '^(a+)+$' },
+  python: { pattern: '(?P<x>\\_)' },
+  key: { writeOnly: true },
+};
 const inputSchema = { type: 'object', properties };
 
 const methods = {

@@ -53,6 +53,17 @@ test('every kind of field is asked, with its default, until its value is valid',
   assert.deepEqual(checkAnswer(FIELDS, (await answers())[0]).answer.values, FILLED);
 });
 
+test('a secret is typed without echo, and is checked like any other text', { skip }, async (t) => {
+  const fields = [{ kind: 'string', name: 'pin', label: 'PIN', required: true, minLength: 4, secret: true }];
+  const { at, answers, screen } = showing(t, { message: 'Sign in', fields });
+  await at(/PIN/, `zq${ENTER}`);
+  await at(/at least 4 characters\./, `xj${ENTER}`);
+  await at(/Send this to p\/ask/);
+  assert.doesNotMatch(screen(), /zq|xj/);
+  await at(/Decline/, ENTER);
+  assert.deepEqual((await answers())[0].values, { pin: 'zqxj' });
+});
+
 test('requests queue, Ctrl-C cancels only the one on show, and the terminal is restored', {
   skip,
 }, async (t) => {

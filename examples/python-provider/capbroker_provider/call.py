@@ -45,6 +45,9 @@ class Call:
         """Opens a form, and withdraws it if the block is left before the answer comes."""
         if self._answer is not None:
             raise RuntimeError("a call cannot have two forms open")
+        has_secret = any(field.get("secret") for field in request.get("fields", []))
+        if has_secret and "secrets" not in self.link.features:
+            raise RuntimeError("this host would show and store a secret field")  # SECRET-2
         self._forms_asked += 1
         interaction_id = str(self._forms_asked)
         self.send("interaction_request", interactionId=interaction_id, request=request)

@@ -30,7 +30,8 @@ class _Provider:
         self._calls: dict[str, tuple[Call, asyncio.Task[None]]] = {}
 
     async def run(self, name: str) -> None:
-        self._link.send({"kind": "link.hello", "version": 1, "name": name, "features": ["not_begun"]})
+        features = ["not_begun", "secrets"]
+        self._link.send({"kind": "link.hello", "version": 1, "name": name, "features": features})
         try:
             async for frame in self._link.frames():
                 if frame["kind"] == "link.close":

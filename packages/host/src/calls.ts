@@ -1,5 +1,5 @@
 import type { InvocationBroker } from 'capbroker/broker';
-import { createIdSource, errorFor, type Failure, isRecord, type ToolResult } from '#protocol';
+import { createIdSource, errorFor, type Failure, isRecord, MASK, type ToolResult } from '#protocol';
 import type { Directory } from './directory.js';
 import { type CallSurroundings, type HostCall, MethodCall, ToolCall } from './host-call.js';
 import { Judge } from './judge.js';
@@ -14,6 +14,8 @@ import type { ToolRoute } from './registration.js';
 import { type Destination, type Lapse, type Routed, Router } from './routing.js';
 import type { Runtime } from './runtime.js';
 import { Seats } from './seats.js';
+import { Marking } from './secrets/marking.js';
+import type { ToolMarks } from './secrets/secrets.js';
 import { awaitRestart } from './supervision/waiting.js';
 import type { Wards } from './supervision/wards.js';
 import type { AdapterCallOptions, HostOptions, ServiceCall } from './types.js';
@@ -25,6 +27,11 @@ const CHANGED: Failure = {
   detail: 'its provider was restarted, and this tool has changed since the snapshot was taken',
 };
 const CANCELLED: Failure = { code: 'cancelled', detail: 'the call was cancelled' };
+/** A model or a person that copies an earlier call would otherwise set a password to the mask. */
+const HAS_MASK: Failure = {
+  code: 'invalid_arguments',
+  detail: `${MASK} stands for a secret that was not kept; give the secret itself`,
+};
 const NOW = Promise.resolve();
 
 export interface StartedCall {
@@ -41,6 +48,7 @@ export class Calls implements CallSurroundings {
   readonly permissions: Permissions;
   readonly stream: CallStream;
   readonly judge: Judge;
+  readonly marking: Marking;
   readonly #broker: InvocationBroker;
   readonly #router: Router;
   readonly #live: Directory;
@@ -64,6 +72,7 @@ export class Calls implements CallSurroundings {
     this.defaults = defaults;
     this.permissions = new Permissions(runtime);
     this.stream = new CallStream([this.permissions.read, announceTo(runtime.events)]);
+    this.marking = new Marking(defaults.secrets);
     this.judge = new Judge(this, {
       tools: (sessionId) => live.tools(sessionId),
       expects: (name, sessionId) => wards.find(name, sessionId) !== undefined,
@@ -97,9 +106,9 @@ export class Calls implements CallSurroundings {
       context: contextOf(options),
       isFrozen: false,
     };
-    if ('code' in routed) return this.#turnAway(request, routed);
+    if ('code' in routed) return this.#turnAway(request, routed, directory);
     const route = 'stale' in routed ? routed.stale : routed;
-    const { record, flaw } = this.#open(request, route);
+    const { record, flaw } = this.#open(request, route, this.marking.of(route.info));
     const call = new ToolCall(record, route, options, this);
     if ('stale' in routed)
       this.#holdForRestart(call, routed, () => this.#findAgain(directory, route, record));
@@ -141,7 +150,7 @@ export class Calls implements CallSurroundings {
       context: contextOf({ sessionId }),
       isFrozen: false,
     };
-    const { record, flaw } = this.#open(request, route);
+    const { record, flaw } = this.#open(request, route, this.marking.of(route.info));
     const call = new MethodCall(
       service,
       record,
@@ -154,6 +163,15 @@ export class Calls implements CallSurroundings {
     const outcome = this.#begin(call, flaw) ?? this.#broker.invokeService(call);
     unpin();
     return (await outcome).structuredContent;
+  }
+
+  /** The marks of every tool that this name may mean, even one whose provider is down. */
+  marksOf(name: string, sessionId: string | undefined, pinned = this.#live): ToolMarks {
+    const { restarting, failed } = this.#wards.absent;
+    const found = [...new Set([pinned, this.#live, restarting, failed])].flatMap((directory) =>
+      directory.findTool(directory.findByModelName(name, sessionId) ?? name, sessionId),
+    );
+    return this.marking.ofAny(found.flatMap(({ routes }) => routes.map(({ info }) => info)));
   }
 
   cancel(invocationId: string): void {
@@ -203,18 +221,24 @@ export class Calls implements CallSurroundings {
   }
 
   /** Makes the record. `flaw` says why its arguments cannot be sent. */
-  #open(request: Request, target: Destination | undefined): { record: RecordedCall; flaw?: Failure } {
+  #open(
+    request: Request,
+    target: Destination | undefined,
+    marks: ToolMarks,
+  ): { record: RecordedCall; flaw?: Failure } {
     const { sessionId } = request.context;
     // A call that nothing can look at, and that need not wait, is encoded before this turn ends, and that is all the copy it needs.
     const isSeen =
+      marks.args.length > 0 ||
       sessionId !== undefined ||
       target?.registration.isOut ||
       this.judge.hasSay(sessionId) ||
       this.runtime.events.watchesCalls;
     const frozen = isSeen ? frozenRequest(request) : request;
-    return 'code' in frozen
-      ? { record: new RecordedCall(this.#nextId(), request, target), flaw: frozen }
-      : { record: new RecordedCall(this.#nextId(), frozen, target) };
+    const record = new RecordedCall(this.#nextId(), 'code' in frozen ? request : frozen, target);
+    record.mask(marks);
+    if ('code' in frozen) return { record, flaw: frozen };
+    return { record, flaw: record.secrets?.wasGivenMask ? HAS_MASK : undefined };
   }
 
   /** Returns the outcome of a call that ends here, without reaching the broker. */
@@ -242,8 +266,9 @@ export class Calls implements CallSurroundings {
   }
 
   /** A call with no route is kept only by the session that started it, whose client will ask after its id. */
-  #turnAway(request: Request, failure: Failure): StartedCall {
-    const { record } = this.#open(request, undefined);
+  #turnAway(request: Request, failure: Failure, directory: Directory): StartedCall {
+    const marks = this.marksOf(request.name, request.context.sessionId, directory);
+    const { record } = this.#open(request, undefined, marks);
     const error = errorFor(request.name, failure);
     this.stream.start(record, request.origin && this.seats.get(request.context.sessionId)?.journal);
     this.stream.publish(record, { type: 'ended', outcome: { error }, isShared: false });

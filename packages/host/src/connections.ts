@@ -174,6 +174,7 @@ export class Connections {
       door.resumable && 'resume',
       handshake.channel.encoding === 'cbor' && 'compact',
       'not_begun',
+      'secrets',
     ];
     const features = [...new Set(hello.features)].filter((feature) => offered.includes(feature));
     const connection: Connection = new Connection({

@@ -4,6 +4,7 @@ import type { Joined } from './joining.js';
 import type { RuleWatch } from './permissions/rule-watch.js';
 import type { Origin } from './record/request.js';
 import type { Seat } from './seats.js';
+import type { ToolMarks } from './secrets/secrets.js';
 import type { PinnedTools } from './snapshot.js';
 import type { SpawnOptions } from './supervision/spawning.js';
 import type { Begin, Charge } from './supervision/supervisor.js';
@@ -20,6 +21,8 @@ export interface Core {
   pinTools(sessionId: string | undefined): PinnedTools;
   /** The `provider/name` of the tool that has this `modelSafeName`. */
   findByModelName(name: string, sessionId: string | undefined): string | undefined;
+  /** What is secret about a call by this name, whether or not it could be made. */
+  marksOf(name: string, sessionId: string | undefined): ToolMarks;
   /** Throws if the session already has one. Returns the function that takes it away. */
   attachSeat(sessionId: string, seat: Seat): () => void;
   hasSeat(sessionId: string): boolean;

@@ -9,7 +9,6 @@ import {
   type Answer,
   type AnswerInput,
   DEFAULT_TIMEOUT_MS,
-  type Form,
   type FormRequest,
   type Progress,
   Refused,
@@ -25,6 +24,7 @@ import type { Registration, ToolRoute } from './registration.js';
 import type { Destination } from './routing.js';
 import type { Runtime } from './runtime.js';
 import type { Seats } from './seats.js';
+import type { Marking } from './secrets/marking.js';
 import type { AdapterCallOptions, Call, CallOptions, HostOptions, Sink } from './types.js';
 
 /** What a call needs of the host around it. */
@@ -32,6 +32,7 @@ export interface CallSurroundings {
   readonly runtime: Runtime;
   readonly defaults: HostOptions;
   readonly seats: Seats;
+  readonly marking: Marking;
   readonly permissions: Permissions;
   readonly stream: CallStream;
   /** Aborts when the host stops waiting for people. */
@@ -88,6 +89,7 @@ export class HostCall {
   moveTo(route: Destination): void {
     this.registration = route.registration.ref;
     this.#unpin = route.registration.pin();
+    this.record.mask(this.around.marking.of(route.info));
     this.around.stream.publish(this.record, { type: 'rerouted', target: route });
   }
 
@@ -119,7 +121,9 @@ export class HostCall {
   }
 
   /** Returns what the caller's handler does, so that the broker can catch an async one that rejects. */
-  onProgress(progress: Progress): unknown {
+  onProgress(given: Progress): unknown {
+    const { secrets } = this.record;
+    const progress = secrets && given.message ? { ...given, message: secrets.text(given.message) } : given;
     this.around.stream.publish(this.record, { type: 'progress', progress });
     return this.options.onProgress?.(progress);
   }
@@ -191,8 +195,9 @@ export class ToolCall extends HostCall implements InvokeOptions {
     const { interactionId } = context;
     // The answer is checked against these same fields, so nobody may edit them.
     freeze(fields);
-    const form: Form =
-      url === undefined ? { message, requester, fields } : { message, requester, fields, url };
+    const form = record.maskForm(
+      url === undefined ? { message, requester, fields } : { message, requester, fields, url },
+    );
     const { onInteraction, takesForm } = this.options;
     const handler = this.handler('onInteraction', takesForm?.(form) === false ? undefined : onInteraction);
     this.around.runtime.held.interactions++;

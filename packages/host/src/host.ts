@@ -92,6 +92,7 @@ export class Host implements AsyncDisposable {
         this.#directory.findByModelName(name, sessionId) ??
         this.#wards.absent.restarting.findByModelName(name, sessionId) ??
         this.#wards.absent.failed.findByModelName(name, sessionId),
+      marksOf: (name, sessionId) => this.#calls.marksOf(name, sessionId),
       attachSeat: (sessionId, seat) => this.#calls.seats.attach(sessionId, seat),
       hasSeat: (sessionId) => this.#calls.seats.get(sessionId) !== undefined,
       keep: (...charge) => this.#supervisor.keep(...charge),

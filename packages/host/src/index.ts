@@ -22,6 +22,7 @@ export type {
   ProviderHealth,
   ProviderInfo,
   Rule,
+  SecretRule,
   ServiceCall,
   SessionSink,
   Sink,

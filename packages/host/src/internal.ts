@@ -17,4 +17,6 @@ export { RecentMap } from './recent-map.js';
 export type { CallChange } from './record/changes.js';
 export type { Journal, RecordedCall } from './record/recorded-call.js';
 export type { Seat } from './seats.js';
+export { secretRulesSchema } from './secrets/marking.js';
+export { Secrets, type ToolMarks } from './secrets/secrets.js';
 export type { Begin, Birth, Life } from './supervision/supervisor.js';

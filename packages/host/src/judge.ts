@@ -62,7 +62,7 @@ export class Judge {
     const conclude = (policy?: Decision) =>
       judge(finding, policy, seat?.permissionMode ?? 'default', target.info);
     if (!defaults.policy || denies(finding)) return conclude();
-    const answer = consult(defaults.policy, record.view);
+    const answer = consult(defaults.policy, record.unmaskedView);
     return answer instanceof Promise ? answer.then(conclude) : conclude(answer);
   }
 

@@ -33,6 +33,7 @@ export function readDefaults(options: HostOptions): HostOptions {
   return {
     policy: options.policy?.bind(options),
     rules: options.rules,
+    secrets: options.secrets,
     onInteraction: options.onInteraction?.bind(options),
     onPermission: options.onPermission?.bind(options),
     timeoutMs: options.timeoutMs,

@@ -53,7 +53,7 @@ export interface Call extends CallContext {
   /** The tool's bare name. */
   readonly tool: string;
   readonly provider: string;
-  /** As they were when the call was made. Changing them changes nothing that runs. */
+  /** As they were when the call was made. Changing them changes nothing that runs. Only a policy sees secrets. */
   readonly args: unknown;
   readonly definition: ToolInfo;
   /** Who asked, if that is known. */
@@ -92,6 +92,14 @@ export interface Rule {
   readonly decision: PolicyDecision;
   /** With `ask`: the ids or roles of those who may say yes. The caller never may, and no grant or mode stands in. */
   readonly approvers?: readonly string[];
+}
+
+/** Marks secrets of the tools that it matches, which it names as a `Rule` does. */
+export interface SecretRule extends Pick<Rule, 'provider' | 'tool'> {
+  /** Paths in the arguments, such as `password` or `users.*.pin`, where `*` is any key or index. */
+  readonly args?: readonly string[];
+  /** Names of fields in the tool's forms. */
+  readonly fields?: readonly string[];
 }
 
 /** The answer to a permission prompt. It cannot change the call's arguments. */
@@ -151,6 +159,8 @@ export interface HostOptions extends Sink, HostTimeouts {
   policy?: Policy;
   /** The first that matches a tool decides for it, unless the policy denies the call. */
   rules?: readonly Rule[];
+  /** What to mask wherever a call is stored or shown, besides what schemas and forms mark. */
+  secrets?: readonly SecretRule[];
   limits?: Partial<Limits>;
   /** Without one the host is silent. */
   logger?: Logger;

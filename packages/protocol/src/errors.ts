@@ -148,6 +148,10 @@ export function clip(text: string): string {
   return text.length > MAX_REASON_LENGTH ? `${text.slice(0, MAX_REASON_LENGTH)}…` : text;
 }
 
+/** Why `JSON.parse` threw, without the piece of the text that it quotes, which may hold a secret. */
+export const jsonFaultOf = (thrown: unknown): string =>
+  messageOf(thrown).replace(/^(?:Unexpected token |").*is not valid JSON$/s, 'it is not valid JSON');
+
 /** The message of anything that was thrown. Never throws itself. */
 export function messageOf(thrown: unknown): string {
   try {

@@ -10,6 +10,8 @@ const common = {
   label: z.string(),
   required: z.boolean().default(false),
   description: z.string().optional(),
+  /** It is typed unseen, and only the tool gets the answer: whatever is stored or shown has a mask in its place. */
+  secret: z.boolean().optional(),
 };
 const bounds = { minimum: z.number().optional(), maximum: z.number().optional() };
 const options = z.array(z.object({ value: z.string(), label: z.string() })).min(1);
@@ -22,8 +24,6 @@ export const fieldSchema = z.discriminatedUnion('kind', [
     minLength: count.optional(),
     maxLength: count.optional(),
     format: z.enum(['email', 'uri', 'date', 'date-time']).optional(),
-    /** It is typed unseen, and only the tool gets the answer: whatever is stored or shown has a mask in its place. */
-    secret: z.boolean().optional(),
   }),
   z.object({ kind: z.literal('number'), ...common, default: z.number().optional(), ...bounds }),
   z.object({ kind: z.literal('integer'), ...common, default: z.number().optional(), ...bounds }),
@@ -44,4 +44,4 @@ export type Field = z.output<typeof fieldSchema>;
 /** A field as a tool writes it: `required` may be left out. */
 export type FieldInput = z.input<typeof fieldSchema>;
 
-export const isSecret = (field: Field): boolean => 'secret' in field && field.secret === true;
+export const isSecret = (field: Field): boolean => field.secret === true;

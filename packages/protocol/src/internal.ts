@@ -21,6 +21,7 @@ export {
   type Failure,
   isErrorCode,
   isUnknownReason,
+  jsonFaultOf,
   messageOf,
   NotBegunError,
   Refused,
@@ -67,6 +68,7 @@ export { SENT } from './link/outbox.js';
 export { type OpenPort, openPort, type Port, type PortLike } from './link/port.js';
 export { Queue } from './link/queue.js';
 export { inert, type Log, logTo } from './logger.js';
+export { MASK, type Marks, mapMembers, marksOfPath, marksOfSchema, masked } from './marks.js';
 export { checkTool, providerNameSchema, refusedToolSchema } from './offers.js';
 export {
   type ApprovalTerms,

@@ -2,6 +2,7 @@ import { check } from './check.js';
 import type { Field } from './fields.js';
 import { formRequestSchema } from './forms.js';
 import { describeIssues } from './issues.js';
+import { isMarked } from './marks.js';
 import { isRecord } from './values.js';
 
 type Schema = Record<string, unknown>;
@@ -13,6 +14,8 @@ const KEYWORDS = [
   'description',
   'default',
   'format',
+  'secret',
+  'writeOnly',
   'const',
   'enum',
   'enumNames',
@@ -139,8 +142,10 @@ export function fieldsFromJsonSchema(root: Schema): Field[] {
         `A form cannot show "${name}". Use a string, a number, a boolean, an enum of strings or a list of such an enum.`,
       );
     }
+    const parts = [schema, resolved(schema.items, root), ...branchesOf(schema, root)];
     const field = {
       ...kind,
+      secret: parts.some(isMarked) || undefined,
       name,
       label: schema.title ?? name,
       description: schema.description,

@@ -137,7 +137,7 @@ export class Connector {
       kind: 'link.hello',
       version: PROTOCOL_VERSION,
       ...identity,
-      features: [...(route.reopens ? ['resume'] : []), 'compact', 'not_begun'],
+      features: [...(route.reopens ? ['resume'] : []), 'compact', 'not_begun', 'secrets'],
       resume: old && { linkId: old.linkId, received: old.link.received, attempt: ++this.#attempts },
     });
     attempt.signal.addEventListener('abort', giveUp);
@@ -168,6 +168,7 @@ export class Connector {
           cleanUpMs: Math.max(limits.withdrawalMs, channel.stopMs ?? 0),
           compact: handshake.channel.encoding === 'cbor' && welcome.features.includes('compact'),
           takesNotBegun: welcome.features.includes('not_begun'),
+          masksSecrets: welcome.features.includes('secrets'),
           encoding: handshake.channel.encoding,
         });
         this.#options.onFreshLink(connection, welcome.name);
@@ -182,7 +183,14 @@ export class Connector {
   #createConnection(
     terms: Pick<
       HostConnectionOptions,
-      'linkId' | 'limits' | 'resumable' | 'cleanUpMs' | 'compact' | 'takesNotBegun' | 'encoding'
+      | 'linkId'
+      | 'limits'
+      | 'resumable'
+      | 'cleanUpMs'
+      | 'compact'
+      | 'takesNotBegun'
+      | 'masksSecrets'
+      | 'encoding'
     >,
   ): HostConnection {
     const { clock, log, onRegistered } = this.#options;

@@ -39,6 +39,7 @@ class Context extends Abortable implements ToolContext {
 
   constructor(
     frame: CallFrame,
+    readonly masksSecrets: boolean,
     readonly ask: Ask,
     readonly progress: (progress: Progress) => void,
   ) {
@@ -165,7 +166,9 @@ export class Execution implements Producer {
 
   async #run(): Promise<void> {
     const ask = createAsk((request, signal) => this.#ask(request, signal));
-    this.#context = new Context(this.#frame, ask, (progress) => this.#progress(progress));
+    this.#context = new Context(this.#frame, this.#uplink.masksSecrets, ask, (progress) =>
+      this.#progress(progress),
+    );
     let hasReturned = false;
     try {
       const value = await this.#invoke(this.#context);
@@ -232,6 +235,10 @@ export class Execution implements Producer {
     if (this.#phase !== 'running') {
       return Promise.reject(this.#stopReason ?? new Error('The tool has returned, so it can no longer ask.'));
     }
+    if (!this.#uplink.masksSecrets && request.fields?.some(({ secret }) => secret))
+      return Promise.reject(
+        new Error('The form has a secret field, which this host would show and store. Upgrade the host.'),
+      );
     this.#asks ??= new AskQueue(this.invocationId, (frame) => this.#uplink.link.send(frame));
     return this.#asks.ask(request, signal);
   }

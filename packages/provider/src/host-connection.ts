@@ -29,6 +29,7 @@ export interface HostConnectionOptions {
   readonly resumable: boolean;
   readonly compact: boolean;
   readonly takesNotBegun: boolean;
+  readonly masksSecrets: boolean;
   /** How long the tools that are running when the link ends have to return. */
   readonly cleanUpMs: number;
   readonly clock: Clock;
@@ -61,6 +62,7 @@ export class HostConnection implements Uplink {
   readonly limits: Limits;
   readonly encoding: Encoding;
   readonly takesNotBegun: boolean;
+  readonly masksSecrets: boolean;
   readonly #options: HostConnectionOptions;
   readonly #release: ReleaseCoordinator;
   readonly #catalogs = new Map<string, Catalog>();
@@ -76,6 +78,7 @@ export class HostConnection implements Uplink {
     this.limits = limits;
     this.encoding = encoding;
     this.takesNotBegun = options.takesNotBegun;
+    this.masksSecrets = options.masksSecrets;
     this.#options = options;
     this.#release = new ReleaseCoordinator(
       {

@@ -19,6 +19,7 @@ export interface Uplink {
   readonly encoding: Encoding;
   /** Whether the host has the feature `not_begun`. */
   readonly takesNotBegun: boolean;
+  readonly masksSecrets: boolean;
 }
 
 /** The call whose result is being sent. */

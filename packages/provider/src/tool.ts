@@ -45,6 +45,8 @@ export interface ServiceContext {
 /** What a running tool is given beside its arguments. */
 export interface ToolContext extends ServiceContext {
   readonly ask: Ask;
+  /** Whether the host masks secrets. One that does not stores marked arguments, and `ask` will put no secret field to it. */
+  readonly masksSecrets?: boolean;
   readonly sessionId: string | undefined;
   readonly turnId: string | undefined;
   readonly toolCallId: string | undefined;

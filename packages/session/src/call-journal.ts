@@ -79,7 +79,9 @@ export class CallJournal implements Journal {
       name,
       credential: target && digestOfJson(target.credential),
       admitted,
+      secretPlaces: call.secretPlaces,
     };
+    if (call.secretPlaces) this.context.fingerprints.keep(JSON.stringify([sessionId, callId]), record.args);
     const write = (args: unknown) => {
       const position = store.calls.start(opening, args);
       store.writer.afterCommit(() => {

@@ -1,6 +1,7 @@
 import { type CallSummary, type FailureRecord, recordOf } from '#contract';
 import type { RecordedCall } from '#host';
 import { clip, type ToolResult } from '#protocol';
+import { secretPlacesOf } from './store/secret-places.js';
 
 /** A stream that waits on its consumer changes phase at every chunk. */
 const MOST_PHASES = 500;
@@ -21,6 +22,8 @@ export class CallView {
   result: ToolResult | undefined;
   /** What readers are told in place of its outcome, if the session knows better. */
   error: FailureRecord | undefined;
+  /** Where its stored arguments are masked. */
+  readonly secretPlaces: string | undefined;
   readonly #phases: CallSummary['phases'] = [];
 
   constructor(
@@ -29,6 +32,7 @@ export class CallView {
     readonly callId: string,
     readonly startedAt: number,
   ) {
+    this.secretPlaces = record.isFrozen ? secretPlacesOf(record) : undefined;
     this.done = new Promise((resolve) => {
       this.finish = resolve;
     });

@@ -6,13 +6,23 @@ import type { Closing, Context } from './context.js';
 import { notFound, Refusal } from './refusal.js';
 import type { Identity, StoredCall } from './store/call-table.js';
 import { areSameArgs } from './store/same-args.js';
+import { ALL_SECRET, maskedAt } from './store/secret-places.js';
 
 /** How a request differs from the call that already has its id, if it does. */
-function differenceOf({ tool, args }: CallRequest, first: Identity): string | undefined {
-  const { provider, tool: bare } = first.summary;
+function differenceOf(
+  { tool, args }: CallRequest,
+  first: Identity,
+  { fingerprints }: Context,
+): string | undefined {
+  const { sessionId, callId, provider, tool: bare } = first.summary;
   const qualified = provider === undefined ? bare : `${provider}/${bare}`;
   if (tool !== qualified && tool !== bare) return `another tool, ${qualified}`;
-  return areSameArgs(first, toWireValue(args, ANY_DEPTH)) ? undefined : 'other arguments';
+  const { secretPlaces } = first;
+  const given = toWireValue(args, ANY_DEPTH);
+  const areSame = secretPlaces === ALL_SECRET || areSameArgs(first, maskedAt(secretPlaces, given));
+  const hasOtherSecret = () =>
+    secretPlaces && fingerprints.differs(JSON.stringify([sessionId, callId]), given);
+  return areSame && !hasOtherSecret() ? undefined : 'other arguments';
 }
 
 /** The calls of one session, as its clients see them: those it starts, and those the app makes in its name. */
@@ -30,14 +40,14 @@ export class SessionCalls {
     const { callId = randomId(8), tool, args } = request;
     const open = journal.get(callId);
     const first = open
-      ? { summary: open.summary, args: open.args }
+      ? { summary: open.summary, args: open.args, secretPlaces: open.secretPlaces }
       : store.calls.identityOf(sessionId, callId);
     if (!first) {
       const origin = { callId, background: true };
       core.start(tool, args, { sessionId, toolCallId: callId, cwd, caller }, origin).outcome.catch(() => {});
     }
     await journal.get(callId)?.stored;
-    const difference = first && differenceOf(request, first);
+    const difference = first && differenceOf(request, first, this.context);
     if (!difference) return callId;
     const message = `The callId ${JSON.stringify(callId)} belongs to a call with ${difference}. Nothing was started: choose a new callId.`;
     throw new Refusal('call_id_in_use', message);

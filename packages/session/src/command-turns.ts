@@ -1,4 +1,6 @@
-import { hasTooManyValues, isRecord, messageOf, resultText } from '#protocol';
+import type { PromptBlock } from '#contract';
+import { Secrets, type ToolMarks } from '#host';
+import { hasTooManyValues, isRecord, jsonFaultOf, MASK, messageOf, resultText } from '#protocol';
 import { DEFAULT_BODY_VALUES } from './limits.js';
 import type { Turn } from './options.js';
 
@@ -14,7 +16,7 @@ function listTools({ tools }: Turn): string {
 }
 
 /** The text of a prompt that is a slash command. Attached documents are no part of it. */
-export function commandOf({ content }: Turn): { name: string; rest: string } | undefined {
+export function commandOf({ content }: Pick<Turn, 'content'>): { name: string; rest: string } | undefined {
   const text = content
     .map((block) => (block.type === 'text' ? block.text : ''))
     .join('\n')
@@ -32,8 +34,26 @@ function readArgs(text: string): Record<string, unknown> | string {
     const args: unknown = JSON.parse(text || '{}');
     return isRecord(args) ? args : 'they are not an object';
   } catch (error) {
-    return messageOf(error);
+    return jsonFaultOf(error);
   }
+}
+
+/** A prompt as it may be stored. A command for a tool that takes secrets is written out again with masks. */
+export function maskedCommand(
+  content: readonly PromptBlock[],
+  marksOf: (tool: string) => ToolMarks,
+): readonly PromptBlock[] {
+  const command = commandOf({ content });
+  // Other text may begin with a slash too, such as a sentence about a path.
+  const hasArgs = command?.rest && (command.rest.startsWith('{') || !/\s/.test(command.name));
+  const marks = hasArgs ? marksOf(command.name).args : [];
+  if (!command || marks.length === 0) return content;
+  const args = readArgs(command.rest);
+  const shown = typeof args === 'string' ? MASK : JSON.stringify(new Secrets().args(args, marks));
+  return [
+    { type: 'text', text: `/${command.name} ${shown}` },
+    ...content.filter(({ type }) => type !== 'text'),
+  ];
 }
 
 /** A `runTurn` that needs no model: `/tools` lists the tools, and `/name {json}` calls one. */

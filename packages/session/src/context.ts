@@ -2,6 +2,7 @@ import type { Host } from 'capbroker/host';
 import type { Core } from '#host';
 import type { Clock, Log } from '#protocol';
 import type { Changes } from './changes.js';
+import type { Fingerprints } from './fingerprints.js';
 import type { SessionLimits } from './limits.js';
 import type { SessionsOptions } from './options.js';
 import type { Store } from './store/store.js';
@@ -15,6 +16,7 @@ export interface Context {
   readonly alsoAsksHost: boolean;
   readonly store: Store;
   readonly changes: Changes;
+  readonly fingerprints: Fingerprints;
   readonly limits: SessionLimits;
   readonly clock: Clock;
   readonly log: Log;

@@ -1,7 +1,14 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Permission } from 'capbroker/host';
 import { type AnswerRequest, idOfRequest, type PermissionRequest } from '#contract';
-import { type CallChange, type GivenPermission, objectionTo, type RecordedCall, termOf } from '#host';
+import {
+  type CallChange,
+  type GivenPermission,
+  objectionTo,
+  type RecordedCall,
+  Secrets,
+  termOf,
+} from '#host';
 import { type Answer, checkAnswer, describeIssues, type Form, type Issue, onAbort } from '#protocol';
 import type { CallView } from './call-view.js';
 import type { Context } from './context.js';
@@ -31,6 +38,10 @@ const LONGEST_DESCRIPTION = 64 * 1024;
 const SURFACE = 'http';
 
 const resolved = (what: string, how: string) => new Refusal('already_resolved', `This ${what} has ${how}.`);
+
+const shown = (answer: Answer, fields: Form['fields']) => new Secrets().answer(answer, { fields });
+/** As the store keeps it. */
+const asJson = (answer: Answer): unknown => JSON.parse(JSON.stringify(answer));
 
 function invalid(issues: readonly Issue[]): Refusal {
   const byField = issues.map(({ path, message }) => ({ field: path?.[0]?.toString(), message }));
@@ -100,7 +111,7 @@ export class Prompts {
   }
 
   answer(sessionId: string, interactionId: string, request: Omit<AnswerRequest, 'reason'>): Promise<void> {
-    const { store } = this.context;
+    const { store, fingerprints } = this.context;
     const { prompts } = store;
     const { approver, surface = SURFACE } = request;
     const fields = this.#forms.get(interactionId)?.form?.fields;
@@ -108,15 +119,17 @@ export class Prompts {
     // In a lane of its own, so that it waits for nothing else of its session.
     return store
       .newLane()
-      .requestWith(['answer', early && 'answer' in early ? early.answer : null], (kept) => {
+      .requestWith(['answer', early && 'answer' in early ? shown(early.answer, fields) : null], (kept) => {
         const { record: prompt, resolution } = prompts.get(interactionId) ?? {};
         if (prompt?.sessionId !== sessionId || !('form' in prompt))
           return notFound('interaction', interactionId);
-        const checked = early ?? checkAnswer(loaded(prompt.form).fields, request);
+        const asked = fields ?? loaded(prompt.form).fields;
+        const checked = early ?? checkAnswer(asked, request);
         if (resolution?.answer) {
-          // As JSON, which is how the first was kept.
-          const again = 'answer' in checked && JSON.parse(JSON.stringify(checked.answer));
-          if (isDeepStrictEqual(again, JSON.parse(JSON.stringify(loaded(resolution.answer))))) return;
+          const again = 'answer' in checked && checked.answer;
+          const isSame =
+            again && isDeepStrictEqual(asJson(shown(again, asked)), asJson(loaded(resolution.answer)));
+          if (isSame && !fingerprints.differs(interactionId, again)) return;
           throw resolved('form', 'already been answered differently');
         }
         const waiting = this.#forms.get(interactionId);
@@ -131,10 +144,11 @@ export class Prompts {
           callId,
           turnId,
           ending,
-          answer: kept ?? answer,
+          answer: kept ?? shown(answer, asked),
           approver,
           surface,
         });
+        if (asked.some(({ secret }) => secret)) fingerprints.keep(interactionId, answer);
         this.#replyOnCommit(this.#forms, interactionId, answer);
       });
   }

@@ -2,6 +2,7 @@ import { coreOf } from '#host';
 import { logTo, systemClock } from '#protocol';
 import { Changes } from './changes.js';
 import type { Context } from './context.js';
+import { Fingerprints } from './fingerprints.js';
 import { resolveRetain, resolveSessionLimits } from './limits.js';
 import type { SessionsOptions } from './options.js';
 import { Sessions } from './sessions.js';
@@ -35,7 +36,16 @@ export async function startSessions<Opened extends Front>(
     limits: resolveSessionLimits(options.limits),
   };
   const store = await openStore(options.store, { ...settings, retain: resolveRetain(options.retain) });
-  const context = { ...settings, host, core, options, store, alsoAsksHost, changes: new Changes() };
+  const context = {
+    ...settings,
+    host,
+    core,
+    options,
+    store,
+    alsoAsksHost,
+    changes: new Changes(),
+    fingerprints: new Fingerprints(),
+  };
   const sessions = new Sessions(context);
 
   let front: Opened | undefined;

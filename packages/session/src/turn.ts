@@ -69,7 +69,9 @@ export async function performTurn(plan: TurnPlan, lane: Lane, context: Context):
       { callId, background: false },
     );
     running.set(record.invocationId, outcome);
-    return outcome.finally(() => running.delete(record.invocationId));
+    const result = await outcome.finally(() => running.delete(record.invocationId));
+    // What a turn is given goes on to a model, and into what the turn says.
+    return record.secrets?.result(result) ?? result;
   };
   const turn: Turn = {
     sessionId,

@@ -1,5 +1,6 @@
 import type { PromptRequest, SessionInfo } from '#contract';
 import { type Caller, randomId } from '#protocol';
+import { maskedCommand } from './command-turns.js';
 import type { Closing, Context } from './context.js';
 import { TURN_CUT_SHORT } from './failures.js';
 import { Refusal } from './refusal.js';
@@ -42,8 +43,9 @@ export class SessionTurns {
         `Turn ${this.#running.turnId} is running. Wait for its end, or cancel it.`,
       );
 
+    const shown = maskedCommand(content, (name) => this.context.core.marksOf(name, this.sessionId));
     const cancel = new AbortController();
-    const stored = this.lane.requestWith(['content', content], (kept) => {
+    const stored = this.lane.requestWith(['content', shown], (kept) => {
       room.check();
       return turns.start(this.sessionId, { turnId, model: session.config.model }, kept);
     });

@@ -1,9 +1,10 @@
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import type { Host } from 'capbroker/host';
 import { terminalForms, terminalPermissions } from 'capbroker/ui';
 import { type CallRecord, recordOf } from '#contract';
 import { inertLines, progressText } from '#display';
-import { CapabilityError, isRecord, messageOf, resultText, type ToolResult, toJson } from '#protocol';
+import { CapabilityError, isRecord, jsonFaultOf, resultText, type ToolResult, toJson } from '#protocol';
 import { withStopSignal } from '../stop-signal.js';
 import { type TargetFlags, targetOf } from '../target.js';
 import { UsageError } from '../usage-error.js';
@@ -30,7 +31,7 @@ function parseArgs(json: string): object {
     throw new TypeError('they are not an object');
   } catch (error) {
     throw new UsageError(
-      `Give the arguments as one JSON object, such as '{"path": "."}': ${messageOf(error)}.`,
+      `Give the arguments as one JSON object, such as '{"path": "."}': ${jsonFaultOf(error)}.`,
     );
   }
 }
@@ -72,7 +73,7 @@ function call(tool: string, args: object, flags: CallFlags, signal: AbortSignal)
   }
   const timeoutMs = flags.timeout === undefined ? undefined : 1000 * flags.timeout;
   const tapOf = flags.trace
-    ? (name: string) => traceOf(name, (line) => process.stderr.write(`${line}\n`))
+    ? (name: string, host: Host) => traceOf(name, host, (line) => process.stderr.write(`${line}\n`))
     : undefined;
   return withLocalHost(
     { ...target, verbose: flags.verbose, signal, tapOf, hasOneSession: true },

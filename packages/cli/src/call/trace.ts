@@ -1,5 +1,8 @@
+import type { Host } from 'capbroker/host';
+import { coreOf } from '#host';
 import { DEEPEST, decodeMessage, inert, isRecord, messageOf } from '#protocol';
 import type { Tap } from '#transport';
+import { FrameSecrets } from './trace-secrets.js';
 
 const LONGEST_TEXT = 200;
 const MOST_ITEMS = 40;
@@ -15,10 +18,14 @@ const cut = (text: string, most: number) =>
   text.length > most ? `${text.slice(0, most).toWellFormed()}… (${text.length} characters)` : text;
 
 /** Prints what passes between the host and one provider, with the spec's arrows: `>` is what the provider wrote. */
-export function traceOf(provider: string, print: (line: string) => void): Tap {
+export function traceOf(provider: string, host: Host, print: (line: string) => void): Tap {
+  const secrets = new FrameSecrets((tool) =>
+    coreOf(host, '--trace').marksOf(`${provider}/${tool}`, undefined),
+  );
   let token: string | undefined;
   const hide = (text: string) => (token === undefined ? text : text.replaceAll(token, HIDDEN));
-  const loose = (text: string) => cut(hide(text).replace(TOKEN_FIELD, `$1${HIDDEN}`), LONGEST_TEXT);
+  const loose = (text: string) =>
+    cut(hide(secrets.text(text)).replace(TOKEN_FIELD, `$1${HIDDEN}`), LONGEST_TEXT);
   const tell = (mark: string, text: string) => print(inert(`${provider} ${mark} ${cut(text, LONGEST_LINE)}`));
 
   function shorten(key: string, value: unknown): unknown {
@@ -37,7 +44,7 @@ export function traceOf(provider: string, print: (line: string) => void): Tap {
       try {
         for (const frame of decodeMessage(encoding, bytes, DEEPEST)) {
           if (typeof frame.token === 'string' && frame.token.length >= SHORTEST_SOUGHT) token = frame.token;
-          tell(from === 'host' ? '<' : '>', JSON.stringify(frame, shorten));
+          tell(from === 'host' ? '<' : '>', JSON.stringify(secrets.frame(frame), shorten));
         }
       } catch (error) {
         const content =

@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import type { Node } from 'jsonc-parser';
 import type * as z from 'zod';
+import { secretRulesSchema } from '#host';
 import { messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
 import { PLAIN } from './apps/index.js';
@@ -92,7 +93,8 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
   const { passedOver = [] } = app;
   refuseMisplacedRules(document, passedOver);
   const hasModel = hasAny(root, passedOver.includes('model') ? 'model.baseURL' : 'model');
-  const isSettingsAlone = sections.length === 0 && (hasModel || hasAny(root, 'rules', 'timeouts', 'users'));
+  const isSettingsAlone =
+    sections.length === 0 && (hasModel || hasAny(root, 'rules', 'timeouts', 'users', 'secrets'));
   if (sections.length === 0 && !isSettingsAlone && (app === PLAIN || root.type !== 'object'))
     throw new UsageError(
       `${document.locate(root)}: there is no "mcpServers", "servers" or "providers" here, so the config is empty.`,
@@ -117,6 +119,7 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
     rules,
     rulePlaces: nodesAt(root, 'rules')[0]?.children?.map((rule) => document.locate(rule)),
     timeouts,
+    secrets: sections[0]?.node === root ? [] : readSetting(document, 'secrets', secretRulesSchema, variables),
     // In a file that is only a list of servers, `users` would be one of them.
     users: sections[0]?.node === root ? [] : readUsers(document, variables),
     problems,

@@ -25,7 +25,7 @@ export interface StartHostOptions {
   /** Whether it will have only one session, so that a spare process would never be used. */
   readonly hasOneSession?: boolean;
   /** Gives the watcher of each entry of `providers`. */
-  readonly tapOf?: (provider: string) => Tap;
+  readonly tapOf?: (provider: string, host: Host) => Tap;
 }
 
 /** A host with a config's entries running. */
@@ -56,7 +56,7 @@ async function startEntry(
   const { name } = entry;
   if (entry.kind === 'provider') {
     const child = { name, ...withoutTokens(entry.target, config) };
-    return tapOf ? coreOf(host, '--trace').spawnTapped(child, tapOf(name)) : host.spawn(child);
+    return tapOf ? coreOf(host, '--trace').spawnTapped(child, tapOf(name, host)) : host.spawn(child);
   }
   const { connectMcp } = await import('capbroker/mcp');
   const { kind, where, asksFirst, target, ...terms } = entry;
@@ -83,8 +83,8 @@ export async function startHost(options: StartHostOptions): Promise<StartedHost>
   const { config, logger, signal, waitMs = Infinity, tapOf } = options;
   signal.throwIfAborted();
   const log = logTo(logger);
-  const { timeouts, rules, entries } = config;
-  const host = createHost({ ...timeouts, logger, rules, policy: policyOf(entries) });
+  const { timeouts, rules, secrets, entries } = config;
+  const host = createHost({ ...timeouts, logger, rules, secrets, policy: policyOf(entries) });
   const { ruleWatch } = coreOf(host, 'startHost');
   if (ruleWatch) ruleWatch.places = config.rulePlaces ?? [];
   const problems = [...config.problems];

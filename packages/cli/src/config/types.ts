@@ -75,6 +75,7 @@ export interface Config {
     HostOptions,
     'timeoutMs' | 'resetTimeoutOnProgress' | 'interactionTimeoutMs' | 'permissionTimeoutMs' | 'deadlineMs'
   >;
+  readonly secrets?: HostOptions['secrets'];
   readonly model?: ModelEndpoint;
   readonly users: readonly User[];
   /** What was left out because it is broken, each with its file, line and entry. */

@@ -55,7 +55,7 @@ export async function askPermission(
     if (deserted.aborted) return closing();
     if (!handler)
       return denial('unattended', 'it needs permission and there is nobody to ask; set onPermission');
-    const { reason, approvers } = asked;
+    const { reason, approvers } = call.asked ?? asked;
     return verdictOf(await handler(call.view, { signal: prompt.signal, reason, approvers }), call);
   };
   const answered = ask().then(decide, (error) =>

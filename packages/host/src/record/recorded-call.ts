@@ -1,6 +1,8 @@
 import type { CallContext, CallPhase, Outcome } from 'capbroker/broker';
-import { type Caller, copyOf, type Progress } from '#protocol';
+import { type Caller, copyOf, type Form, MASK, type Progress } from '#protocol';
+import { freeze } from '../freeze.js';
 import type { Decision } from '../permissions/decision.js';
+import { Secrets, type ToolMarks } from '../secrets/secrets.js';
 import type { Call } from '../types.js';
 import type { CallChange } from './changes.js';
 import type { Origin, Request } from './request.js';
@@ -16,6 +18,7 @@ export interface Journal {
 }
 
 const NO_JOURNALS: readonly Journal[] = [];
+const NO_FIELDS: readonly string[] = [];
 
 /** The host's one record of a call. Only `CallStream` changes it, and everything else reads it. */
 export class RecordedCall {
@@ -29,6 +32,10 @@ export class RecordedCall {
   /** The session for which a yes may last: its own, unless callers who cannot be told apart share it. */
   readonly grantSessionId: string | undefined;
   readonly args: unknown;
+  /** The arguments as they may be stored or shown. It is `args` itself if they hold no secret. */
+  shownArgs: unknown;
+  /** Undefined until the call has a secret. */
+  secrets: Secrets | undefined;
   /** False for arguments that cannot be sent, and for those of a call that nothing was there to see. */
   readonly isFrozen: boolean;
   /** Undefined if the call was refused before it had one. */
@@ -44,7 +51,11 @@ export class RecordedCall {
   progress: Progress | undefined;
   /** Of the form that is open. */
   interactionId: string | undefined;
+  /** The last form, as it was shown. */
+  form: Form | undefined;
+  /** As it may be stored or shown. */
   outcome: Outcome | undefined;
+  #secretFields = NO_FIELDS;
   #view: (Omit<Call, 'args'> & { args: unknown }) | undefined;
 
   constructor(invocationId: string, request: Request, target: Target | undefined) {
@@ -55,13 +66,28 @@ export class RecordedCall {
     this.context = request.context;
     this.grantSessionId = request.sharesSession ? undefined : request.context.sessionId;
     this.args = request.args;
+    this.shownArgs = request.args;
     this.isFrozen = request.isFrozen;
     this.target = target;
   }
 
-  /** The arguments as they may be stored or shown. */
-  get shownArgs(): unknown {
-    return this.args;
+  /** Masks what these mark, on top of what is masked already. */
+  mask({ args, fields }: ToolMarks): void {
+    this.#secretFields = fields;
+    if (args.length === 0) return;
+    this.secrets ??= new Secrets();
+    // Arguments that cannot be sent cannot be walked either.
+    this.shownArgs = this.isFrozen ? freeze(this.secrets.args(this.shownArgs, args)) : MASK;
+    if (this.#view) this.#view.args = this.#argsForApp();
+  }
+
+  /** A form of this call, as it may be stored or shown. */
+  maskForm(form: Form): Form {
+    const names = this.#secretFields;
+    if (names.length > 0 || form.fields.some(({ secret }) => secret)) this.secrets ??= new Secrets();
+    const { secrets } = this;
+    if (!secrets) return form;
+    return { ...form, fields: secrets.fields(form.fields, names), message: secrets.text(form.message) };
   }
 
   /** Who asked for which tool. */
@@ -87,12 +113,17 @@ export class RecordedCall {
     return this.#view;
   }
 
+  /** For the policy alone. */
+  get unmaskedView(): Call {
+    return this.shownArgs === this.args ? this.view : { ...this.subject, args: this.args };
+  }
+
   /**
    * Frozen while the call is judged, so that a policy which edits them fails, and does not allow what it meant to
    * change. Once they have been sent, the app has a copy to do with as it likes.
    */
   #argsForApp(): unknown {
-    return this.isFrozen && this.phase !== 'judging' ? copyOf(this.args) : this.args;
+    return this.isFrozen && this.phase !== 'judging' ? copyOf(this.shownArgs) : this.shownArgs;
   }
 
   apply(change: CallChange): void {
@@ -121,6 +152,7 @@ export class RecordedCall {
         break;
       case 'form_opened':
         this.interactionId = change.interactionId;
+        this.form = change.form;
         break;
       case 'form_closed':
         this.interactionId = undefined;

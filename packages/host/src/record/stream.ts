@@ -1,4 +1,5 @@
 import { messageOf, Refused } from '#protocol';
+import { maskedChange } from '../secrets/changes.js';
 import type { CallChange } from './changes.js';
 import type { Journal, RecordedCall } from './recorded-call.js';
 
@@ -19,8 +20,9 @@ export class CallStream {
   constructor(private readonly readers: readonly CallReader[]) {}
 
   /** Returns what the call must wait for, if anything. That rejects with a `Refused`. */
-  publish(call: RecordedCall, change: CallChange): Promise<unknown> | undefined {
+  publish(call: RecordedCall, given: CallChange): Promise<unknown> | undefined {
     if (call.outcome) return undefined;
+    const change = call.secrets ? maskedChange(given, call.secrets, call.form) : given;
     call.apply(change);
     let kept: Promise<unknown> | undefined;
     for (const journal of call.journals) {

@@ -9,6 +9,7 @@ import {
   describeIssues,
   fromJson,
   hasTooManyValues,
+  jsonFaultOf,
   messageOf,
 } from '#protocol';
 import { type IncomingRequest, readBody } from '#transport';
@@ -73,7 +74,7 @@ function parseBody(text: string): unknown {
     // Arguments may nest as deeply as any host allows.
     return fromJson(JSON.parse(text.trim() || '{}'), DEEPEST);
   } catch (error) {
-    throw new Refusal('invalid_request', `The body must be JSON: ${messageOf(error)}.`);
+    throw new Refusal('invalid_request', `The body must be JSON: ${jsonFaultOf(error)}.`);
   }
 }
 

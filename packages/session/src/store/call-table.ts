@@ -10,7 +10,7 @@ import type { Payloads } from './values/payloads.js';
 /** A call as the store has it. */
 export type StoredCall = CallSummary & { readonly args: unknown; readonly result?: Kept<ToolResult> };
 
-export type Identity = { readonly summary: CallSummary } & KnownArgs;
+export type Identity = { readonly summary: CallSummary; readonly secretPlaces?: string } & KnownArgs;
 
 /** What is known of a call when it is first stored. */
 export interface Opening {
@@ -19,6 +19,7 @@ export interface Opening {
   readonly name: string;
   readonly credential: string | undefined;
   readonly admitted: boolean;
+  readonly secretPlaces: string | undefined;
 }
 
 const columns = { position: z.number(), record: json(callSummarySchema) };
@@ -39,9 +40,11 @@ const callRow = z.object({
   args_digest: text,
   result: text,
   result_payload: id,
+  secret_places: text,
 });
 
-const WHOLE = 'SELECT position, record, args, args_payload, args_digest, result, result_payload FROM calls';
+const WHOLE =
+  'SELECT position, record, args, args_payload, args_digest, result, result_payload, secret_places FROM calls';
 const ONE = 'WHERE session_id = ? AND call_id = ?';
 const sizeOf = (column: string) =>
   `coalesce(octet_length(${column}), (SELECT bytes FROM payloads WHERE id = ${column}_payload), 0)`;
@@ -70,9 +73,11 @@ export class CallTable {
     const row = this.db.get(callRow, `${WHOLE} ${ONE}`, sessionId, callId);
     if (!row) return undefined;
     const { record: summary, args_digest: digest } = row;
-    if (digest !== null) return { summary, digest };
+    const secretPlaces = row.secret_places ?? undefined;
+    if (digest !== null) return { summary, secretPlaces, digest };
     return {
       summary,
+      secretPlaces,
       args: row.args_payload === null ? decode(row.args ?? 'null') : this.payloads.get(row.args_payload),
     };
   }
@@ -99,17 +104,18 @@ export class CallTable {
   }
 
   /** Returns its position. `args` is small, or a payload. */
-  start({ summary, name, credential, admitted }: Opening, args: unknown): number {
+  start({ summary, name, credential, admitted, secretPlaces }: Opening, args: unknown): number {
     const { sessionId, callId, turnId } = summary;
     const { rowId } = this.db.run(
-      `INSERT INTO calls (session_id, call_id, turn_id, admitted, record, credential, args, args_payload, owner)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, (SELECT record ->> 'owner' FROM sessions WHERE id = ?))`,
+      `INSERT INTO calls (session_id, call_id, turn_id, admitted, record, credential, secret_places, args, args_payload, owner)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT record ->> 'owner' FROM sessions WHERE id = ?))`,
       sessionId,
       callId,
       turnId ?? null,
       Number(admitted),
       encode(summary),
       credential ?? null,
+      secretPlaces ?? null,
       ...this.payloads.columnsOf(args),
       sessionId,
     );

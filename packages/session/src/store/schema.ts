@@ -74,6 +74,7 @@ ${countUses('events', 'payload')}
 
 -- credential is a digest of its provider's. Once its arguments and result have been dropped,
 -- a call has only args_digest to know a repeat by. owner is its session's, copied so that one person's calls can be paged.
+-- Neither args nor args_digest has its secrets: secret_places says where they were.
 CREATE TABLE calls (
   position INTEGER PRIMARY KEY AUTOINCREMENT,
   session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
@@ -89,6 +90,7 @@ CREATE TABLE calls (
   result TEXT,
   result_payload INTEGER,
   owner TEXT,
+  secret_places TEXT,
   UNIQUE (session_id, call_id)
 ) STRICT;
 CREATE INDEX calls_by_owner ON calls (owner) WHERE owner NOT NULL;

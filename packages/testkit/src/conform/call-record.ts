@@ -15,6 +15,10 @@ import { Breach } from './rules.js';
 
 export const PREFIX = 'client.capability.';
 
+export const asksSecret = (frame: ProviderFrame): boolean =>
+  frame.kind === 'client.capability.interaction_request' &&
+  Boolean(frame.request.fields?.some(({ secret }) => secret));
+
 export type Outcome =
   | { readonly type: 'result'; readonly result: ToolResult }
   | { readonly type: 'failed' | 'rejected' | 'not_begun'; readonly message: string; readonly code?: string };
@@ -29,6 +33,7 @@ export class CallRecord {
   accepted = false;
   progressed = false;
   readonly forms: string[] = [];
+  hasAskedSecret = false;
   openForm: string | undefined;
   transfer: Transfer | undefined;
   isStream = false;
@@ -114,6 +119,7 @@ export class CallRecord {
         break;
       case 'client.capability.interaction_request':
         this.#open(frame.interactionId);
+        this.hasAskedSecret ||= asksSecret(frame);
         break;
       case 'client.capability.interaction_withdrawn':
         if (frame.interactionId === this.openForm) this.openForm = undefined;

@@ -10,6 +10,7 @@ import { notBegunChecks } from './checks/not-begun.js';
 import { openingChecks } from './checks/opening.js';
 import { resultChecks } from './checks/results.js';
 import { resumeChecks } from './checks/resume.js';
+import { secretCheck } from './checks/secrets.js';
 import { DifficultHost } from './difficult-host.js';
 import { type ConformReport, Findings } from './report.js';
 import { Breach, MissingTool, NotApplicable } from './rules.js';
@@ -28,6 +29,7 @@ const checks = [
   ...messageChecks,
   ...endingChecks,
   ...notBegunChecks,
+  secretCheck,
   ...limitChecks,
   ...resumeChecks,
   leavingCheck,
@@ -80,7 +82,7 @@ export async function examine(host: DifficultHost, findings: Findings): Promise<
 
 /** Makes the checks that are left when a child has had to exit, on a second start of it. That start may fail. */
 export async function examineAgain(host: DifficultHost, findings: Findings): Promise<void> {
-  host.offersNotBegun = false;
+  host.offersFeatures = false;
   try {
     if (await attemptAll(openingChecks, host, new Findings())) await attemptAll(lastChecks, host, findings);
     else findings.note('HS-4', 'skip', 'the provider could not be started a second time');

@@ -10,7 +10,7 @@ import {
   randomId,
   registerFrameSchema,
 } from '#protocol';
-import { CallRecord, PREFIX } from './call-record.js';
+import { asksSecret, CallRecord, PREFIX } from './call-record.js';
 import { RawLink, tightLimits } from './raw-link.js';
 import type { Findings } from './report.js';
 import { Breach, MissingTool } from './rules.js';
@@ -43,7 +43,7 @@ export class DifficultHost {
   /** The offer of each tool. */
   readonly offerOf = new Map<string, string>();
   /** Off on a provider's second link, where this plays a host from before that feature. */
-  offersNotBegun = true;
+  offersFeatures = true;
   hello: Hello | undefined;
   registration: RegisterFrame | undefined;
   readonly #findings: Findings;
@@ -76,7 +76,11 @@ export class DifficultHost {
   }
 
   get takesNotBegun(): boolean {
-    return this.offersNotBegun && this.hello?.features.includes('not_begun') === true;
+    return this.agreesTo('not_begun');
+  }
+
+  agreesTo(feature: string): boolean {
+    return this.offersFeatures && this.hello?.features.includes(feature) === true;
   }
 
   /** Like `waiting.until`, but gives up as soon as a rule is broken or the link is down. */
@@ -97,7 +101,7 @@ export class DifficultHost {
       name: this.hello?.name,
       features: [
         ...(this.link.resumable ? ['resume'] : []),
-        ...(this.takesNotBegun ? ['not_begun'] : []),
+        ...['not_begun', 'secrets'].filter((feature) => this.agreesTo(feature)),
         'from-the-future',
       ],
       limits: { ...tightLimits, maxFromTheFuture: 1 },
@@ -111,7 +115,7 @@ export class DifficultHost {
     for (const id of this.#calls.keys()) this.#abandoned.add(id);
     for (const known of [this.#calls, this.#registrationIds, this.offerOf]) known.clear();
     this.registration = undefined;
-    this.offersNotBegun = false;
+    this.offersFeatures = false;
     this.linkId = randomId(16);
     this.link.renew();
   }
@@ -181,6 +185,8 @@ export class DifficultHost {
       if (data.kind === 'client.capability.progress') checkProgress(raw);
       if (data.kind === 'client.capability.not_begun' && !this.takesNotBegun)
         throw new Breach('not_begun came, and the welcome did not list that feature', 'BEGUN-4');
+      if (asksSecret(data) && !this.agreesTo('secrets'))
+        throw new Breach('a secret field came, and the welcome did not list the feature secrets', 'SECRET-2');
       if (this.#abandoned.has(data.invocationId))
         throw new Breach(`${raw.kind} came for a call of the link before this one`, 'RES-4');
       const isReply = data.kind === 'client.capability.accepted';

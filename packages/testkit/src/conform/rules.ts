@@ -10,6 +10,7 @@ const chunks = section('chunks');
 const streams = section('streams');
 const resume = section('resume');
 const notBegun = section('admitted-but-not-begun');
+const secrets = section('secret-fields');
 const limits = section('limits');
 const versioning = section('versioning');
 
@@ -59,6 +60,8 @@ export const rules = {
   'BEGUN-2': notBegun('never says so of a tool that has'),
   'BEGUN-3': notBegun('never says so once a result has started'),
   'BEGUN-4': notBegun('sends failed to a host without the feature'),
+  'SECRET-1': secrets('marks a secret field'),
+  'SECRET-2': secrets('asks for no secret of a host without the feature'),
   'LIM-1': limits("keeps within the host's message limits"),
   'VER-1': versioning('ignores unknown fields'),
   'VER-2': versioning('skips unknown kinds'),

@@ -1,5 +1,5 @@
 import { isCancel, MultiSelectPrompt, type Prompt, SelectPrompt, type State, TextPrompt } from '@clack/core';
-import { onAbort } from '#protocol';
+import { MASK, onAbort } from '#protocol';
 import { Screen } from './screen.js';
 import type { Input, Output } from './streams.js';
 
@@ -37,7 +37,11 @@ export class Dialog {
 
   async type(
     question: Question,
-    { typed, ifEmpty }: { readonly typed: string; readonly ifEmpty: string },
+    {
+      typed,
+      ifEmpty,
+      unseen,
+    }: { readonly typed: string; readonly ifEmpty: string; readonly unseen?: boolean },
     complain: (typed: string) => string | undefined,
   ): Promise<string> {
     const draw = this.#draw.bind(this, question);
@@ -48,6 +52,8 @@ export class Dialog {
           initialUserInput: typed,
           validate: (given) => complain(given ?? ''),
           render() {
+            if (unseen)
+              return draw(this, this.userInput ? MASK : ifEmpty, [`> ${this.userInput ? MASK : ''}`]);
             return draw(this, this.userInput || ifEmpty, [`> ${this.userInputWithCursor}`]);
           },
         }),

@@ -22,10 +22,12 @@ function questionOf(field: Field): Question {
 
 async function askTyped(dialog: Dialog, field: Field, before: Entry): Promise<Entry> {
   const { title, notes = [] } = questionOf(field);
-  const preset = field.default === undefined ? undefined : line(String(field.default)) || '(empty)';
+  const preset =
+    field.default === undefined || field.secret ? undefined : line(String(field.default)) || '(empty)';
   const typed = await dialog.type(
     { title, notes: preset ? [...notes, `default: ${preset}`] : notes },
-    { typed: String(before ?? ''), ifEmpty: preset ?? SKIPPED },
+    // What cannot be seen cannot be edited, so it is typed afresh.
+    { typed: field.secret ? '' : String(before ?? ''), ifEmpty: preset ?? SKIPPED, unseen: field.secret },
     (text) => complaintAbout(field, readTyped(field, text)),
   );
   return readTyped(field, typed);

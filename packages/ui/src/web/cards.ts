@@ -39,9 +39,13 @@ function urlStep(given: string): HTMLElement[] {
 
 export function formCard(
   { message, requester, fields, url }: Form,
-  reply: (answer: Answer) => void,
+  onAnswer: (answer: Answer) => void,
 ): HTMLFormElement {
-  const { nodes, collect } = fieldsView(fields);
+  const { nodes, collect, forget } = fieldsView(fields);
+  const reply = (answer: Answer) => {
+    forget();
+    onAnswer(answer);
+  };
   const yes = fields.length > 0 ? 'Submit' : url === undefined ? 'Confirm' : 'Continue';
   const actions = h(
     'div',

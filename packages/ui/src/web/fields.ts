@@ -16,8 +16,13 @@ const LONG_TEXT = 200;
 let nextId = 0;
 
 function typed(field: Of<'string' | 'number' | 'integer'>): Control {
-  const value = String(field.default ?? '');
   const { name } = field;
+  if (field.secret) {
+    // Browsers fill in a saved password despite `off`, and it would be one for this page.
+    const input = h('input', { name, type: 'password', autocomplete: 'new-password' });
+    return { input, read: () => readTyped(field, input.value) };
+  }
+  const value = String(field.default ?? '');
   if (
     field.kind === 'string' &&
     !field.format &&
@@ -134,6 +139,11 @@ export function fieldsView(fields: readonly Field[]) {
   return {
     nodes: views.map(({ node }) => node),
     values,
+    /** Empties the inputs of secret fields. */
+    forget() {
+      for (const { node } of views)
+        for (const input of node.querySelectorAll<HTMLInputElement>('input[type=password]')) input.value = '';
+    },
     collect() {
       const [firstWrong] = views.filter(({ check }) => !check());
       firstWrong?.focus();

@@ -2,10 +2,12 @@ import { Breach, NotApplicable } from '../rules.js';
 import { accepted, type Check, linger } from '../steps.js';
 import { seeOut, TOO_LARGE } from './limits.js';
 import { fallbackCheck } from './not-begun.js';
+import { unmaskedCheck } from './secrets.js';
 
 /** Checks after which a correct provider may be gone. */
 export const lastChecks: Check[] = [
   fallbackCheck,
+  unmaskedCheck,
   {
     // Without repeat_text, only too large a call can ask for too large a reply. It may be refused in any way.
     rule: 'LIM-1',

@@ -1,4 +1,12 @@
-import { type Field, fieldsFromJsonSchema, isRecord, type JsonSchema, messageOf } from '#protocol';
+import {
+  type Field,
+  fieldsFromJsonSchema,
+  isRecord,
+  type JsonSchema,
+  jsonFaultOf,
+  marksOfSchema,
+  masked,
+} from '#protocol';
 import { h } from '../../web/dom.js';
 import { fieldsView } from '../../web/fields.js';
 
@@ -10,8 +18,15 @@ function fieldsOf(schema: JsonSchema): Field[] | undefined {
   }
 }
 
+/** The secret arguments that an input can take, even if others of the schema need JSON. */
+function secretFieldsOf(schema: JsonSchema): Field[] {
+  return Object.entries(isRecord(schema.properties) ? schema.properties : {})
+    .flatMap(([name, property]) => fieldsOf({ ...schema, properties: { [name]: property } }) ?? [])
+    .filter(({ secret }) => secret);
+}
+
 /** Something to start from: the required properties, each with an empty value of its type. */
-function skeletonOf({ properties, required }: JsonSchema): object {
+function skeletonOf({ properties, required }: JsonSchema, apart: readonly Field[]): object {
   const blanks: Record<string, unknown> = {
     string: '',
     number: 0,
@@ -21,7 +36,10 @@ function skeletonOf({ properties, required }: JsonSchema): object {
     object: {},
   };
   const all = Object.entries(isRecord(properties) ? properties : {});
-  const needed = all.filter(([name]) => Array.isArray(required) && required.includes(name));
+  const needed = all.filter(
+    ([name]) =>
+      Array.isArray(required) && required.includes(name) && !apart.some((field) => field.name === name),
+  );
   return Object.fromEntries(
     needed.map(([name, one]) => [
       name,
@@ -33,13 +51,15 @@ function skeletonOf({ properties, required }: JsonSchema): object {
 /** A tool's arguments, as a form where its schema is flat enough for one, and always as JSON. */
 export function argumentsForm(schema: JsonSchema, call: (args: object) => Promise<void>): HTMLFormElement {
   const fields = fieldsOf(schema);
-  const view = fieldsView(fields ?? []);
+  const secretFields = secretFieldsOf(schema);
+  const view = fieldsView(fields?.filter(({ secret }) => !secret) ?? []);
+  const secrets = fieldsView(secretFields);
   const json = h('textarea', {
     id: 'arguments',
     rows: 8,
     spellcheck: false,
     className: 'code',
-    value: JSON.stringify(skeletonOf(schema), null, 2),
+    value: JSON.stringify(skeletonOf(schema, secretFields), null, 2),
   });
   const problem = h('p', { className: 'problem', role: 'alert' });
   const asJson = h(
@@ -53,13 +73,14 @@ export function argumentsForm(schema: JsonSchema, call: (args: object) => Promis
     'div',
     { className: 'cf' },
     ...view.nodes,
-    view.nodes.length === 0 && h('p', { className: 'note' }, 'It lists no arguments.'),
+    fields?.length === 0 && h('p', { className: 'note' }, 'It lists no arguments.'),
   );
   const toggle = h('button', { type: 'button' }, 'Edit as JSON');
   const form = h(
     'form',
     { className: 'cf', noValidate: true },
     fields ? asFields : asJson,
+    ...secrets.nodes,
     h(
       'div',
       { className: 'actions' },
@@ -80,16 +101,20 @@ export function argumentsForm(schema: JsonSchema, call: (args: object) => Promis
       problem.textContent = isRecord(args) ? '' : 'The arguments must be one JSON object.';
       return isRecord(args) ? args : undefined;
     } catch (error) {
-      problem.textContent = `This is not JSON: ${messageOf(error)}`;
+      problem.textContent = `This is not JSON: ${jsonFaultOf(error)}`;
       return undefined;
     }
   };
   form.onsubmit = async (event) => {
     event.preventDefault();
+    const unseen = secrets.collect();
     const args = asFields.isConnected ? view.collect() : readJson();
-    if (!args || form.ariaBusy === 'true') return;
+    if (!args || !unseen || form.ariaBusy === 'true') return;
     form.ariaBusy = 'true';
-    await call(args);
+    secrets.forget();
+    const shown = masked(args, marksOfSchema(schema));
+    if (shown !== args) json.value = JSON.stringify(shown, null, 2);
+    await call({ ...args, ...unseen });
     form.ariaBusy = 'false';
   };
   return form;
