@@ -4,6 +4,7 @@ import { addAcp } from './acp/command.js';
 import { addCall, addTools } from './call/command.js';
 import { addConform } from './conform/command.js';
 import { addDemo } from './demo/command.js';
+import { addExplain } from './explain/command.js';
 import { addFuzz } from './fuzz/command.js';
 import { addLogin } from './login/command.js';
 import { addMcp } from './mcp/command.js';
@@ -21,6 +22,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
   addServe(program);
   addTools(program);
   addCall(program);
+  addExplain(program);
   addFuzz(program);
   addConform(program);
   addMcp(program);

@@ -1,13 +1,12 @@
-import { buffer } from 'node:stream/consumers';
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import type { Host } from 'capbroker/host';
 import { terminalForms, terminalPermissions } from 'capbroker/ui';
 import { type CallRecord, recordOf } from '#contract';
 import { inertLines, progressText } from '#display';
-import { CapabilityError, isRecord, jsonFaultOf, resultText, type ToolResult, toJson } from '#protocol';
+import { CapabilityError, resultText, type ToolResult, toJson } from '#protocol';
 import { withStopSignal } from '../stop-signal.js';
 import { type TargetFlags, targetOf } from '../target.js';
 import { UsageError } from '../usage-error.js';
+import { readArgs } from './args.js';
 import { withLocalHost } from './local.js';
 import { callRemote, type Surface } from './remote.js';
 import { traceOf } from './trace.js';
@@ -23,18 +22,6 @@ export interface CallFlags extends TargetFlags {
 type Outcome = Pick<CallRecord, 'result' | 'error'>;
 
 const RAN = { no: 'it did not run', yes: 'it ran', maybe: 'it may have run' };
-
-function parseArgs(json: string): object {
-  try {
-    const args: unknown = JSON.parse(json);
-    if (isRecord(args)) return args;
-    throw new TypeError('they are not an object');
-  } catch (error) {
-    throw new UsageError(
-      `Give the arguments as one JSON object, such as '{"path": "."}': ${jsonFaultOf(error)}.`,
-    );
-  }
-}
 
 function surfaceOf({ yes, config }: CallFlags): Surface {
   // A host that ends with this command could not keep a longer grant.
@@ -82,7 +69,7 @@ function call(tool: string, args: object, flags: CallFlags, signal: AbortSignal)
 }
 
 export async function runCall(tool: string, json: string, flags: CallFlags): Promise<void> {
-  const args = parseArgs(json === '-' ? legacyHookDecode(await buffer(process.stdin)) : json.trim());
+  const args = await readArgs(json);
   const { result, error } = await withStopSignal((signal) =>
     call(tool, args, flags, signal).then((result): Outcome => ({ result }), failed),
   );

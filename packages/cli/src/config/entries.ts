@@ -79,9 +79,15 @@ export async function readEntries(
       if (isStopped(({ stopsTarget }) => stopsTarget?.(key, reading.launch.target))) continue;
       const name = check(providerNameSchema, plainName(key));
       const { limits, unmet } = grant(reading.wishes, hostTimeoutMs);
+      const exclusions = reading.excluded.map(({ name, path }) => ({
+        server: key,
+        name,
+        where: `${document.locate(value, path)}: ${label}.${path[0]}`,
+      }));
       entries.set(name, {
         ...restricted(reading, key, restrictions),
         ...(kind === 'mcp' && limits),
+        ...(exclusions.length > 0 && { exclusions }),
         name,
         where,
       });

@@ -8,7 +8,14 @@ import { patienceSchema, type Wish, wishesOf } from './patience.js';
 import { type Dialect, programOf, programSchema } from './program.js';
 import { addressOf, remoteOf, remoteSchema } from './remote.js';
 import { flag, numeral, text } from './settings.js';
-import { CONFINEMENT_KEYS, type Judge, refuseUnmet, TOOL_LIMIT_KEYS, toolLimitsOf } from './tool-limits.js';
+import {
+  CONFINEMENT_KEYS,
+  excludedBy,
+  type Judge,
+  refuseUnmet,
+  TOOL_LIMIT_KEYS,
+  toolLimitsOf,
+} from './tool-limits.js';
 import type { Launch } from './types.js';
 import { expand } from './variables.js';
 
@@ -55,6 +62,7 @@ const isEmpty = (value: unknown) =>
 export interface Reading {
   readonly launch: Launch;
   readonly judge?: Judge;
+  readonly excluded: ReturnType<typeof excludedBy>;
   readonly wishes: readonly Wish[];
   /** The keys that might be expected to do something, and do not. */
   readonly unused: readonly Path[];
@@ -154,12 +162,14 @@ export async function readEntry(
 ): Promise<Reading> {
   if (!entry.command && !entry.url && (entry.source === 'extension' || isRecord(entry.settings)))
     throw new Flaw([], 'only the editor can start its extension; give this a "command" or a "url"');
-  const judge = limitsOf(kind, entry, filling(dialect.variables, dialect.app.syntax));
+  const fill = filling(dialect.variables, dialect.app.syntax);
+  const judge = limitsOf(kind, entry, fill);
   const { read, unread } = sortKeys(kind, entry);
   const written = writtenOf(entry, read, dialect);
   return {
     launch: await launchOf(kind, written, dialect),
     judge,
+    excluded: judge ? excludedBy(entry, fill) : [],
     wishes: wishesOf(written, dialect.app.timeoutUnit),
     unused: [
       ...unread.filter((key) => !isEmpty(entry[key])).map((key) => [key]),

@@ -10,6 +10,7 @@ import {
   whenAborted,
 } from '#protocol';
 import type { Tap } from '#transport';
+import { idleExclusions } from './exclusions.js';
 import type { Config, Entry, Program } from './types.js';
 
 /** How long a server waits for its entries. The app that started it would give up on one that hangs for longer. */
@@ -26,6 +27,8 @@ export interface StartHostOptions {
   readonly hasOneSession?: boolean;
   /** Gives the watcher of each entry of `providers`. */
   readonly tapOf?: (provider: string, host: Host) => Tap;
+  /** Told of each tool that an MCP server lists as it starts, whether or not it is published. */
+  readonly onListed?: (entry: Entry, tool: string) => void;
 }
 
 /** A host with a config's entries running. */
@@ -51,7 +54,7 @@ export function withoutTokens<Target extends Partial<Pick<Program, 'env'>>>(
 async function startEntry(
   host: Host,
   entry: Entry,
-  { config, tapOf, hasOneSession }: StartHostOptions,
+  { config, logger, tapOf, hasOneSession, onListed }: StartHostOptions,
 ): Promise<Joined> {
   const { name } = entry;
   if (entry.kind === 'provider') {
@@ -59,23 +62,35 @@ async function startEntry(
     return tapOf ? coreOf(host, '--trace').spawnTapped(child, tapOf(name, host)) : host.spawn(child);
   }
   const { connectMcp } = await import('capbroker/mcp');
-  const { kind, where, asksFirst, target, ...terms } = entry;
-  return connectMcp(host, {
+  const { kind, where, asksFirst, exclusions = [], target, ...terms } = entry;
+  let listed: string[] | undefined = [];
+  const joined = await connectMcp(host, {
     ...terms,
+    filterTools(tool) {
+      listed?.push(tool);
+      return terms.filterTools?.(tool) ?? true;
+    },
     ...(hasOneSession && { keepSpare: false }),
     ...('url' in target ? target : withoutTokens(target, config)),
   });
+  for (const tool of listed) onListed?.(entry, tool);
+  // A server that waits for a sign-in has listed nothing.
+  if (listed.length > 0) for (const line of idleExclusions(exclusions, listed)) logTo(logger)('warn', line);
+  listed = undefined;
+  return joined;
 }
+
+/** Whether an entry's own app would ask a person before this tool runs. */
+export const asksFirst = (entry: Entry | undefined, tool: string): boolean =>
+  entry?.kind === 'mcp' && entry.asksFirst?.(tool) === true;
 
 /** Asks where an entry's own app would. With nothing to ask there is no policy, so no call pays for one. */
 function policyOf(entries: readonly Entry[]): Policy | undefined {
   const asking = new Map(
-    entries.flatMap((entry) =>
-      entry.kind === 'mcp' && entry.asksFirst ? [[entry.name, entry.asksFirst]] : [],
-    ),
+    entries.flatMap((entry) => (entry.kind === 'mcp' && entry.asksFirst ? [[entry.name, entry]] : [])),
   );
   if (asking.size === 0) return undefined;
-  return ({ provider, tool }) => (asking.get(provider)?.(tool) ? 'ask' : 'allow');
+  return ({ provider, tool }) => (asksFirst(asking.get(provider), tool) ? 'ask' : 'allow');
 }
 
 /** Makes a host and starts the config's entries side by side. Resolves when each has started or been named as failed. */

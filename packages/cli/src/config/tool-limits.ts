@@ -1,7 +1,7 @@
 // The restrictions that an entry puts on itself.
 import * as z from 'zod';
 import { isRecord, seemsToRestrict } from '#protocol';
-import { check, Flaw } from './document.js';
+import { check, Flaw, type Path } from './document.js';
 import { anyOf, anyQualified, type Fill, qualifiedNames } from './names.js';
 import type { Verdict } from './restriction.js';
 import { flag } from './settings.js';
@@ -72,6 +72,14 @@ export function toolLimitsOf(entry: Record<string, unknown>, fill: Fill): Judge 
     const modes = [each.get(tool)?.approval_mode ?? usual, ...said.map(({ approval_mode }) => approval_mode)];
     return modes.some((mode) => mode === 'prompt' || mode === 'writes') ? 'ask' : undefined;
   };
+}
+
+/** The names that an entry excludes, each with its path. */
+export function excludedBy(entry: Record<string, unknown>, fill: Fill): { name: string; path: Path }[] {
+  const keys = check(keysSchema, entry);
+  return NEVER.flatMap((key) =>
+    (keys[key] ?? []).map((name, at) => ({ name: fill(name, [key, at]), path: [key, at] })),
+  );
 }
 
 const confinementSchema = z.object({ sandboxEnabled: flag.nullish() });

@@ -18,6 +18,13 @@ export interface Remote {
   readonly oauth?: Extract<ConnectMcpOptions, { url: string }>['oauth'];
 }
 
+/** A name in an entry's own list of tools to leave out. `server` is the entry's key. */
+export interface Exclusion {
+  readonly server: string;
+  readonly name: string;
+  readonly where: string;
+}
+
 /** The terms on which an MCP server is published. */
 export interface Terms
   extends Pick<
@@ -33,6 +40,7 @@ export interface Terms
   > {
   /** Whether its app would ask a person before this tool runs. */
   readonly asksFirst?: (tool: string) => boolean;
+  readonly exclusions?: readonly Exclusion[];
 }
 
 /** What an entry asks for, with its variables filled in. */

@@ -82,12 +82,16 @@ export class Rulebook {
   }
 
   /** `onFit` is told of each rule that is tried. */
-  find(tool: ToolName, { args, caller }: Omit<Facts, 'tool'>, onFit?: (fit: Fit) => void): Finding {
+  find(
+    tool: ToolName,
+    { args, caller }: Omit<Facts, 'tool'>,
+    onFit?: (fit: Fit, rule: CompiledRule) => void,
+  ): Finding {
     const facts = { args, caller, tool: tool.name };
     const doubts = [];
     for (const rule of this.rules) {
       const fit = this.names(rule, tool) ? (rule.condition?.(facts) ?? true) : 'other_tool';
-      onFit?.(fit);
+      onFit?.(fit, rule);
       if (fit === true) return { rule: rule.decision, doubts };
       if (typeof fit === 'object') doubts.push({ ...fit, rule: rule.decision });
     }
