@@ -3,6 +3,7 @@ export {
   type Answer,
   type AnswerInput,
   type AuditEntry,
+  type AuditOutcome,
   type Caller,
   CapabilityError,
   ConnectionError,

@@ -52,7 +52,10 @@ test('host.cancel ends a call that waits on its policy, and its late answer is n
   assert.deepEqual([(await call).code, (await call).ran, host.stats().invocations], ['cancelled', 'no', 0]);
   ruling.resolve('allow');
   await new Promise(setImmediate);
-  assert.deepEqual(host.audit(), []);
+  assert.deepEqual(
+    host.audit().map(({ decision, by, outcome }) => [decision, by, outcome.code]),
+    [['deny', 'nobody', 'cancelled']],
+  );
 });
 
 test('a service call appears in the events, waits for the journal, and is not put to the policy', async (t) => {
@@ -94,7 +97,7 @@ test('a ledger or a logger that rejects is as harmless as one that throws', asyn
   await host.call('echo');
   assert.equal(host.revokeGrant(host.grants()[0].id), true);
   await new Promise(setImmediate);
-  assert.equal(lines.filter((line) => line.includes('the ledger is down')).length, 3);
+  assert.equal(lines.filter((line) => line.includes('the ledger is down')).length, 4);
 });
 
 test('host.own gives a class instance back whole, and closes it once', async () => {

@@ -52,7 +52,7 @@ test('any value comes back from its pieces as the same JSON and the same value',
   fc.assert(property, { seed: 1, numRuns: 80 });
 });
 
-test('large arguments and results are stored once, as bytes, and their room goes back with their session', async (t) => {
+test('large arguments and results are stored once, as bytes, and the result gives its room back with its session', async (t) => {
   const [store, data, args] = [newStore(), bytesOf(6 * MiB), { data: bytesOf(2 * MiB) }];
   const rules = [{ decision: 'ask' }];
   const { client, server, serve } = await sessionRig(t, { store, tools: [giving(data)], host: { rules } });
@@ -69,7 +69,8 @@ test('large arguments and results are stored once, as bytes, and their room goes
   await again.client.delete();
   for (const id of 'abcdefgh') await again.attach({ id });
   await again.server.close();
-  assert.ok(statSync(store).size < MiB, `${statSync(store).size} bytes`);
+  // The audit trail keeps the arguments.
+  assert.ok(statSync(store).size < 3 * MiB, `${statSync(store).size} bytes`);
 });
 
 test('what follows a large result in its session comes after it, and a later turn gets it all', async (t) => {

@@ -8,7 +8,7 @@ import type {
   ToolRecord,
 } from '#contract';
 import { routes } from '#contract';
-import { type AuditEntry, type Caller, check, type Grant } from '#protocol';
+import { type AuditEntry, type AuditQuery, type Caller, check, checkAuditQuery, type Grant } from '#protocol';
 import { type AnswerOptions, decide, type PermissionResponse } from './decide.js';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
 import { SessionClient } from './session-client.js';
@@ -65,10 +65,14 @@ export class ServerClient {
     await this.#http.request(routes.revokeGrant, { grantId: id }, { signal });
   }
 
-  /** Newest first. */
-  async audit({ signal, sessionId, before, limit }: Scoped & PageOptions = {}): Promise<AuditEntry[]> {
-    return (await this.#http.request(routes.listAudit, {}, { query: { sessionId, before, limit }, signal }))
-      .entries;
+  /** Newest first. `brief` leaves out the arguments, which may be large. Rejects with a `TypeError` for an unknown filter. */
+  async audit({
+    signal,
+    brief,
+    ...filters
+  }: AuditQuery & RequestOptions & { readonly brief?: boolean } = {}): Promise<AuditEntry[]> {
+    const query = { ...checkAuditQuery(filters), brief: brief ? ('true' as const) : undefined };
+    return (await this.#http.request(routes.listAudit, {}, { query, signal })).entries;
   }
 
   /** Newest first. */

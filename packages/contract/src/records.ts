@@ -1,7 +1,7 @@
 // What the sessions API returns, and its store keeps. Times are milliseconds since the Unix epoch.
 import * as z from 'zod';
 import type { AuditEntry, Grant } from '#protocol';
-import { fieldSchema, refusedToolSchema, resultSchema } from '#protocol';
+import { DECIDERS, fieldSchema, refusedToolSchema, resultSchema } from '#protocol';
 import { grantScopeSchema, permissionModeSchema, promptBlockSchema } from './requests.js';
 
 const text = z.string();
@@ -182,14 +182,31 @@ export const auditEntrySchema = z.object({
   id: z.int(),
   ...decided,
   invocationId: text,
+  callId: text.optional(),
+  turnId: text.optional(),
   caller: text.optional(),
-  revoked: text.optional(),
+  rule: text.optional(),
+  approvers: z.array(text).readonly().optional(),
   decision: z.enum(['allow', 'deny']),
-  by: z.enum(['person', 'connector', 'grant', 'rule', 'policy', 'mode', 'default', 'timeout', 'nobody']),
+  by: z.enum(DECIDERS),
   approver: text.optional(),
   surface: text.optional(),
   scope: grantScopeSchema.optional(),
+  sameArgs: z.boolean().optional(),
   reason: text.optional(),
+  grantId: text.optional(),
+  revoked: text.optional(),
+  outcome: z
+    .object({
+      at: z.number(),
+      state: z.enum(['completed', 'failed']),
+      ran: z.enum(['no', 'maybe', 'yes']),
+      code: text.optional(),
+      isError: z.boolean().optional(),
+    })
+    .optional(),
+  args: z.unknown().optional(),
+  argsDropped: z.boolean().optional(),
 }) satisfies z.ZodType<AuditEntry>;
 
 /** Why a call or a turn failed. A call's has the `code`, `ran` and `reason` of its `CapabilityError`. */

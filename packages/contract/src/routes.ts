@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { auditQuerySchema } from './audit-query.js';
 import { changeSchema, sessionEventSchema, streamNoticeSchema } from './events.js';
 import * as records from './records.js';
 import * as requests from './requests.js';
@@ -217,7 +218,7 @@ export const routes = {
     path: 'audit',
     needs: ['call', 'approve'],
     summary: 'The audit trail, newest first, paged by id',
-    query: z.object({ ...scope, ...page }),
+    query: auditQuerySchema,
     reply: z.object({ entries: z.array(records.auditEntrySchema) }),
   }),
   listCalls: route({

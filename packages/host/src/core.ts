@@ -2,6 +2,7 @@ import type { Tap } from '#transport';
 import type { StartedCall } from './calls.js';
 import type { Joined } from './joining.js';
 import type { RuleWatch } from './permissions/rule-watch.js';
+import type { Journal } from './record/recorded-call.js';
 import type { Origin } from './record/request.js';
 import type { Seat } from './seats.js';
 import type { ToolMarks } from './secrets/secrets.js';
@@ -26,6 +27,8 @@ export interface Core {
   /** Throws if the session already has one. Returns the function that takes it away. */
   attachSeat(sessionId: string, seat: Seat): () => void;
   hasSeat(sessionId: string): boolean;
+  /** Has a journal hear of every routed call, or with none stops that. It is for whoever has attached the ledger. */
+  setHostJournal(journal: Journal | undefined): void;
   /** Starts a provider and keeps it running. `first` gives up its first start. */
   keep(charge: Charge, begin: Begin, first: AbortSignal): Promise<Joined>;
   /** `host.spawn`, with `tap` on each start of the child. */

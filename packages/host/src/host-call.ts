@@ -16,6 +16,7 @@ import {
 import { freeze } from './freeze.js';
 import { awaitPass, type Gate, type Pass } from './gate.js';
 import { type Decision, failureOf } from './permissions/decision.js';
+import { ENDED_FIRST } from './permissions/entry.js';
 import type { Permissions } from './permissions/permissions.js';
 import { askPermission } from './permissions/prompt.js';
 import type { RecordedCall } from './record/recorded-call.js';
@@ -134,6 +135,8 @@ export class HostCall {
     this.#unpin?.();
     this.#pass?.leave();
     this.around.onCallEnded();
+    if (this.record.isJudged && !this.record.decision)
+      stream.publish(this.record, { type: 'decided', decision: ENDED_FIRST });
     stream.publish(this.record, { type: 'ended', outcome, isShared });
   }
 

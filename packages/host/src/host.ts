@@ -1,6 +1,7 @@
 import { checkDuration, InvocationBroker } from '#broker';
 import {
   type AuditEntry,
+  type AuditQuery,
   type Channel,
   ConnectionError,
   type Grant,
@@ -16,7 +17,7 @@ import type { HostEvents, HostListener } from './events.js';
 import { accept, type Joined } from './joining.js';
 import { type Admission, type Listening, type ListenOptions, listen } from './listening.js';
 import { readDefaults } from './options.js';
-import type { AuditQuery, Ledger } from './permissions/ledger.js';
+import type { Ledger } from './permissions/ledger.js';
 import { Resources } from './resources.js';
 import { createRuntime, type Runtime } from './runtime.js';
 import { seatOf } from './seats.js';
@@ -95,6 +96,9 @@ export class Host implements AsyncDisposable {
       marksOf: (name, sessionId) => this.#calls.marksOf(name, sessionId),
       attachSeat: (sessionId, seat) => this.#calls.seats.attach(sessionId, seat),
       hasSeat: (sessionId) => this.#calls.seats.get(sessionId) !== undefined,
+      setHostJournal: (journal) => {
+        this.#calls.stream.hostJournal = journal;
+      },
       keep: (...charge) => this.#supervisor.keep(...charge),
       spawnTapped: (child, tap) =>
         this.#resources.open((signal) => spawn(child, this.#supervisor, this.#runtime.limits, signal, tap)),
@@ -212,7 +216,7 @@ export class Host implements AsyncDisposable {
     return this.#calls.permissions.revoke(id, by);
   }
 
-  /** Who decided what, newest first. */
+  /** Who asked for what, who decided, and how it ended, newest first. Throws a `TypeError` for an unknown filter. */
   audit(query: AuditQuery = {}): AuditEntry[] {
     return this.#calls.permissions.audit(query);
   }

@@ -8,6 +8,7 @@ export { offerNearest } from './nearest.js';
 export { conditionOf } from './permissions/condition.js';
 export type { Decision } from './permissions/decision.js';
 export { digestOfJson } from './permissions/digest.js';
+export { ENDED_FIRST, entryOf } from './permissions/entry.js';
 export { hashedPrefix, looksHashed, matcher, type ToolName } from './permissions/rule-names.js';
 export { denies, type Fit, Rulebook } from './permissions/rules.js';
 export { judge, strictest } from './permissions/ruling.js';

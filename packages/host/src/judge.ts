@@ -57,6 +57,7 @@ export class Judge {
     if (!target || target.service || !this.hasSay(context.sessionId)) return undefined;
     const { defaults, seats } = this.#around;
     const seat = seats.get(context.sessionId);
+    this.#around.stream.publish(record, { type: 'judging' });
     this.ruleWatch?.review(context.sessionId);
     const finding = this.#rules?.find(target.info, record) ?? NO_RULE;
     const conclude = (policy?: Decision) =>
@@ -67,8 +68,11 @@ export class Judge {
   }
 
   #obey(call: HostCall, decision: Decision | undefined): Failure | undefined {
-    if (decision && isFinal(decision))
-      this.#around.stream.publish(call.record, { type: 'decided', decision });
+    if (decision)
+      this.#around.stream.publish(
+        call.record,
+        isFinal(decision) ? { type: 'decided', decision } : { type: 'judging', asked: decision },
+      );
     if (decision?.decision === 'deny') return failureOf(decision);
     call.guardAdmission(decision?.decision === 'ask' ? decision : undefined);
     return undefined;

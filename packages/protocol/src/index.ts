@@ -1,4 +1,5 @@
 export { type Answer, type AnswerInput, checkAnswer, type FieldValue } from './answers.js';
+export type { AuditEntry, AuditOutcome, AuditQuery } from './audit.js';
 export type { CancelTimer, Clock, ScheduleTimeout, TimerPurpose } from './clock.js';
 export type { Encoding } from './codec/codec.js';
 export { fromJson, toJson } from './codec/json.js';
@@ -28,6 +29,6 @@ export { PROTOCOL_VERSION } from './link/link-frames.js';
 export type { Logger } from './logger.js';
 export type { Affinity, HostPathAccess, JsonSchema, RefusedTool, ToolDescriptor } from './offers.js';
 export type { Caller } from './people.js';
-export type { AuditEntry, Grant, GrantScope, PermissionEnding, PermissionMode } from './permissions.js';
+export type { Grant, GrantScope, PermissionEnding, PermissionMode } from './permissions.js';
 export { resultText } from './result-text.js';
 export type { ContentBlock, ToolResult } from './results.js';

@@ -2,6 +2,7 @@
 
 export { Abortable, onAbort, whenAborted } from './abortable.js';
 export { answerSchema } from './answers.js';
+export { auditFilters, checkAuditQuery, DECIDERS, KNOWN_FILTERS, matchesAudit } from './audit.js';
 export type { Budget } from './budget.js';
 export { CallTable } from './call-table.js';
 export { check, isLight, listOf, STOP_EARLY } from './check.js';

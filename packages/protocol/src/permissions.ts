@@ -29,36 +29,3 @@ export interface Grant {
   readonly approver?: string;
   readonly surface?: string;
 }
-
-/** One decision to run a tool or not. */
-export interface AuditEntry {
-  readonly id: number;
-  readonly at: number;
-  readonly invocationId: string;
-  readonly sessionId?: string;
-  readonly provider: string;
-  readonly tool: string;
-  readonly digest: string;
-  /** The id of whoever asked for the call. */
-  readonly caller?: string;
-  /** Set if this is no call's entry, but the revocation of the grant that has this id. */
-  readonly revoked?: string;
-  readonly decision: 'allow' | 'deny';
-  /** `mode` is the session's `permissionMode`; `default` means that nothing had an opinion. */
-  readonly by:
-    | 'person'
-    | 'connector'
-    | 'grant'
-    | 'rule'
-    | 'policy'
-    | 'mode'
-    | 'default'
-    | 'timeout'
-    | 'nobody';
-  /** Who answered, or who gave the grant. */
-  readonly approver?: string;
-  readonly surface?: string;
-  readonly scope?: GrantScope;
-  /** The rule, the mode, or why there was no yes. */
-  readonly reason?: string;
-}

@@ -12,6 +12,7 @@ import { CallView } from './call-view.js';
 import type { Closing, Context } from './context.js';
 import { cutShort } from './failures.js';
 import type { Refusal } from './refusal.js';
+import { outcomeOfCall } from './store/audit-rows.js';
 import type { Lane } from './store/lane.js';
 
 /** Progress is advice. It is dropped while this many writes wait behind a large value. */
@@ -82,8 +83,10 @@ export class CallJournal implements Journal {
       secretPlaces: call.secretPlaces,
     };
     if (call.secretPlaces) this.context.fingerprints.keep(JSON.stringify([sessionId, callId]), record.args);
+    const shareWithAudit = store.ledger.share(record, callId);
     const write = (args: unknown) => {
       const position = store.calls.start(opening, args);
+      shareWithAudit?.(call.unstorable ? undefined : args, position);
       store.writer.afterCommit(() => {
         call.position = position;
         if (!record.outcome) changes.call(call);
@@ -135,7 +138,11 @@ export class CallJournal implements Journal {
     else if (this.closing === 'shutdown' && wasCancelled(outcome.error))
       call.error = recordOf(cutShort(tool, outcome.error.ran !== 'no'));
 
-    const write = (result?: unknown) => store.calls.end({ ...call.summary, endedAt }, result);
+    const write = (result?: unknown) => {
+      const { summary, record } = call;
+      store.calls.end({ ...summary, endedAt }, result);
+      store.audit.settle(record.invocationId, outcomeOfCall(summary, endedAt));
+    };
     const instead = ({ message }: Refusal) => {
       call.result = undefined;
       call.error = recordOf(

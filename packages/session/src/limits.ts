@@ -16,6 +16,8 @@ export interface SessionLimits {
   readonly maxLogBytes: number;
   /** Entries in the audit trail. The oldest go first. */
   readonly maxAuditEntries: number;
+  /** The large arguments that the audit trail keeps of calls that have ended. The oldest go first, and the newest stay. */
+  readonly maxAuditBytes: number;
   /** How far a reader that has stopped reading may fall behind before it is dropped. */
   readonly maxReaderLagBytes: number;
   /** Earlier turns given to `runTurn`. */
@@ -32,6 +34,7 @@ const limitsSchema = z.strictObject({
   maxLogEvents: bound(10_000),
   maxLogBytes: bound(64 * MiB),
   maxAuditEntries: bound(100_000),
+  maxAuditBytes: bound(64 * MiB),
   maxReaderLagBytes: bound(MiB),
   maxHistoryTurns: bound(50),
   turnStopMs: bound(5_000),

@@ -6,7 +6,6 @@ import type { Context } from './context.js';
 import { Prompts } from './prompts.js';
 import { notFound, Refusal } from './refusal.js';
 import { Session } from './session.js';
-import { storedLedger } from './store/ledger.js';
 
 interface Held {
   readonly session: Session;
@@ -28,12 +27,13 @@ export class Sessions {
 
   /** Takes up the stored sessions and the host's grants and audit trail. */
   attach(): void {
-    const { host, store, changes, limits } = this.context;
-    const ledger = storedLedger(store.db, store.writer, limits.maxAuditEntries, (topic) =>
-      changes.stale(topic),
-    );
+    const { host, core, store, changes } = this.context;
+    store.ledger.onGrantsChange = () => changes.stale('grants');
+    store.audit.onChange = () => changes.stale('audit');
+    this.#detachers.push(host.attachLedger(store.ledger));
+    core.setHostJournal(store.ledger);
     this.#detachers.push(
-      host.attachLedger(ledger),
+      () => core.setHostJournal(undefined),
       ...[...PROVIDER_EVENTS].map((name) => host.on(name, () => changes.stale('providers'))),
     );
     for (const info of store.sessions.all()) this.#hold(info);
@@ -131,6 +131,7 @@ export class Sessions {
     );
     for (const id of [...this.#held.keys()]) this.#release(id);
     for (const detach of this.#detachers) detach();
+    await this.context.store.ledger.close();
   }
 
   /** Whoever made a session of such an id would get the providers and grants that the app meant for another. */

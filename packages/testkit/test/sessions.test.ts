@@ -3,6 +3,7 @@ import { test } from 'node:test';
 import { formatTrace, replay } from 'capbroker/testkit';
 import { Permissions } from '../../host/src/permissions/permissions.js';
 import { Prompts } from '../../session/src/prompts.js';
+import { AuditTable } from '../../session/src/store/audit-table.js';
 import { CallTable } from '../../session/src/store/call-table.js';
 import { EventLog } from '../../session/src/store/event-log.js';
 import { TurnTable } from '../../session/src/store/turn-table.js';
@@ -65,7 +66,8 @@ const faults = [
     () => () => true,
     run([...granted, { do: 'revoke', grant: 0 }]),
   ],
-  ['a trail that is empty', 'audit', Permissions, 'audit', () => () => [], run(granted)],
+  ['a trail that is empty', 'audit', AuditTable, 'search', () => () => [], run(granted)],
+  ['an entry that a crash leaves with no outcome', 'audit', AuditTable, 'cutOff', () => () => {}, crashed],
   [
     'a list of calls that forgets them',
     'kept',

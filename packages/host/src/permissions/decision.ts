@@ -3,7 +3,7 @@ import type { PolicyDecision } from '../types.js';
 
 /** A decision about a call, whoever made it: a rule, the policy, a mode, a grant, a person or a timeout. */
 export interface Decision<Word extends PolicyDecision = PolicyDecision>
-  extends Pick<AuditEntry, 'by' | 'approver' | 'surface' | 'scope' | 'reason'> {
+  extends Pick<AuditEntry, 'by' | 'approver' | 'surface' | 'scope' | 'reason' | 'grantId'> {
   readonly decision: Word;
   /** With `ask`: the only ids or roles whose yes counts. */
   readonly approvers?: readonly string[];

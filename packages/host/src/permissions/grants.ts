@@ -16,6 +16,10 @@ export class Grants {
     return [...this.#byId.values()];
   }
 
+  get(id: string): Grant | undefined {
+    return this.#byId.get(id);
+  }
+
   ofSession(sessionId: string): Grant[] {
     return [...(this.#bySession.get(sessionId)?.values() ?? [])];
   }

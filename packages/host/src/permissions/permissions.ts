@@ -1,12 +1,21 @@
-import { type AuditEntry, contain, type Grant, messageOf, randomId } from '#protocol';
+import {
+  type AuditEntry,
+  type AuditQuery,
+  checkAuditQuery,
+  contain,
+  type Grant,
+  messageOf,
+  randomId,
+} from '#protocol';
 import type { RecordedCall } from '../record/recorded-call.js';
 import type { CallReader } from '../record/stream.js';
 import type { Runtime } from '../runtime.js';
 import { coverageOf, digestOfArgs, granteeOf } from './coverage.js';
 import type { Decision } from './decision.js';
-import { digestOf } from './digest.js';
+import { entryOf, outcomeOf } from './entry.js';
 import { Grants } from './grants.js';
-import { type AuditQuery, type Ledger, memoryLedger } from './ledger.js';
+import { type Ledger, memoryLedger, search } from './ledger.js';
+import { textOf } from './verdict.js';
 
 /** The grants and the audit trail of one host. Both follow from the decisions in its stream of calls. */
 export class Permissions {
@@ -26,6 +35,8 @@ export class Permissions {
 
   readonly read: CallReader = (call, change) => {
     if (change.type === 'decided') this.#onDecided(call, change.decision);
+    else if (change.type === 'ended' && call.decision)
+      this.amend(call, { outcome: outcomeOf(change.outcome, this.#runtime.clock.now()) });
   };
 
   attach(ledger: Ledger): () => void {
@@ -64,34 +75,57 @@ export class Permissions {
         approver: grant.approver,
         surface: grant.surface,
         scope: grant.scope,
+        grantId: grant.id,
         ...(grant.sameArgs && { sameArgs: true }),
       }
     );
   }
 
-  revoke(id: string, { approver, surface }: Pick<Grant, 'approver' | 'surface'>): boolean {
-    const grant = this.grants().find((one) => one.id === id);
+  revoke(id: string, by: Pick<Grant, 'approver' | 'surface'>): boolean {
+    const grant = this.#grants.get(id);
     if (!grant) return false;
     const { provider, tool, digest, sessionId, scope } = grant;
-    const subject = { at: this.#runtime.clock.now(), provider, tool, digest, sessionId, scope };
-    const decision = { decision: 'deny', by: 'person', approver, surface } as const;
+    const subject = {
+      at: this.#runtime.clock.now(),
+      invocationId: '',
+      provider,
+      tool,
+      digest,
+      sessionId,
+      scope,
+    };
+    const who = { approver: textOf(by.approver), surface: textOf(by.surface) };
     this.#forget(id);
-    this.#write(() => this.#ledger.record({ ...subject, invocationId: '', revoked: id, ...decision }));
+    this.#write(() =>
+      this.#ledger.record({
+        ...subject,
+        decision: 'deny',
+        by: 'person',
+        ...who,
+        reason: 'revoked',
+        revoked: id,
+      }),
+    );
     return true;
   }
 
-  #forget(id: string): boolean {
-    if (!this.#grants.delete(id)) return false;
+  #forget(id: string): void {
+    this.#grants.delete(id);
     this.#write(() => this.#ledger.deleteGrant(id));
-    return true;
   }
 
   revokeOfSession(sessionId: string): void {
     for (const { id } of this.#grants.ofSession(sessionId)) this.#forget(id);
   }
 
-  audit({ limit = 100, ...query }: AuditQuery): AuditEntry[] {
-    return this.#ledger.audit({ ...query, limit });
+  audit(query: AuditQuery): AuditEntry[] {
+    return search(this.#ledger, checkAuditQuery(query));
+  }
+
+  /** The entry may be from before a ledger was attached. */
+  amend({ invocationId }: RecordedCall, fields: Pick<AuditEntry, 'outcome'>): void {
+    this.#memory.amend?.(invocationId, fields);
+    if (this.hasLedger) this.#write(() => this.#ledger.amend?.(invocationId, fields));
   }
 
   #find(call: RecordedCall): Grant | undefined {
@@ -115,11 +149,11 @@ export class Permissions {
       this.#grants.find({ digest }, call.grantSessionId) ?? this.#grants.find({ digest }, undefined);
     if (!old) return undefined;
     const sessionId = call.target?.connection.sessionId;
-    const gaveIt = (entry: AuditEntry) => entry.digest === digest && entry.at === old.at;
+    const gaveIt = (entry: AuditEntry) => entry.digest === digest;
     if (
       old.sessionId !== sessionId &&
       sessionId !== undefined &&
-      !this.audit({ sessionId, limit: 10_000 }).some(gaveIt)
+      !this.audit({ sessionId, since: old.at, until: old.at }).some(gaveIt)
     )
       return undefined;
     const grant = { ...old, providerId };
@@ -128,22 +162,27 @@ export class Permissions {
     return grant;
   }
 
-  #onDecided(
-    call: RecordedCall,
-    { ending, why: _why, cause: _cause, approvers: _approvers, ...decision }: Decision<'allow' | 'deny'>,
-  ): void {
-    const { invocationId, sessionId, provider, tool, definition } = call.subject;
-    const subject = { at: this.#runtime.clock.now(), provider, tool, digest: digestOf(definition) };
-    const caller = call.caller && { caller: call.caller.id };
-    this.#write(() => this.#ledger.record({ ...subject, invocationId, sessionId, ...caller, ...decision }));
+  #onDecided(call: RecordedCall, decision: Decision<'allow' | 'deny'>): void {
+    const entry = entryOf(call, decision, this.#runtime.clock.now());
+    const { at, provider, tool, sessionId, scope, sameArgs, approver, surface } = entry;
+    this.#write(() => this.#ledger.record(entry));
 
-    const { scope, sameArgs, approver, surface } = decision;
-    if (ending !== 'answered' || (scope !== 'always' && scope !== 'session')) return;
+    if (decision.ending !== 'answered' || (scope !== 'always' && scope !== 'session')) return;
     const within = scope === 'session' ? sessionId : undefined;
     const args = sameArgs ? digestOfArgs(call, this.#key) : undefined;
     const coverage = coverageOf(call, { caller: granteeOf(call), args });
     if (!this.#grants.find(coverage, within))
-      this.#save({ id: randomId(8), ...subject, ...coverage, scope, sessionId: within, approver, surface });
+      this.#save({
+        id: randomId(8),
+        at,
+        provider,
+        tool,
+        ...coverage,
+        scope,
+        sessionId: within,
+        approver,
+        surface,
+      });
   }
 
   #save(grant: Grant): void {

@@ -28,7 +28,7 @@ export const denial = (ending: PermissionEnding, why: string, cause?: unknown): 
   cause,
 });
 
-const textOf = (value: unknown) => (typeof value === 'string' ? clip(value) : undefined);
+export const textOf = (value: unknown) => (typeof value === 'string' ? clip(value) : undefined);
 
 /** Only the decision must be right. Undefined if that is not. */
 export function readPermission(answer: unknown): GivenPermission | undefined {

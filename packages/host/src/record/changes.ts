@@ -9,6 +9,8 @@ export type CallChange =
   /** Its provider was restarting, and is back. The tool may have changed meanwhile. */
   | { readonly type: 'rerouted'; readonly target: Target }
   | { readonly type: 'phase'; readonly phase: CallPhase; readonly timer: 'running' | 'off' }
+  /** It is being judged, and will have a decision before it ends. This comes again, with `asked`, if that is to ask. */
+  | { readonly type: 'judging'; readonly asked?: Decision }
   | { readonly type: 'permission_asked'; readonly asked: Decision }
   /** It may run, or it may not. With an `ending`, this also closes the permission request. */
   | { readonly type: 'decided'; readonly decision: Decision<'allow' | 'deny'> }

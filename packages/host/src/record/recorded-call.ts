@@ -43,7 +43,8 @@ export class RecordedCall {
   journals = NO_JOURNALS;
   phase: CallPhase | 'judging' | 'awaiting_permission' = 'judging';
   timer: 'running' | 'off' = 'off';
-  /** Why a person was asked, if one was. */
+  isJudged = false;
+  /** Why it needs a person's yes or a grant, if it does. */
   asked: Decision | undefined;
   decision: Decision<'allow' | 'deny'> | undefined;
   /** Whether it is past everything that could have held its tool back. */
@@ -136,6 +137,10 @@ export class RecordedCall {
         this.phase = change.phase;
         this.timer = change.timer;
         if (this.#view && change.phase === 'dispatched') this.#view.args = this.#argsForApp();
+        break;
+      case 'judging':
+        this.isJudged = true;
+        this.asked = change.asked;
         break;
       case 'permission_asked':
         this.phase = 'awaiting_permission';

@@ -17,6 +17,9 @@ function notKept(cause: unknown): never {
  * calls, and what that sets off must not be written ahead of its cause.
  */
 export class CallStream {
+  /** Hears of every routed call, after the call's own journals. It can hold back only a call that waits anyway. */
+  hostJournal: Journal | undefined;
+
   constructor(private readonly readers: readonly CallReader[]) {}
 
   /** Returns what the call must wait for, if anything. That rejects with a `Refused`. */
@@ -25,7 +28,8 @@ export class CallStream {
     const change = call.secrets ? maskedChange(given, call.secrets, call.form) : given;
     call.apply(change);
     let kept: Promise<unknown> | undefined;
-    for (const journal of call.journals) {
+    const { journals, target } = call;
+    for (const journal of this.hostJournal && target ? [...journals, this.hostJournal] : journals) {
       const writing = journal.write(call, change)?.catch(notKept);
       if (writing) kept = kept ? Promise.all([kept, writing]) : writing;
     }

@@ -4,7 +4,7 @@ import { crc32 } from 'node:zlib';
 import { type Log, randomId } from '#protocol';
 import type { Connect } from './driver.js';
 import { BUSY, DAMAGED, DAMAGED_WAL, EMPTIED, sqliteCodeOf } from './faults.js';
-import { APPLICATION_ID, JSON_COLUMNS, SCHEMA_VERSION } from './schema.js';
+import { APPLICATION_ID, JSON_COLUMNS, LATER_JSON_COLUMNS, SCHEMA_VERSION } from './schema.js';
 import { readWal } from './wal.js';
 
 /** Gives the one value of a query. */
@@ -77,7 +77,8 @@ function checkContent(ask: Ask): void {
     );
   if (ask('SELECT * FROM pragma_integrity_check LIMIT 1') !== 'ok') throw new Error(DAMAGED);
   // SQLite checks how rows are filed, and not what is in them. Its own test of JSON is quick, but refuses deep nesting.
-  const faults = Object.entries(JSON_COLUMNS).flatMap(([table, columns]) =>
+  const tables = [JSON_COLUMNS, version > 1 ? LATER_JSON_COLUMNS : {}].flatMap(Object.entries<string[]>);
+  const faults = tables.flatMap(([table, columns]) =>
     columns.map(
       (column) => `SELECT 1 FROM ${table} WHERE NOT json_valid(${column}) AND NOT is_json(${column})`,
     ),

@@ -23,7 +23,7 @@ const SHORT = 1_024;
 const COPY = `
 INSERT INTO sessions SELECT id, record, 0, last_event_id, trimmed_to, log_bytes FROM old_sessions ORDER BY rowid;
 INSERT INTO grants SELECT * FROM old_grants ORDER BY rowid;
-INSERT INTO audit SELECT * FROM old_audit;
+INSERT INTO audit (id, session_id, record) SELECT * FROM old_audit;
 INSERT INTO sqlite_sequence SELECT 'calls', seq FROM sqlite_sequence WHERE name = 'old_calls';
 -- Without it, each chunk would be held against every turn of its session.
 CREATE INDEX old_running_turns ON old_turns (session_id) WHERE NOT ended;

@@ -14,6 +14,9 @@ export const JSON_COLUMNS = {
   audit: ['record'],
 };
 
+/** Those that version 1 lacks. */
+export const LATER_JSON_COLUMNS = { audit: ['args'], undecided: ['record', 'args'] };
+
 /** Keeps `payloads.uses` equal to the number of rows that point to each payload. */
 function countUses(table: string, column: string): string {
   const add = `UPDATE payloads SET uses = uses + 1 WHERE id = NEW.${column};`;
@@ -156,6 +159,37 @@ ${countUses('prompts', 'resolution_payload')}
 
 CREATE TABLE grants (id TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
 
-CREATE TABLE audit (id INTEGER PRIMARY KEY, session_id TEXT, record TEXT NOT NULL) STRICT;
+-- An entry is open until it has its outcome. position is its call's, if a session keeps that. bytes is the size of
+-- args_payload once it counts toward maxAuditBytes. A revocation, or an entry of version 1, has no invocation_id.
+CREATE TABLE audit (
+  id INTEGER PRIMARY KEY,
+  session_id TEXT,
+  record TEXT NOT NULL,
+  invocation_id TEXT,
+  is_open INTEGER NOT NULL DEFAULT 0,
+  bytes INTEGER NOT NULL DEFAULT 0,
+  position INTEGER,
+  args_payload INTEGER,
+  args TEXT
+) STRICT;
 CREATE INDEX audit_by_session ON audit (session_id);
+CREATE INDEX audit_by_call ON audit (invocation_id);
+CREATE INDEX large_audit ON audit (id) WHERE bytes > 0;
+${countUses('audit', 'args_payload')}
+CREATE TABLE audit_total (bytes INTEGER NOT NULL) STRICT;
+INSERT INTO audit_total VALUES (0);
+CREATE TRIGGER audit_weighed AFTER UPDATE OF bytes ON audit WHEN NEW.bytes != OLD.bytes
+  BEGIN UPDATE audit_total SET bytes = bytes + NEW.bytes - OLD.bytes; END;
+CREATE TRIGGER audit_removed AFTER DELETE ON audit WHEN OLD.bytes > 0
+  BEGIN UPDATE audit_total SET bytes = bytes - OLD.bytes; END;
+
+-- The entry that each call is to have if the host stops before it is decided.
+CREATE TABLE undecided (
+  invocation_id TEXT PRIMARY KEY,
+  record TEXT NOT NULL,
+  position INTEGER,
+  args_payload INTEGER,
+  args TEXT
+) STRICT;
+${countUses('undecided', 'args_payload')}
 `;

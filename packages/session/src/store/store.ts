@@ -2,11 +2,13 @@ import { recordOf } from '#contract';
 import type { Clock, Log } from '#protocol';
 import { cutShort, TURN_CUT_SHORT } from '../failures.js';
 import type { Retain, SessionLimits } from '../limits.js';
+import { AuditTable } from './audit-table.js';
 import { CallTable } from './call-table.js';
 import type { Database } from './database.js';
 import { EventLog } from './event-log.js';
 import { cannotUse } from './faults.js';
 import { Lane } from './lane.js';
+import { StoredLedger } from './ledger.js';
 import { makeShrinkable, openDatabase } from './open.js';
 import { PromptTable, unanswered } from './prompt-table.js';
 import { Retention } from './retention.js';
@@ -36,6 +38,8 @@ export class Store {
   readonly calls: CallTable;
   readonly turns: TurnTable;
   readonly prompts: PromptTable;
+  readonly audit: AuditTable;
+  readonly ledger: StoredLedger;
   readonly #stager: Stager;
   readonly #retention: Retention | undefined;
 
@@ -53,6 +57,8 @@ export class Store {
     this.calls = new CallTable(db, this.payloads, this.log);
     this.turns = new TurnTable(db, this.payloads, this.log);
     this.prompts = new PromptTable(db, this.payloads, this.log);
+    this.audit = new AuditTable(db, this.writer, this.payloads, limits);
+    this.ledger = new StoredLedger(this, clock);
     this.#stager = new Stager(db, this.writer, this.payloads, this.sweeper, this.room);
     this.#retention = retain && new Retention(this, retain, clock);
   }
@@ -74,7 +80,7 @@ export class Store {
  * could be an admission.
  */
 function* recovery(
-  { prompts, calls, sessions, turns }: Store,
+  { prompts, calls, sessions, turns, audit }: Store,
   now: number,
   mayLackChanges: boolean,
 ): Generator<() => void> {
@@ -92,6 +98,7 @@ function* recovery(
         });
     if (turns.running(id)) yield () => turns.end(id, { stopReason: 'error', error: TURN_CUT_SHORT });
   }
+  for (const id of audit.unsettled()) yield () => audit.cutOff(id, { at: now, isInDoubt: mayLackChanges });
 }
 
 export async function openStore(file: string | undefined, settings: StoreSettings): Promise<Store> {

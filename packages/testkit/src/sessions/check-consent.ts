@@ -1,4 +1,5 @@
 // Holds requests, grants and the audit trail to the model, while all is at rest.
+import { isDeepStrictEqual } from 'node:util';
 import type { AuditEntry, Grant } from '#protocol';
 import type { Call } from './facts.js';
 import type { Model } from './model.js';
@@ -42,13 +43,46 @@ export function checkWaiting(model: Model, call: Call, waiting: ReadonlySet<stri
     model.fail('forms', `the inbox and the tool of ${name} disagree on whether its form is open`);
 }
 
+/** An entry has the outcome of its call's own record, and has none sooner. */
+function flawOfOutcome(
+  { life, callId = '', starts, ending }: Call,
+  { outcome }: AuditEntry,
+): string | undefined {
+  if (outcome?.ran === 'no' && starts > 0 && ending !== 'refused')
+    return 'says that a tool which ran did not';
+  if (life.isGone) return outcome ? undefined : 'has no outcome, and its session is gone';
+  const record = life.records.get(callId);
+  if (!record) return undefined;
+  const { state, endedAt: at, error } = record;
+  const due = state === 'running' ? undefined : { at, state, ran: error?.ran ?? 'yes', code: error?.code };
+  const found = outcome && { at: outcome.at, state: outcome.state, ran: outcome.ran, code: outcome.code };
+  return isDeepStrictEqual(found, due)
+    ? undefined
+    : `has the outcome ${JSON.stringify(found)}, not ${JSON.stringify(due)}`;
+}
+
+function flawOfArgs(
+  call: Call,
+  { args, argsDropped, outcome }: AuditEntry,
+  model: Model,
+): string | undefined {
+  const isExcused =
+    args === undefined &&
+    (!outcome || (argsDropped && (model.had('outage', call.moment) || model.had('restart', call.moment))));
+  return isExcused || isDeepStrictEqual(args, call.args) ? undefined : 'has other arguments';
+}
+
+/** The entry of a call that ended, or was cut off, before anything had decided on it. */
+const isUndecided = ({ decision, by, reason }: AuditEntry) =>
+  decision === 'deny' && by === 'nobody' && reason?.endsWith('before it was decided');
+
 function flawOfEntry(call: Call, entry: AuditEntry): string | undefined {
   const { decision, by, tool, sessionId } = entry;
   if (tool !== call.plan.tool || sessionId !== call.life.name) return 'names another tool or session';
   if (decision === 'deny' && call.starts > 0) return 'is a denial, and the tool ran';
   const wasAsked = by === 'person' || by === 'timeout' || by === 'nobody';
   const grounds = groundsOf(call.plan.tool, call.judged);
-  if (!grounds.includes(wasAsked ? 'ask' : `${decision} by ${by}`))
+  if (!isUndecided(entry) && !grounds.includes(wasAsked ? 'ask' : `${decision} by ${by}`))
     return `is ${decision} by ${by}, not ${grounds}`;
   if (by === 'person')
     return isTheReply(call.permission, entry) ? undefined : 'is not the reply that counted';
@@ -59,7 +93,7 @@ function flawOfEntry(call: Call, entry: AuditEntry): string | undefined {
 }
 
 export function checkAudit(model: Model, trail: readonly AuditEntry[]): void {
-  let known = 0;
+  const known = new Set<AuditEntry>();
   for (const call of model.calls.values()) {
     const name = `call ${call.plan.call}`;
     const [entry, ...more] = trail.filter(({ invocationId }) => invocationId === call.judged?.invocationId);
@@ -67,16 +101,20 @@ export function checkAudit(model: Model, trail: readonly AuditEntry[]): void {
       call.permission.replies.some(({ fate }) => fate === 'done') && model.lostWritesAt < call.moment;
     const wasDenied =
       call.life.records.get(call.callId ?? '')?.error?.code === 'denied' && call.isAcknowledged;
-    if (!entry && (call.starts > 0 || wasDecided || wasDenied))
+    const wasCutOff = call.permission.resolution !== undefined && model.lostWritesAt < call.moment;
+    if (!entry && (call.starts > 0 || wasDecided || wasDenied || wasCutOff))
       model.fail('audit', `${name} was decided, and has no entry`);
     if (more.length > 0) model.fail('audit', `${name} has ${more.length + 1} entries`);
     if (!entry) continue;
-    known++;
+    known.add(entry);
     model.reach(`audit ${entry.by}`);
-    const flaw = flawOfEntry(call, entry);
+    const flaw = flawOfEntry(call, entry) ?? flawOfOutcome(call, entry) ?? flawOfArgs(call, entry, model);
     if (flaw) model.fail('audit', `the entry of ${name} ${flaw}`);
   }
-  if (known < trail.length) model.fail('audit', 'there is an entry for a call that nobody made');
+  // A crash can come between the storing of a call and its policy, which is where the model learns its id.
+  const isExplained = (entry: AuditEntry) =>
+    known.has(entry) || entry.revoked !== undefined || (isUndecided(entry) && model.had('restart', 0));
+  if (!trail.every(isExplained)) model.fail('audit', 'there is an entry for a call that nobody made');
 }
 
 export function checkGrants({ model, grants: listed }: Stage, grants: readonly Grant[]): void {

@@ -5,7 +5,7 @@ export const sessionInvariants = {
     'A request takes one valid answer and ends once, and its tool gets the answer that was acknowledged.',
   consent:
     'Nothing runs without a yes, a setting that allows it, or a live grant for that scope and definition.',
-  audit: 'The audit trail has one true entry for each decision.',
+  audit: "The audit trail has one true entry for each decision, with its call's own arguments and outcome.",
   events:
     'Event ids only rise, all readers agree, and the events add up to the snapshot, the inbox and the records.',
   turns: 'A turn runs at most once and alone, ends with its calls, and its record has what it said.',

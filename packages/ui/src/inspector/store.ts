@@ -42,7 +42,7 @@ export class Store {
     ({ position }) => position,
   );
   readonly audit = new Pager<AuditEntry>(
-    (page) => this.server.audit(page),
+    (page) => this.server.audit({ ...page, brief: true }),
     ({ id }) => id,
   );
   readonly #stop = new AbortController();

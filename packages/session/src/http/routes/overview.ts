@@ -8,6 +8,7 @@ import type { Sessions } from '../../sessions.js';
 import { streamChanges } from '../change-stream.js';
 import { type Endpoint, endpoint } from '../endpoint.js';
 import { SseResponse } from '../sse.js';
+import { auditPage } from './audit.js';
 
 /** What surfaces show of the host as a whole, cut to what is the visitor's. */
 export function overviewRoutes(sessions: Sessions, context: Context): Endpoint[] {
@@ -41,9 +42,9 @@ export function overviewRoutes(sessions: Sessions, context: Context): Endpoint[]
       // Writes keep their order, so this one waits for the revocation.
       return store.writer.request(() => ({ id }));
     }),
-    endpoint(routes.listAudit, ({ caller, query }) => ({
-      entries: host.audit({ ...query(), ...(!isAdmin(caller) && { person: caller.id }) }),
-    })),
+    endpoint(routes.listAudit, ({ http, caller }) =>
+      auditPage(http, store.audit, isAdmin(caller) ? undefined : caller.id),
+    ),
     endpoint(routes.listCalls, ({ caller, query }) => ({ calls: sessions.calls(query(), caller) })),
     endpoint(routes.streamChanges, ({ caller, visitor, http }) => {
       const out = new SseResponse(http.env.outgoing, visitor, context);

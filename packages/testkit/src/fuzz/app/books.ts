@@ -119,7 +119,18 @@ export class Books {
     const { decision, by, scope, approver, surface } = entry;
     const isDue = (due: Partial<AuditEntry>) =>
       same({ decision, by, scope, approver, surface, reason: due.reason && entry.reason }, due);
-    if (!rulings.some(isDue) || (decision === 'allow' ? isDenied : call.run))
+    const endedFirst = {
+      decision: 'deny',
+      by: 'nobody',
+      scope: undefined,
+      approver: undefined,
+      surface: undefined,
+      reason: 'the call ended before it was decided',
+    } as const;
+    if (
+      ![...rulings, ...(isDenied ? [] : [endedFirst])].some(isDue) ||
+      (decision === 'allow' ? isDenied : call.run)
+    )
       call.flag('permissions', `its audit entry is ${show(entry)}, where one of ${show(rulings)} was due`);
   }
 }

@@ -20,7 +20,7 @@ const auditView = (entry: AuditEntry) => html`<li class="entry">
     <bdi class="name">${askerOf(entry)}</bdi>
     <span class="meta">${inert([`by ${entry.by}`, who(entry), entry.scope, entry.reason, entry.sessionId && `session ${entry.sessionId}`, when(entry.at)].filter(Boolean).join(' · '))}</span>
   </span>
-  ${entry.decision === 'allow' ? badge('good', 'allowed') : badge('bad', 'denied')}
+  ${entry.decision === 'allow' ? badge('good', 'allowed') : badge('bad', entry.revoked ? 'revoked' : 'denied')}
 </li>`;
 
 export function permissionsView(store: Store) {

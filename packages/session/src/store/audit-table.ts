@@ -1,0 +1,162 @@
+import * as z from 'zod';
+import type { AuditEntry, AuditQuery } from '#protocol';
+import type { SessionLimits } from '../limits.js';
+import {
+  auditRow,
+  entryAfter,
+  entryOfRow,
+  type NewEntry,
+  outcomeAfter,
+  type Stop,
+  undecidedRow,
+} from './audit-rows.js';
+import { type Database, encode } from './database.js';
+import type { Payloads } from './values/payloads.js';
+import type { Writer } from './writer.js';
+
+const DROPS_PER_STEP = 100;
+const ONE = 'WHERE invocation_id = ?';
+const [PROVIDER, TOOL] = ["(record ->> 'provider')", "(record ->> 'tool')"];
+const PERSON = "? IN (record ->> 'caller', record ->> 'approver')";
+
+const CONDITIONS: Record<Exclude<keyof AuditQuery, 'limit'>, string> = {
+  sessionId: 'session_id = ?',
+  callId: "record ->> 'callId' = ?",
+  caller: "record ->> 'caller' = ?",
+  approver: "record ->> 'approver' = ?",
+  person: PERSON,
+  provider: `${PROVIDER} = ?`,
+  tool: `? IN (${TOOL}, ${PROVIDER} || '/' || ${TOOL}, ${PROVIDER} || '__' || ${TOOL})`,
+  decision: "record ->> 'decision' = ?",
+  by: "record ->> 'by' = ?",
+  since: "record ->> 'at' >= ?",
+  until: "record ->> 'at' <= ?",
+  before: 'id < ?',
+  after: 'id > ?',
+};
+
+const idRow = z.object({ invocation_id: z.string() }).transform((row) => row.invocation_id);
+
+/**
+ * The audit trail. An entry and its call's arguments may be written in either order, since large arguments take
+ * time and a decision must not wait for them. The methods that write must be called through the writer.
+ */
+export class AuditTable {
+  /** Called after each commit that has changed the trail. */
+  onChange = () => {};
+
+  constructor(
+    private readonly db: Database,
+    private readonly writer: Writer,
+    private readonly payloads: Payloads,
+    private readonly limits: SessionLimits,
+  ) {}
+
+  /** With `seenBy`, only among the entries of that person. Large `args` are deferred. */
+  search({ limit, ...query }: AuditQuery & { readonly limit: number }, seenBy?: string): AuditEntry[] {
+    const given = new Map(Object.entries(query));
+    const terms = [
+      ...Object.entries(CONDITIONS).map(([name, sql]) => ({ sql, value: given.get(name) })),
+      { sql: PERSON, value: seenBy },
+    ].flatMap(({ sql, value }) => (value === undefined ? [] : { sql, value }));
+    const where = ['true', ...terms.map(({ sql }) => sql)].join(' AND ');
+    const sql = `SELECT * FROM audit WHERE ${where} ORDER BY id ${query.after === undefined ? 'DESC' : 'ASC'} LIMIT ?`;
+    const most = Math.min(Math.ceil(limit), Number.MAX_SAFE_INTEGER);
+    return this.db
+      .all(auditRow, sql, ...terms.map(({ value }) => value), most)
+      .map((row) => entryOfRow(row, this.payloads));
+  }
+
+  /** Keeps the entry that a call is to have if the host stops before it is decided. */
+  expect({ args: _, ...entry }: NewEntry): void {
+    const { invocationId } = entry;
+    if (this.db.number(`SELECT 1 FROM audit ${ONE}`, invocationId)) return;
+    const sql =
+      'INSERT INTO undecided (invocation_id, record) VALUES (?, ?) ON CONFLICT DO UPDATE SET record = excluded.record';
+    this.db.run(sql, invocationId, encode(entry));
+  }
+
+  /** `args` is small, a payload, or undefined if they could not be stored. `position` is its call's, in a session. */
+  attach(invocationId: string, args: unknown, position: number | null): void {
+    const kept = args === undefined ? [null, null] : this.payloads.columnsOf(args);
+    const set = (table: string) =>
+      this.db.run(
+        `UPDATE ${table} SET args = ?, args_payload = ?, position = ? ${ONE}`,
+        ...kept,
+        position,
+        invocationId,
+      ).changes > 0;
+    if (!set('undecided') && set('audit')) this.#changed();
+  }
+
+  record({ args: _, ...entry }: NewEntry): void {
+    const { db } = this;
+    const invocationId = entry.revoked === undefined ? entry.invocationId : null;
+    const { rowId } = db.run(
+      `INSERT INTO audit (session_id, record, invocation_id, is_open, position, args, args_payload)
+        SELECT ?, ?, call, call NOT NULL, position, args, args_payload
+        FROM (SELECT ? AS call) LEFT JOIN undecided ON invocation_id = call`,
+      entry.sessionId ?? null,
+      encode(entry),
+      invocationId,
+    );
+    db.run(`DELETE FROM undecided ${ONE}`, invocationId);
+    db.run('DELETE FROM audit WHERE id <= ?', rowId - this.limits.maxAuditEntries);
+    this.#changed();
+  }
+
+  /** Adds fields to a call's entry, if it has one. */
+  amend(invocationId: string, fields: Partial<NewEntry>): void {
+    const sql = `UPDATE audit SET record = json_patch(record, ?) ${ONE}`;
+    if (this.db.run(sql, encode(fields), invocationId).changes > 0) this.#changed();
+  }
+
+  /** For a call that has ended. From here on its large arguments count toward `maxAuditBytes`. */
+  settle(invocationId: string, outcome: AuditEntry['outcome']): void {
+    const { db } = this;
+    const bytes = 'coalesce((SELECT bytes FROM payloads WHERE id = args_payload), 0)';
+    const sql = `UPDATE audit SET record = json_patch(record, ?), is_open = 0, bytes = ${bytes} ${ONE} AND is_open`;
+    if (db.run(sql, encode({ outcome }), invocationId).changes === 0) {
+      db.run(`DELETE FROM undecided ${ONE}`, invocationId);
+      return;
+    }
+    this.#dropArgs();
+    this.#changed();
+  }
+
+  /** The calls whose entries lack a decision or an outcome. */
+  unsettled(): string[] {
+    return [
+      ...this.db.all(idRow, 'SELECT invocation_id FROM audit WHERE is_open'),
+      ...this.db.all(idRow, 'SELECT invocation_id FROM undecided ORDER BY rowid'),
+    ];
+  }
+
+  /** Completes the entry of a call that this store will hear no more of. `ifUndecided` rewords one that had no decision. */
+  cutOff(invocationId: string, stop: Stop, ifUndecided?: Pick<NewEntry, 'reason'>): void {
+    const { db } = this;
+    const undecided = db.get(undecidedRow, `SELECT * FROM undecided ${ONE}`, invocationId);
+    if (undecided) this.record({ ...entryAfter(stop, undecided, db), ...ifUndecided });
+    const row = db.get(auditRow, `SELECT * FROM audit ${ONE}`, invocationId);
+    if (row) this.settle(invocationId, outcomeAfter(stop, row, db));
+  }
+
+  /** Drops the oldest large arguments that are past the bound, a few at a time. The newest stay, whatever their size. */
+  #dropArgs(): void {
+    const { db, writer } = this;
+    const oldest = `UPDATE audit SET args_payload = NULL, bytes = 0
+      WHERE id = (SELECT min(id) FROM audit WHERE bytes > 0) AND id < (SELECT max(id) FROM audit WHERE bytes > 0)`;
+    for (let count = 0; count < DROPS_PER_STEP; count++)
+      if (db.number('SELECT bytes FROM audit_total') <= this.limits.maxAuditBytes || !db.run(oldest).changes)
+        return;
+    const more = () => {
+      this.#dropArgs();
+      this.#changed();
+    };
+    writer.afterCommit(() => void writer.record(more));
+  }
+
+  #changed(): void {
+    this.writer.afterCommit(this.onChange);
+  }
+}
