@@ -69,8 +69,8 @@ test("an entry's own limits on its tools are applied, in any app's spelling", as
 
 test('an entry is not started with a restriction that cannot be applied, and is with a key that is none', async () => {
   for (const keys of [
-    { sandboxEnabled: true },
-    { sandbox: { network: { allowedDomains: [] } } },
+    { sandboxEnabled: 'maybe' },
+    { sandbox: { gpu: false } },
     { excludeTools: 'write' },
     { exludeTools: ['write'] },
     { excludetools: ['write'] },
@@ -238,6 +238,8 @@ test("a session's own server is refused if it carries a restriction", () => {
     { excludeTools: ['x'] },
     { disabled: true },
     { sandboxEnabled: true },
+    { sandbox: {} },
+    { sandbox: { write: [] } },
     { inheritEnv: false },
   ])
     assert.match(refusal(keys), /looks like a restriction/);
@@ -580,7 +582,7 @@ test("with Claude Code's allowManaged…Only, only the list in the same file all
 });
 
 test('a later entry of the same name replaces the earlier one, even if it does not start', async () => {
-  for (const keys of ['"disabled": true', '"sandboxEnabled": true', '"args": 1']) {
+  for (const keys of ['"disabled": true', '"sandbox": "docker"', '"args": 1']) {
     const config = await load({
       'c.json': `{ "mcpServers": { "a": { "command": "a" },\n"a": { "command": "a", ${keys} } } }`,
     });

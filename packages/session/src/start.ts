@@ -1,5 +1,6 @@
 import { coreOf } from '#host';
 import { logTo, systemClock } from '#protocol';
+import { keepPrivate } from '#transport';
 import { Changes } from './changes.js';
 import type { Context } from './context.js';
 import { Fingerprints } from './fingerprints.js';
@@ -35,6 +36,7 @@ export async function startSessions<Opened extends Front>(
     log: logTo(options.logger),
     limits: resolveSessionLimits(options.limits),
   };
+  if (options.store !== undefined && options.store !== ':memory:') await keepPrivate(options.store);
   const store = await openStore(options.store, { ...settings, retain: resolveRetain(options.retain) });
   const context = {
     ...settings,

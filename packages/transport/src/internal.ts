@@ -5,6 +5,8 @@ export { parentChannel } from './byte-stream/parent.js';
 export { type Child, ChildEnded, childChannel, startChild } from './child/child.js';
 export { checkCommand } from './child/command.js';
 export { within } from './child/process-group.js';
+export { SANDBOX_VARIABLES } from './child/sandbox/policy.js';
+export { defaultTokenFile, keepPrivate } from './child/sandbox/private-files.js';
 export { DEFAULT_STOP_MS, isStopMs, LONGEST_STOP_MS } from './child/stop-times.js';
 export { type Tap, tapped } from './child/tap.js';
 export { cannotListen, type HttpOptions, httpAccess, urlOf } from './http/access.js';

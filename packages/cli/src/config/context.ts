@@ -10,6 +10,7 @@ import { filling } from './names.js';
 import { restrictionsOfEntries } from './other-entries.js';
 import type { Dialect } from './program.js';
 import { type Restriction, Settings } from './restriction.js';
+import { sharedRulesOf } from './sandbox.js';
 import { projectOf, scopesAround } from './scopes.js';
 import { inputDefaults, type Section, sectionsOf } from './sections.js';
 import { readText, readTextNow } from './text.js';
@@ -44,14 +45,19 @@ export async function contextOf(
   document: ConfigDocument,
   root: Node,
   around: Around,
-): Promise<{ dialect: Dialect; sections: Section[]; restrictions: () => Restriction[] }> {
+): Promise<{ dialect: Dialect; sections: Section[]; restrictions: () => Restriction[]; files: string[] }> {
+  // It grows as variables are filled in.
+  const files = [file];
   const app = appOf(file, root);
   const place = { ...around, workspace: await workspaceOf(file, around) };
   const variables = {
     ...place,
     env: await envOf(app, place),
     inputs: inputDefaults(root),
-    readFile: readTextNow,
+    readFile(path: string) {
+      files.push(path);
+      return readTextNow(path);
+    },
   };
   const fill = filling(variables, app.syntax);
   const [own, ...others] = await scopesAround(app, file, document, place, around.cwd);
@@ -70,8 +76,10 @@ export async function contextOf(
       inherited: everywhere
         .map((each) => app.inherited?.(each, place))
         .reduce((kept, names) => kept?.filter((name) => names?.includes(name))),
+      sandboxRules: sharedRulesOf(document, app.sandboxRules),
       defaults: app.defaults?.(settings),
     },
+    files,
     sections: [...sectionsOf(root), ...local],
     restrictions: () =>
       everywhere.flatMap((each) => {

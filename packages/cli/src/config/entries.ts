@@ -91,6 +91,7 @@ export async function readEntries(
         name,
         where,
       });
+      if (reading.caveat) warnings.push(`${where}: ${reading.caveat}`);
       for (const { key, why } of unmet)
         warnings.push(`${document.locate(value, [key])}: ${label}: "${key}" has no effect here. ${why}`);
       for (const path of reading.unused)

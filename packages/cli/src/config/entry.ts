@@ -1,3 +1,4 @@
+import type { Sandbox } from 'capbroker/transport';
 import { getNodeValue, type Node } from 'jsonc-parser';
 import * as z from 'zod';
 import { isRecord, seemsToRestrict } from '#protocol';
@@ -7,6 +8,7 @@ import { OAUTH_KEYS, respell } from './oauth.js';
 import { patienceSchema, type Wish, wishesOf } from './patience.js';
 import { type Dialect, programOf, programSchema } from './program.js';
 import { addressOf, remoteOf, remoteSchema } from './remote.js';
+import { sandboxKeyOf, sandboxOf } from './sandbox.js';
 import { flag, numeral, text } from './settings.js';
 import {
   CONFINEMENT_KEYS,
@@ -64,6 +66,8 @@ export interface Reading {
   readonly judge?: Judge;
   readonly excluded: ReturnType<typeof excludedBy>;
   readonly wishes: readonly Wish[];
+  /** Where its sandbox is stricter than it asked. */
+  readonly caveat?: string;
   /** The keys that might be expected to do something, and do not. */
   readonly unused: readonly Path[];
 }
@@ -105,6 +109,7 @@ async function launchOf(
   kind: Launch['kind'],
   written: z.output<typeof entrySchema>,
   dialect: Dialect,
+  sandbox: Sandbox | undefined,
 ): Promise<Launch> {
   const { type, command } = written;
   const url = addressOf(written);
@@ -126,7 +131,7 @@ async function launchOf(
     return { kind, target: remoteOf(url, written, dialect.variables), ...terms };
   }
   if (!command) throw new Flaw([], `needs a "command"${type || kind === 'provider' ? '' : ' or a "url"'}`);
-  const target = await programOf(command, written, dialect);
+  const target = await programOf(command, written, dialect, sandbox);
   return kind === 'provider' ? { kind, target } : { kind, target, ...terms };
 }
 
@@ -166,8 +171,14 @@ export async function readEntry(
   const judge = limitsOf(kind, entry, fill);
   const { read, unread } = sortKeys(kind, entry);
   const written = writtenOf(entry, read, dialect);
+  const { sandbox, caveat } = sandboxOf(entry, dialect.sandboxRules, dialect.variables, dialect.app.syntax);
+  const launch = await launchOf(kind, written, dialect, sandbox);
+  const confining = sandboxKeyOf(entry);
+  if (confining && 'url' in launch.target)
+    throw new Flaw([confining], 'a sandbox confines a "command", and cannot confine a server at a "url"');
   return {
-    launch: await launchOf(kind, written, dialect),
+    launch,
+    caveat,
     judge,
     excluded: judge ? excludedBy(entry, fill) : [],
     wishes: wishesOf(written, dialect.app.timeoutUnit),

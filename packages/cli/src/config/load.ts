@@ -83,7 +83,7 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
   const { root } = document;
   if (!root || (root.type === 'object' && membersOf(root).length === 0))
     return { ...NO_CONFIG, warnings: [`${path} is empty, so there is nothing to start.`] };
-  const { dialect, sections, restrictions } = await contextOf(file, document, root, {
+  const { dialect, sections, restrictions, files } = await contextOf(file, document, root, {
     env,
     home,
     cwd,
@@ -115,6 +115,7 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
       : `${path} is empty: it has no servers${app.projectsIn ? ` for ${variables.workspace}` : ''}`;
   const isEmpty = entries.length + problems.length === 0 && !isSettingsAlone;
   const config = {
+    files,
     entries,
     rules,
     rulePlaces: nodesAt(root, 'rules')[0]?.children?.map((rule) => document.locate(rule)),

@@ -2,6 +2,7 @@ import { type ConfigDocument, Flaw, membersOf } from './document.js';
 import { limitsOf, switchOf, writtenEntry } from './entry.js';
 import type { Fill } from './names.js';
 import type { Restriction, Scope } from './restriction.js';
+import { sandboxKeyOf } from './sandbox.js';
 import { sectionsOf } from './sections.js';
 
 type Member = ReturnType<typeof membersOf>[number];
@@ -15,6 +16,8 @@ function restrictionOf(document: ConfigDocument, section: string, member: Member
     const entry = writtenEntry(document, value);
     const off = switchOf(entry);
     if (off) return { where: placeOf([off]), stopsName: isIt };
+    const confining = sandboxKeyOf(entry);
+    if (confining) throw new Flaw([confining], 'a sandbox is read only from the file that you name');
     const judge = limitsOf('mcp', entry, fill);
     return {
       where: placeOf([]),

@@ -1,9 +1,11 @@
 import { parseEnv } from 'node:util';
+import type { Sandbox } from 'capbroker/transport';
 import * as z from 'zod';
 import { messageOf } from '#protocol';
-import { isStopMs, LONGEST_STOP_MS } from '#transport';
+import { isStopMs, LONGEST_STOP_MS, SANDBOX_VARIABLES } from '#transport';
 import type { App } from './apps/app.js';
 import { Flaw } from './document.js';
+import type { SharedRules } from './sandbox.js';
 import { flag, numeral, text } from './settings.js';
 import { readText } from './text.js';
 import type { Program } from './types.js';
@@ -39,6 +41,7 @@ export interface Dialect {
   readonly variables: Variables;
   /** The host's variables that the app passes on, if not all. */
   readonly inherited?: readonly string[];
+  readonly sandboxRules: SharedRules;
   readonly defaults?: Record<string, unknown>;
 }
 
@@ -57,8 +60,10 @@ const readEnvFile = (path: string) =>
 export async function programOf(
   line: string,
   written: z.output<typeof programSchema>,
-  { app, variables, inherited }: Dialect,
+  { app, variables, inherited: usual }: Dialect,
+  sandbox: Sandbox | undefined,
 ): Promise<Program> {
+  const inherited = sandbox ? SANDBOX_VARIABLES.filter((name) => usual?.includes(name) ?? true) : usual;
   const [command = line, ...args] = [...wordsOf(line), ...(written.args ?? [])].map((word) =>
     fromHome(word, variables.home),
   );
@@ -71,6 +76,7 @@ export async function programOf(
     args,
     env: { ...fromFile, ...(app.given?.(own, variables) ?? own) },
     inheritEnv: written.inheritEnv ?? (inherited && [...inherited, ...(written.env_vars ?? [])]),
+    ...(sandbox && { sandbox }),
     cwd: pathOf(written.cwd ?? '.', variables),
     stopMs: written.stopMs ?? undefined,
   };

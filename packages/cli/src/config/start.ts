@@ -11,6 +11,7 @@ import {
 } from '#protocol';
 import type { Tap } from '#transport';
 import { idleExclusions } from './exclusions.js';
+import { hideFromSandboxes } from './private-files.js';
 import type { Config, Entry, Program } from './types.js';
 
 /** How long a server waits for its entries. The app that started it would give up on one that hangs for longer. */
@@ -18,6 +19,8 @@ export const SERVER_WAIT_MS = 20_000;
 
 export interface StartHostOptions {
   readonly config: Config;
+  /** The store that will be opened, for sandboxed entries to be kept from. */
+  readonly store?: string;
   readonly logger: Logger;
   /** Gives up starting: all that has started is closed, and the promise rejects with the reason. */
   readonly signal: AbortSignal;
@@ -96,6 +99,7 @@ function policyOf(entries: readonly Entry[]): Policy | undefined {
 /** Makes a host and starts the config's entries side by side. Resolves when each has started or been named as failed. */
 export async function startHost(options: StartHostOptions): Promise<StartedHost> {
   const { config, logger, signal, waitMs = Infinity, tapOf } = options;
+  await hideFromSandboxes(config, options.store);
   signal.throwIfAborted();
   const log = logTo(logger);
   const { timeouts, rules, secrets, entries } = config;

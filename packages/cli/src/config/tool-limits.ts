@@ -1,12 +1,10 @@
 // The restrictions that an entry puts on itself.
 import * as z from 'zod';
-import { isRecord, seemsToRestrict } from '#protocol';
+import { seemsToRestrict } from '#protocol';
 import { check, Flaw, type Path } from './document.js';
 import { anyOf, anyQualified, type Fill, qualifiedNames } from './names.js';
 import type { Verdict } from './restriction.js';
 import { flag } from './settings.js';
-
-export const NO_SANDBOX = 'capbroker has no sandbox yet';
 
 const LIST = 'must be a list of tool names, such as ["read_file"]';
 /** Gemini CLI lets a name be followed by arguments in brackets. */
@@ -82,22 +80,12 @@ export function excludedBy(entry: Record<string, unknown>, fill: Fill): { name: 
   );
 }
 
-const confinementSchema = z.object({ sandboxEnabled: flag.nullish() });
 /** Where Codex is to run the server. */
 const PLACES = ['environment_id', 'experimental_environment'];
 export const CONFINEMENT_KEYS = ['sandboxEnabled', 'sandbox', ...PLACES];
 
 /** Throws a `Flaw` if the entry asks to be held back in a way that cannot be done. `unread` are its keys that nothing reads. */
 export function refuseUnmet(entry: Record<string, unknown>, unread: readonly string[]): void {
-  const { sandboxEnabled } = check(confinementSchema, entry);
-  const { sandbox } = entry;
-  const hasRules =
-    seemsToRestrict('sandbox', sandbox ?? null) && !(isRecord(sandbox) && sandbox.enabled === false);
-  if (sandboxEnabled ?? hasRules)
-    throw new Flaw(
-      [sandboxEnabled ? 'sandboxEnabled' : 'sandbox'],
-      `${NO_SANDBOX}; remove this to run the server unconfined`,
-    );
   const elsewhere = PLACES.find((key) => (entry[key] ?? 'local') !== 'local');
   if (elsewhere) throw new Flaw([elsewhere], 'capbroker can start a server only on this machine');
   const unknown = unread.find((key) => seemsToRestrict(key, entry[key]));

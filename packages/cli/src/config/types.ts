@@ -1,5 +1,6 @@
 import type { HostOptions, Rule } from 'capbroker/host';
 import type { ConnectMcpOptions } from 'capbroker/mcp';
+import type { Sandbox } from 'capbroker/transport';
 
 /** A program to start. An undefined value in `env` removes a variable. */
 export interface Program {
@@ -7,6 +8,7 @@ export interface Program {
   readonly args: string[];
   readonly env: Record<string, string | undefined>;
   readonly inheritEnv?: boolean | string[];
+  readonly sandbox?: Sandbox;
   readonly cwd: string;
   readonly stopMs?: number;
 }
@@ -85,6 +87,8 @@ export interface Config {
   >;
   readonly secrets?: HostOptions['secrets'];
   readonly model?: ModelEndpoint;
+  /** The config's own file, and each that a `${file:…}` in it read. They may hold tokens. */
+  readonly files?: readonly string[];
   readonly users: readonly User[];
   /** What was left out because it is broken, each with its file, line and entry. */
   readonly problems: readonly string[];

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { port, repeated } from '../flags.js';
+import { port, repeated, USUAL_STORE } from '../flags.js';
 import type { ServeFlags } from './run.js';
 
 export function addServe(program: Command): void {
@@ -7,11 +7,7 @@ export function addServe(program: Command): void {
     .command('serve')
     .description('Serve sessions over HTTP, where forms and permissions wait for an answer')
     .option('--config <file>', 'the MCP servers and providers to start, permission rules and a model')
-    .option(
-      '--store <file>',
-      'the SQLite file that keeps the sessions, or :memory:',
-      '.capbroker/sessions.db',
-    )
+    .option('--store <file>', 'the SQLite file that keeps the sessions, or :memory:', USUAL_STORE)
     .option('--port <port>', 'the port of the API (default: any free one)', port)
     .option('--hostname <address>', 'the address to listen on (default: 127.0.0.1)')
     .addOption(new Option('--token <token>', "the API's token (default: a fresh one)").env('CAPBROKER_TOKEN'))

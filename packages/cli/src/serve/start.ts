@@ -55,6 +55,7 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
   // The entries come first, so that a client that was waiting for the port finds the tools there.
   const { host } = await startHost({
     config,
+    store: flags.store,
     logger,
     signal,
     waitMs: SERVER_WAIT_MS,

@@ -1,6 +1,7 @@
 import type { Host, Joined, OwnerContext } from 'capbroker/host';
 import { type Birth, type Core, coreOf, type Life, provenanceOfProgram } from '#host';
 import { ConnectionError, type Log, randomId } from '#protocol';
+import { keepPrivate } from '#transport';
 import { Carrier } from './carrier.js';
 import { Catalog } from './catalog.js';
 import { dialerOf } from './dial.js';
@@ -68,6 +69,8 @@ class Bridge {
 async function start(core: Core, options: ConnectMcpOptions, owner: OwnerContext): Promise<Joined> {
   const { name, sessionId, timeoutMs, startupMs = owner.limits.startupMs } = options;
   const log: Log = (level, message) => owner.log(level, `${name}: ${message}`);
+  const { tokenFile } = (isRemote(options) && options.oauth) || {};
+  if (tokenFile) await keepPrivate(tokenFile);
   const bridge = new Bridge(options, { ...owner, log, limits: { ...owner.limits, startupMs } });
   const begin = (birth: Birth) =>
     bridge.live(birth).catch((cause) => {

@@ -53,8 +53,9 @@ const schema = z
 export const isRemote = (target: Command | Remote): target is Remote =>
   'url' in target && target.url !== undefined;
 
-/** `checkCommand` checks the one that the schema leaves out. */
-const isKnown = (key: string) => Object.hasOwn(schema.shape, key) || key === 'inheritEnv';
+/** `checkCommand` checks the two that the schema leaves out. */
+const isKnown = (key: string) =>
+  Object.hasOwn(schema.shape, key) || key === 'inheritEnv' || key === 'sandbox';
 
 export function checkOptions(options: ConnectMcpOptions): void {
   const checked = schema.safeParse(options);
@@ -65,4 +66,6 @@ export function checkOptions(options: ConnectMcpOptions): void {
         `connectMcp: "${clip(key)}" looks like a restriction, but is no option and would restrict nothing; choose the tools with filterTools`,
       );
   if (!isRemote(options)) checkCommand(options);
+  else if ('sandbox' in options && options.sandbox !== undefined)
+    throw new TypeError('connectMcp: a sandbox confines a command, and cannot confine a server at a url');
 }

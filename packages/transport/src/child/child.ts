@@ -2,13 +2,15 @@ import type { ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { stat } from 'node:fs/promises';
 import type { Readable, Writable } from 'node:stream';
-import { type Channel, ConnectionError, inert, type Log, messageOf } from '#protocol';
+import { type Channel, ConnectionError, contain, inert, type Log, messageOf } from '#protocol';
 import { ByteStreamChannel } from '../byte-stream/channel.js';
 import { LINGER_MS } from '../inbox.js';
 import { type Command, checkCommand } from './command.js';
 import { environmentOf } from './environment.js';
 import { posixGroup } from './posix-group.js';
 import { isRunning, type ProcessGroup, within } from './process-group.js';
+import { enclose } from './sandbox/bubblewrap.js';
+import { viewers } from './sandbox/private-files.js';
 import { drainStderr } from './stderr-tail.js';
 import { DEFAULT_STOP_MS } from './stop-times.js';
 import { windowsGroup } from './windows-group.js';
@@ -82,21 +84,25 @@ function watch(command: string, stopMs: number, child: ChildProcess, group: Proc
 /** Starts a program that cannot outlive this process. Rejects with a `ConnectionError` that names the cause. */
 export async function startChild(options: Command, log: Log): Promise<Child> {
   checkCommand(options);
-  const { command, args = [], cwd, stopMs = DEFAULT_STOP_MS } = options;
+  const { command, args = [], cwd, sandbox, stopMs = DEFAULT_STOP_MS } = options;
   // It finds and quotes for the .cmd shims by which Windows runs npx and its like.
   const { default: spawn } = await import('cross-spawn');
   const warn = (message: string) => log('warn', message);
   const group = process.platform === 'win32' ? await windowsGroup(warn) : posixGroup(stopMs, warn);
   try {
-    const child = spawn(command, args, {
-      cwd,
-      env: environmentOf(options, process.env, process.platform),
-      detached: group.detached,
-      windowsHide: true,
-    });
+    const env = environmentOf(options, process.env, process.platform);
+    const enter = sandbox && (await enclose(options, sandbox, env, warn));
+    const entered = enter?.();
+    const child =
+      entered?.child ?? spawn(command, args, { cwd, env, detached: group.detached, windowsHide: true });
     group.adopt(child);
-    await once(child, 'spawn');
-    return watch(command, stopMs, child, group, log);
+    const starting = once(child, 'spawn').then(() => watch(command, stopMs, child, group, log));
+    if (entered) {
+      const viewer = { ...entered, starting, warn };
+      viewers.add(viewer);
+      contain(() => starting.then(({ ended }) => ended).finally(() => viewers.delete(viewer)));
+    }
+    return await starting;
   } catch (cause) {
     await group.end();
     throw await explainSpawnFailure(options, cause);

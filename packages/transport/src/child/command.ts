@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { checkSandbox, type Sandbox } from './sandbox/policy.js';
 import { DEFAULT_STOP_MS, isStopMs, LONGEST_STOP_MS } from './stop-times.js';
 
 /** A program to start. */
@@ -10,9 +11,12 @@ export interface Command {
   readonly env?: Readonly<Record<string, string | undefined>>;
   /**
    * Which of the host's environment variables it gets: all, none, or those named. `PATH` is always among them,
-   * as are the few that a Windows program needs to start. Default: true.
+   * as are the few that a Windows program needs to start. Default: true, or in a sandbox `HOME`, `USER`, `LANG`,
+   * `LC_ALL` and `TZ`.
    */
   readonly inheritEnv?: boolean | readonly string[];
+  /** Confines it. Where no sandbox can be made, it is not started. Default: none. */
+  readonly sandbox?: Sandbox;
   readonly cwd?: string;
   /** How long it has to clean up and exit, once its input is closed, before it is ended by signal. Default: 500. */
   readonly stopMs?: number;
@@ -20,11 +24,13 @@ export interface Command {
 
 const isName = (name: unknown) => typeof name === 'string' && /^[^=]+$/.test(name);
 
-/** Throws a `TypeError` or `RangeError` for a `stopMs` or an `inheritEnv` that cannot be used. */
+/** Throws a `TypeError` or `RangeError` for a `stopMs`, an `inheritEnv` or a `sandbox` that cannot be used. */
 export function checkCommand({
   stopMs = DEFAULT_STOP_MS,
   inheritEnv = true,
-}: Pick<Command, 'stopMs' | 'inheritEnv'>): void {
+  sandbox = {},
+}: Pick<Command, 'stopMs' | 'inheritEnv' | 'sandbox'>): void {
+  checkSandbox(sandbox);
   if (!isStopMs(stopMs)) {
     const Misuse = typeof stopMs === 'number' ? RangeError : TypeError;
     throw new Misuse(

@@ -1,4 +1,5 @@
 import type { Command } from './command.js';
+import { SANDBOX_VARIABLES } from './sandbox/policy.js';
 import { STOP_MS_VARIABLE } from './stop-times.js';
 
 type Variables = NonNullable<Command['env']>;
@@ -19,7 +20,7 @@ const NEEDED_ON_WINDOWS = [
 
 /** The whole environment of a child, given its host's. */
 export function environmentOf(
-  { env, inheritEnv = true, stopMs }: Pick<Command, 'env' | 'inheritEnv' | 'stopMs'>,
+  { env, sandbox, inheritEnv = sandbox ? SANDBOX_VARIABLES : true, stopMs }: Omit<Command, 'command'>,
   host: Variables,
   platform: NodeJS.Platform,
 ): Record<string, string> {
@@ -27,7 +28,11 @@ export function environmentOf(
   const keyOf = (name: string) => (isWindows ? name.toUpperCase() : name);
   const named = typeof inheritEnv === 'boolean' ? [] : inheritEnv;
   const wanted = new Set([...(isWindows ? NEEDED_ON_WINDOWS : NEEDED), ...named].map(keyOf));
-  const inherited = Object.entries(host).filter(([name]) => inheritEnv === true || wanted.has(keyOf(name)));
+  // Our own variables hold tokens and the answers to a config's inputs.
+  const isKeptBack = (name: string) => sandbox && name.startsWith('CAPBROKER_');
+  const inherited = Object.entries(host).filter(
+    ([name]) => wanted.has(keyOf(name)) || (inheritEnv === true && !isKeptBack(name)),
+  );
   const own = Object.entries({ ...env, [STOP_MS_VARIABLE]: stopMs?.toString() });
   const variables = new Map<string, [string, string]>();
   for (const [name, value] of [...inherited, ...own]) {

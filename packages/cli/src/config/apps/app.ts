@@ -24,6 +24,8 @@ export interface App {
   restrictions?(settings: Settings, variables: Variables): Restriction[];
   /** Settings that capbroker or another app would read, and that mean something else here. */
   readonly passedOver?: readonly string[];
+  /** The settings that hold the rules for entries with `sandboxEnabled`. */
+  readonly sandboxRules?: readonly string[];
   /** Which of the host's variables a program gets. Default: all. */
   inherited?(settings: Settings, place: Place): string[];
   /** The variables that a program is given, from those of its entry. */

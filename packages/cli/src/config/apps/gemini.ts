@@ -5,7 +5,6 @@ import { Flaw, hasAny, membersOf, nodesAt } from '../document.js';
 import { anyOf, anyQualified } from '../names.js';
 import type { Restriction, Settings, Verdict } from '../restriction.js';
 import { flag, names, text } from '../settings.js';
-import { NO_SANDBOX } from '../tool-limits.js';
 import { braces, fromEnv, notSet, type Syntax } from '../variables.js';
 import type { App } from './app.js';
 import { unredacted } from './gemini-environment.js';
@@ -66,7 +65,7 @@ function servers(settings: Settings): Restriction[] {
     ...settings.at(['tools.sandbox', 'sandbox'], isSandboxed).map(
       ({ where, value }): Restriction => ({
         where,
-        lacking: NO_SANDBOX,
+        lacking: "capbroker cannot run a server in Gemini CLI's sandbox",
         stopsTarget: (_, target) => value && 'command' in target,
       }),
     ),

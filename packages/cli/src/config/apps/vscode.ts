@@ -37,8 +37,8 @@ export const vscode: App = {
       (name) => join(place.workspace, name),
     ),
   ],
-  // These are the rules for the servers that have `sandboxEnabled`.
   passedOver: ['sandbox', 'mcp.sandbox'],
+  sandboxRules: ['sandbox', ...anywhere('mcp.sandbox'), 'customizations.vscode.mcp.sandbox'],
   restrictions: (settings, variables) => [
     ...[
       ...settings.at(anywhere('chat.mcp.enabled'), flag).filter(({ value }) => !value),

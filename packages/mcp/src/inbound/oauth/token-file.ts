@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { mkdir, open, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { dirname, isAbsolute, join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import { messageOf, randomId } from '#protocol';
+import { defaultTokenFile, keepPrivate } from '#transport';
 import type { TokenStore } from '../remote.js';
 import { hasCode, withFileLock } from './file-lock.js';
 
@@ -13,8 +14,7 @@ const fileSchema = z.strictObject({ version: z.literal(1), servers: z.record(z.s
 type Servers = Record<string, string>;
 
 function stateFolder(): string {
-  const { XDG_STATE_HOME, LOCALAPPDATA } = process.env;
-  if (XDG_STATE_HOME && isAbsolute(XDG_STATE_HOME)) return XDG_STATE_HOME;
+  const { LOCALAPPDATA } = process.env;
   if (process.platform === 'win32') return LOCALAPPDATA || join(homedir(), 'AppData', 'Local');
   return join(homedir(), process.platform === 'darwin' ? 'Library/Application Support' : '.local/state');
 }
@@ -60,8 +60,9 @@ async function write(path: string, servers: Servers): Promise<void> {
 /** A file that only its owner can read, and that any number of processes may share. */
 export function tokenFile(given?: string): TokenStore {
   const named = given && resolve(given);
-  const path = () => named || join(stateFolder(), 'capbroker', 'tokens.json');
+  const path = () => named || defaultTokenFile(stateFolder());
   const locked = async <Result>(suffix: string, work: (file: string) => Promise<Result>) => {
+    await keepPrivate(path());
     await mkdir(dirname(path()), { recursive: true, mode: 0o700 }).catch((error) => {
       throw new Error(`the token file ${path()} cannot be written: ${messageOf(error)}`);
     });
