@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { inert, messageOf, VERSION } from '#protocol';
 import { addAcp } from './acp/command.js';
+import { addAudit } from './audit/command.js';
 import { addCall, addTools } from './call/command.js';
 import { addConform } from './conform/command.js';
 import { addDemo } from './demo/command.js';
@@ -23,6 +24,7 @@ export async function runCli(args: readonly string[]): Promise<number> {
   addTools(program);
   addCall(program);
   addExplain(program);
+  addAudit(program);
   addFuzz(program);
   addConform(program);
   addMcp(program);

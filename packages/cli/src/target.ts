@@ -28,6 +28,10 @@ export function targetOf({
   if (config !== undefined) return { config };
   if (url === undefined)
     throw new UsageError('Give --config FILE, or --url and --token of a running capbroker serve.');
+  return serverOf(url, token);
+}
+
+export function serverOf(url: string, token: string | undefined): { url: string; token: string } {
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     throw new UsageError('--url must be an address such as http://127.0.0.1:7000.');
   if (!token || !/^[!-~]+$/.test(token))

@@ -1,2 +1,4 @@
 export { inProcess } from './http/in-process.js';
 export { startSessions } from './start.js';
+export { readAudit, type StoredTrail } from './store/read-audit.js';
+export { jsonOf } from './store/values/segments.js';

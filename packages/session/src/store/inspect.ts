@@ -88,7 +88,7 @@ function checkContent(ask: Ask): void {
 }
 
 /** A log whose store was moved away or replaced. SQLite would delete it, or apply it to the wrong file. */
-function setAside(wal: string, log: Log): void {
+export function setAside(wal: string, log: Log): void {
   const aside = `${wal}.${randomId(4)}`;
   renameSync(wal, aside);
   log('warn', `${wal} belongs to an earlier store of that name, and has been renamed ${aside}`);
@@ -96,19 +96,19 @@ function setAside(wal: string, log: Log): void {
 
 /**
  * Throws unless the file is missing, new, or a whole store of ours that this release can read. Returns whether its
- * last changes may be missing.
+ * last changes may be missing. `onStrayLog` must see to a log that is not this file's.
  */
-export function inspect(path: string, connect: Connect, log: Log): boolean {
+export function inspect(path: string, connect: Connect, onStrayLog: (wal: string) => void): boolean {
   const wal = `${path}-wal`;
   if (!sizeOf(path)) {
     if (sizeOf(wal) && existsSync(path)) throw new Error(EMPTIED);
-    if (sizeOf(wal)) setAside(wal, log);
+    if (sizeOf(wal)) onStrayLog(wal);
     return false;
   }
   if (!statSync(path).isFile()) throw new Error('it is not a file');
   checkNotInUse(path, connect);
   const { pageBytes, wasClosed } = readHeader(path);
-  if (wasClosed && sizeOf(wal)) setAside(wal, log);
+  if (wasClosed && sizeOf(wal)) onStrayLog(wal);
   const logged = sizeOf(wal) ? readWal(wal) : undefined;
   if (logged?.isDamaged) throw new Error(DAMAGED_WAL);
   // A full disk can cut short a page that is being copied out of the log, which then still has it.

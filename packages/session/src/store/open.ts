@@ -4,7 +4,7 @@ import { contain, type Log, messageOf } from '#protocol';
 import { Database } from './database.js';
 import { loadDriver } from './driver.js';
 import { cannotUse } from './faults.js';
-import { inspect } from './inspect.js';
+import { inspect, setAside } from './inspect.js';
 import { migrateFromVersion1 } from './migrate.js';
 import { APPLICATION_ID, SCHEMA, SCHEMA_VERSION } from './schema.js';
 
@@ -63,7 +63,7 @@ export async function openDatabase(
     const given = file === undefined || file === ':memory:' ? undefined : resolve(file);
     // SQLite keeps its log beside the file itself, and not beside a link to it.
     const path = given && existsSync(given) ? realpathSync(given) : given;
-    const mayLackChanges = path !== undefined && inspect(path, connect, log);
+    const mayLackChanges = path !== undefined && inspect(path, connect, (wal) => setAside(wal, log));
     if (path) createPrivately(path);
     db = new Database(connect(path ?? ':memory:', { readOnly: false }), path);
     // In an older file, a write that is not whole is what an interrupted migration leaves.
