@@ -79,6 +79,15 @@ test('health follows a provider from its start, through a crash, to its close', 
   assert.deepEqual([states, host.health()], [['restarting', 'up'], []]);
 });
 
+test('a call that waits for a restart is masked by the marks of both lives', async (t) => {
+  const toolsFor = (life, echo) => [{ ...echo, input: { properties: { [`key${life}`]: { secret: true } } } }];
+  const { host, crash, restart, runs } = await supervised(t, { toolsFor });
+  await crash();
+  const [ended, args] = [nextEvent(host, 'call_ended'), { key1: 'old', key2: 'new' }];
+  await Promise.all([host.call('echo', args), restart()]);
+  assert.deepEqual([(await ended).call.args, runs], [{ key1: '[secret]', key2: '[secret]' }, [args]]);
+});
+
 test('calls wait for a restart, in order, and each runs once on the new life', async (t) => {
   const { host, crash, restart, runs } = await supervised(t);
   await crash();
