@@ -57,8 +57,18 @@ const withoutRequire: Plugin = {
   },
 };
 
+/** Both our client and our server set `perMessageDeflate: false`, after which ws reads only the extension's name. */
+const withoutCompression: Plugin = {
+  name: 'ws',
+  setup(build) {
+    build.onLoad({ filter: /[/\\]ws.lib.permessage-deflate\.js$/ }, () => ({
+      contents: "module.exports = { extensionName: 'permessage-deflate' };",
+    }));
+  },
+};
+
 export const carrying = {
-  plugins: [asOwnEntries, withoutRequire],
+  plugins: [asOwnEntries, withoutRequire, withoutCompression],
   mainFields: ['module', 'main'],
   define: {
     // With these, ws does not look for its optional native addons.
