@@ -78,7 +78,9 @@ async function dump({ ServerClient }, server) {
     calls: await Promise.all(summaries.map(({ callId }) => client.getCall(callId))),
     events: await eventsUntil(client, ({ id }) => id === snapshot.lastEventId),
     turns: [...(await client.turns()), await client.getTurn('forestalled')],
-    audit: await overview.audit(),
+    audit: (await overview.audit()).map(
+      ({ callId, turnId, caller, args, rule, outcome, ...asReleased }) => asReleased,
+    ),
   };
 }
 

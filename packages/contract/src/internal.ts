@@ -1,9 +1,9 @@
 // The HTTP API of a session server, and the messages of prompts on a port, for both ends alike, as `#contract`.
 
-export { auditQuerySchema } from './audit-query.js';
 export * from './events.js';
 export * from './failure.js';
 export * from './openapi.js';
+export { auditQuerySchema } from './paging.js';
 export * from './port-prompts.js';
 export * from './records.js';
 export * from './refusals.js';

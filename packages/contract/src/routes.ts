@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { auditQuerySchema } from './audit-query.js';
 import { changeSchema, sessionEventSchema, streamNoticeSchema } from './events.js';
+import { auditQuerySchema, page } from './paging.js';
 import * as records from './records.js';
 import * as requests from './requests.js';
 import { route } from './route.js';
@@ -8,10 +8,6 @@ import { route } from './route.js';
 const text = z.string();
 const done = z.object({ id: text });
 const scope = { sessionId: text.optional() };
-const page = {
-  before: z.coerce.number().int().default(Number.MAX_SAFE_INTEGER).describe('Where the last page ended'),
-  limit: z.coerce.number().int().min(1).max(1_000).default(100),
-};
 const wait = z.object({
   wait: z.coerce.number().min(0).max(60).default(0).describe('Seconds to hold the reply while it is running'),
 });
