@@ -6,6 +6,7 @@ import { cpSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
+import * as z from 'zod';
 import { scratchFile } from './command.js';
 import { accept, eventOf, eventsUntil, outcomeOf, raise, TARGET_FORM } from './sessions/rig.js';
 import { scratch } from './transports/bundle.js';
@@ -103,6 +104,17 @@ const shapeOf = (value) =>
     ),
   );
 
+/** Today a call also says who asked for it, and a permission request why it asks. */
+function withoutAdditions({ snapshot, summaries, calls, events, ...rest }) {
+  const strip = ({ caller: _, ...one }) => ('requestId' in one ? { ...one, reason: undefined } : one);
+  const permissions = snapshot.permissions.map(strip);
+  return {
+    ...rest,
+    snapshot: { ...snapshot, permissions },
+    lists: [summaries, calls, events].map((list) => list.map(strip)),
+  };
+}
+
 test("every mix of the two builds gives a client what the release's own parts give it", async (t) => {
   const seen = [];
   for (const [hosts, provides, reads] of [
@@ -113,7 +125,7 @@ test("every mix of the two builds gives a client what the release's own parts gi
   ]) {
     const server = await start(t, { hosts, provides });
     await fill(await reads.SessionClient.createOrAttach({ ...server, id: 's' }));
-    seen.push(shapeOf(await dump(reads, server)));
+    seen.push(shapeOf(withoutAdditions(await dump(reads, server))));
   }
   for (const other of seen.slice(1)) assert.deepEqual(other, seen[0]);
 });
@@ -149,6 +161,44 @@ test('a released host is asked for no secret, since it would store the answer', 
   });
   t.after(() => Promise.all([host.close(), provider.close()]));
   assert.match((await host.call('pin')).content[0].text, /^false: .*Upgrade the host/);
+});
+
+test('a form whose schema has writeOnly is still asked of a released host', async (t) => {
+  const host = released.createHost({ onInteraction: () => ({ action: 'accept', values: { pin: '1234' } }) });
+  const schema = z.object({ pin: z.string().meta({ writeOnly: true }) });
+  const tools = [{ name: 'pin', run: (_args, ctx) => ctx.ask({ message: '?', schema }) }];
+  const provider = await current.connectProvider({ ...(await host.listen()), name: 'p', tools });
+  t.after(() => Promise.all([host.close(), provider.close()]));
+  assert.deepEqual((await host.call('pin')).structuredContent.values, { pin: '1234' });
+});
+
+test("a grant that the release stored goes on for its provider, and not for a session's namesake", async (t) => {
+  const store = scratchFile(undefined, 'sessions.db');
+  const old = await start(t, { hosts: released, store });
+  const giver = await released.SessionClient.createOrAttach({ ...old, id: 's' });
+  await giver.respondToPermission((await raise(giver, 'guarded')).requestId, {
+    decision: 'allow',
+    scope: 'always',
+  });
+  await old.close();
+
+  const host = current.createHost({
+    rules: [{ decision: 'ask' }],
+    onPermission: () => ({ decision: 'deny' }),
+  });
+  const server = await current.serveSessions({ host, store });
+  t.after(() => server.close().then(() => host.close()));
+  const namesake = await current.connectProvider({
+    ...(await host.listen({ sessionId: 'other' })),
+    name: 'p',
+    tools,
+  });
+  await assert.rejects(host.call('guarded', {}, { sessionId: 'other' }), { code: 'denied' });
+  await namesake.close();
+  while (host.stats().connections > 0) await new Promise(setImmediate);
+  const provider = await current.connectProvider({ ...(await host.listen()), name: 'p', tools });
+  t.after(() => provider.close());
+  assert.deepEqual((await host.call('guarded', { a: 1 })).structuredContent, { a: 1 });
 });
 
 test('client.run works against a released server', async (t) => {

@@ -130,7 +130,7 @@ function kindOf(schema: Schema, root: Schema): Schema | undefined {
 }
 
 /** Turns the JSON Schema of a flat object into fields. Throws a `TypeError` naming a property that cannot be one. */
-export function fieldsFromJsonSchema(root: Schema): Field[] {
+export function fieldsFromJsonSchema(root: Schema, isSecret = isMarked): Field[] {
   if (root.type !== undefined && root.type !== 'object')
     throw new TypeError("A form's schema must be an object.");
   const required = new Set(Array.isArray(root.required) ? root.required : []);
@@ -145,7 +145,7 @@ export function fieldsFromJsonSchema(root: Schema): Field[] {
     const parts = [schema, resolved(schema.items, root), ...branchesOf(schema, root)];
     const field = {
       ...kind,
-      secret: parts.some(isMarked) || undefined,
+      secret: parts.some(isSecret) || undefined,
       name,
       label: schema.title ?? name,
       description: schema.description,

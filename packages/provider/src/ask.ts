@@ -13,14 +13,22 @@ type Put = (request: FormRequest, signal: AbortSignal | undefined) => Promise<An
 
 const fieldsBySchema = new WeakMap<TypedSchema, Field[]>();
 
-function fieldsOf(schema: TypedSchema): Field[] {
+function fieldsOf(schema: TypedSchema, masksSecrets: boolean): Field[] {
+  // A host that cannot mask has always been asked forms with `writeOnly` and `password`. Only `secret` forbids that.
+  if (!masksSecrets)
+    return fieldsFromJsonSchema(jsonSchemaOf(schema, 'input'), ({ secret }) => secret === true);
   const fields = fieldsBySchema.get(schema) ?? fieldsFromJsonSchema(jsonSchemaOf(schema, 'input'));
   fieldsBySchema.set(schema, fields);
   return fields;
 }
 
-async function askBySchema<Values>(put: Put, { message, schema }: SchemaForm<Values>, signal?: AbortSignal) {
-  const fields = fieldsOf(schema);
+async function askBySchema<Values>(
+  put: Put,
+  { message, schema }: SchemaForm<Values>,
+  masksSecrets: boolean,
+  signal?: AbortSignal,
+) {
+  const fields = fieldsOf(schema, masksSecrets);
   const answer = await askByFields(put, { message, fields }, signal);
   if (answer.action !== 'accept') return answer;
   // The host has checked all that a form can express. Refinements and transforms exist only here.
@@ -48,7 +56,7 @@ function askByFields(put: Put, form: FieldsForm | UrlForm, signal?: AbortSignal)
 }
 
 /** Makes `ctx.ask` out of a function that puts one checked form to the host. */
-export function createAsk(put: Put): Ask {
+export function createAsk(put: Put, masksSecrets: boolean): Ask {
   function ask<Values>(form: SchemaForm<Values>, options?: AskOptions): Promise<Answer<Values>>;
   function ask(form: FieldsForm | UrlForm, options?: AskOptions): Promise<Answer>;
   function ask(
@@ -57,7 +65,7 @@ export function createAsk(put: Put): Ask {
   ): Promise<Answer<unknown>> {
     const bySchema = typeof form === 'object' && form !== null && 'schema' in form;
     const answer = bySchema
-      ? askBySchema(put, form, options?.signal)
+      ? askBySchema(put, form, masksSecrets, options?.signal)
       : askByFields(put, form, options?.signal);
     // A tool may be busy awaiting something else when this is rejected; that must not crash the process.
     answer.catch(() => {});

@@ -165,7 +165,7 @@ export class Execution implements Producer {
   }
 
   async #run(): Promise<void> {
-    const ask = createAsk((request, signal) => this.#ask(request, signal));
+    const ask = createAsk((request, signal) => this.#ask(request, signal), this.#uplink.masksSecrets);
     this.#context = new Context(this.#frame, this.#uplink.masksSecrets, ask, (progress) =>
       this.#progress(progress),
     );
