@@ -240,6 +240,7 @@ test('a store that the release left in a crash reads the same after its migratio
     events: all.events.map(({ at: _, ...event }) => event),
   });
   const expected = untimed(await dump(released, await start(t, { hosts: released, store: crashed() })));
+  const { requestId } = expected.events.findLast(({ type }) => type === 'permission_request');
 
   const migrate = `
     const [{ createHost }, { serveSessions }] = [require('capbroker'), require('capbroker/session')];
@@ -252,11 +253,10 @@ test('a store that the release left in a crash reads the same after its migratio
     child.stdout.once('data', () => setTimeout(() => child.kill('SIGKILL'), ms));
     [, signal] = await once(child, 'exit');
     if (signal) kills++;
-    assert.deepEqual(
-      untimed(await dump(current, await start(t, { hosts: current, store }))),
-      expected,
-      `killed after ${ms} ms`,
-    );
+    const found = untimed(await dump(current, await start(t, { hosts: current, store })));
+    // The release gave no entry to the request that was waiting.
+    assert.equal(found.audit.shift().invocationId, requestId);
+    assert.deepEqual(found, expected, `killed after ${ms} ms`);
   }
   assert.ok(kills > 0);
 });

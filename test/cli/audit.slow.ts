@@ -6,6 +6,8 @@ import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
+import { Database } from '../../packages/session/src/store/database.js';
+import { loadDriver } from '../../packages/session/src/store/driver.js';
 import { CLI, capbroker, scratchFile } from '../command.js';
 import { outcomeOf, sessionRig } from '../sessions/rig.js';
 
@@ -18,6 +20,7 @@ const linesOf = ({ code, stdout, stderr }) => {
 };
 const filesBeside = (store) =>
   readdirSync(dirname(store)).map((name) => [name, readFileSync(join(dirname(store), name))]);
+const timeless = (entries) => JSON.parse(JSON.stringify(entries, (key, value) => (key === 'at' ? 0 : value)));
 const range = (from, to) => Array.from({ length: to - from + 1 }, (_, at) => from + at);
 
 test('the export is the whole trail, oldest first and inert, from a server or from its store', async (t) => {
@@ -92,6 +95,25 @@ test('wrong use is refused, a missing store is not made, and one of version 1 is
   assert.deepEqual(filesBeside(old), [['sessions.db', bytes]]);
 });
 
+test('a request that a crash left waiting in a store of version 1 has an entry, exported or migrated', async (t) => {
+  const store = scratchFile(readFileSync('test/sessions/store-v1.db'), 'sessions.db');
+  const db = new Database((await loadDriver())(store, { readOnly: false }), store);
+  db.exec(`UPDATE prompts SET resolution = NULL;
+    UPDATE calls SET admitted = 0, ended = 0, result = NULL,
+      record = json_set(json_remove(record, '$.endedAt'), '$.state', 'running') WHERE call_id = 'approved';
+    DELETE FROM audit WHERE id = 1`);
+  db.close();
+  const exported = linesOf(await capbroker(['audit', '--store', store]));
+  assert.deepEqual(
+    exported
+      .slice(1)
+      .map(({ callId, tool, decision, by, outcome }) => [callId, tool, decision, by, outcome.ran]),
+    [['approved', 'echo', 'deny', 'nobody', 'no']],
+  );
+  const { overview } = await sessionRig(t, { store });
+  assert.deepEqual(timeless(await overview.audit({ after: 0 })), timeless(exported));
+});
+
 /** Leaves a waiting call and a running one, both in a session and outside any, and then says so. */
 const DOOMED = `(async () => {
   const [{ createHost, connectProvider }, { openSessions }] = [require('capbroker'), require('capbroker/session')];
@@ -145,8 +167,6 @@ test('after a kill, the export and the next server give the same true account of
   );
 
   const { overview, client } = await sessionRig(t, { store });
-  const timeless = (entries) =>
-    JSON.parse(JSON.stringify(entries, (key, value) => (key === 'at' ? 0 : value)));
   const recovered = await overview.audit({ after: 0 });
   assert.deepEqual(timeless(recovered), timeless(exported));
   for (const entry of recovered.filter(({ callId }) => callId)) {

@@ -184,6 +184,14 @@ for (const [where, open] of Object.entries({
     }
   });
 
+test("`after` reads no further back in a ledger of one's own than it must", async (t) => {
+  const ledger = fiveMethods();
+  const { host } = await inMemory(t, {}, ledger);
+  for (let count = 0; count < 10; count++) await host.call('write');
+  const pages = t.mock.method(ledger, 'audit');
+  assert.deepEqual([idsOf(host.audit({ after: 7 })), pages.mock.callCount()], [[8, 9, 10], 2]);
+});
+
 test('the trail in memory drops the oldest large arguments, and says so', async (t) => {
   const { host } = await inMemory(t, { rules: [{ decision: 'deny' }] });
   for (const size of [10, 12 * MiB, 12 * MiB, 12 * MiB, 33 * MiB])
@@ -276,7 +284,6 @@ test('closing the server leaves no entry without its outcome, in a session or ou
       .sort(),
     [
       'none allow default outcome_unknown maybe',
-      'none deny nobody outcome_unknown maybe',
       's allow default outcome_unknown maybe',
       's deny nobody capability_lost no',
     ],
@@ -285,6 +292,30 @@ test('closing the server leaves no entry without its outcome, in a session or ou
     assert.deepEqual(args, callId === waiting.callId ? {} : big);
     if (sessionId) assert.equal(outcome.code, (await outcomeOf(again.client, { callId })).error.code);
   }
+});
+
+test('a call outside the sessions that waits on past its server has one entry, which is its real decision', async (t) => {
+  const answer = deferred();
+  const { host, runs, server, serve } = await inStore(
+    t,
+    { rules: [{ decision: 'ask' }], onPermission: () => answer.promise },
+    { store: join(scratchFolder(), 'sessions.db') },
+  );
+  const asked = nextEvent(host, 'permission_request');
+  const call = host.call('echo', { n: 1 });
+  await asked;
+  await server.close();
+  const { client } = await serve();
+  answer.resolve({ decision: 'allow', approver: 'operator' });
+  await call;
+  await client.setPermissionMode('default');
+  assert.deepEqual(
+    [
+      runs,
+      host.audit().map(({ decision, approver, args, outcome }) => [decision, approver, args, outcome.ran]),
+    ],
+    [['echo'], [['allow', 'operator', { n: 1 }, 'yes']]],
+  );
 });
 
 test("a person's yes to a call outside the sessions counts only once it is in the store", async (t) => {

@@ -22,15 +22,15 @@ export function search(ledger: Ledger, { limit = 100, ...query }: AuditQuery): A
   let { sessionId, before, ...others } = query;
   if (Object.keys(others).length === 0) return ledger.audit({ ...query, limit });
   const found: AuditEntry[] = [];
-  const isNewestFirst = query.after === undefined;
-  while (!isNewestFirst || found.length < limit) {
+  const { after } = query;
+  while (after === undefined ? found.length < limit : (before ?? Infinity) > after + 1) {
     const page = ledger.audit({ sessionId, before, limit: PAGE });
     const last = page.at(-1);
     if (!last || last.id >= (before ?? Infinity)) break;
     for (const entry of page) if (matchesAudit(entry, query)) found.push(entry);
     before = last.id;
   }
-  return (isNewestFirst ? found : found.reverse()).slice(0, limit);
+  return (after === undefined ? found : found.reverse()).slice(0, limit);
 }
 
 const MOST_ENTRIES = 10_000;

@@ -36,7 +36,7 @@ export class Permissions {
   readonly read: CallReader = (call, change) => {
     if (change.type === 'decided') this.#onDecided(call, change.decision);
     else if (change.type === 'ended' && call.decision)
-      this.amend(call, { outcome: outcomeOf(change.outcome, this.#runtime.clock.now()) });
+      this.#amend(call, { outcome: outcomeOf(change.outcome, this.#runtime.clock.now()) });
   };
 
   attach(ledger: Ledger): () => void {
@@ -123,7 +123,7 @@ export class Permissions {
   }
 
   /** The entry may be from before a ledger was attached. */
-  amend({ invocationId }: RecordedCall, fields: Pick<AuditEntry, 'outcome'>): void {
+  #amend({ invocationId }: RecordedCall, fields: Pick<AuditEntry, 'outcome'>): void {
     this.#memory.amend?.(invocationId, fields);
     if (this.hasLedger) this.#write(() => this.#ledger.amend?.(invocationId, fields));
   }

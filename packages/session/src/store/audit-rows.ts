@@ -1,6 +1,13 @@
 // The rows of the audit trail, and what they come to once the host that wrote them has stopped.
 import * as z from 'zod';
-import { auditEntrySchema, type CallSummary, callSummarySchema, grantScopeSchema } from '#contract';
+import {
+  auditEntrySchema,
+  type CallSummary,
+  callSummarySchema,
+  grantScopeSchema,
+  permissionSchema,
+} from '#contract';
+import { ENDED_FIRST } from '#host';
 import type { AuditEntry, AuditOutcome } from '#protocol';
 import { cutShort } from '../failures.js';
 import { type Database, json } from './database.js';
@@ -8,6 +15,8 @@ import type { Payloads } from './values/payloads.js';
 
 /** An entry that has yet to be given its place in the trail. */
 export type NewEntry = Omit<AuditEntry, 'id'>;
+
+export const STOPPED_FIRST = { ...ENDED_FIRST, reason: 'the host stopped before it was decided' };
 
 const [text, count] = [z.string().nullable(), z.number().nullable()];
 const columns = {
@@ -36,6 +45,46 @@ const answerRow = z.object({
     }),
   ),
 });
+
+const promptRow = z.object({ record: json(z.unknown()) });
+
+/**
+ * The permission requests that wait in a store of version 1, migrated or not. That version kept no digest for them,
+ * and masked no secrets, so their arguments must not outlive their session.
+ */
+export function* undecidedInVersion1(db: Database): Generator<UndecidedRow> {
+  const next = 'SELECT min(rowid) FROM prompts WHERE resolution IS NULL AND rowid > ?';
+  for (let rowId = db.number(next, 0); rowId > 0; rowId = db.number(next, rowId)) {
+    const prompt = db.get(promptRow, 'SELECT record FROM prompts WHERE rowid = ?', rowId)?.record;
+    const { data } = permissionSchema.omit({ args: true }).safeParse(prompt);
+    if (!data) continue;
+    const { requestId: invocationId, at, sessionId, callId, turnId, provider, tool } = data;
+    const { decision, by, reason } = STOPPED_FIRST;
+    yield {
+      record: {
+        at,
+        invocationId,
+        sessionId,
+        callId,
+        turnId,
+        provider,
+        tool,
+        digest: '',
+        decision,
+        by,
+        reason,
+      },
+      invocation_id: invocationId,
+      position: db.number(
+        'SELECT position FROM calls WHERE session_id = ? AND call_id = ?',
+        sessionId,
+        callId,
+      ),
+      args: null,
+      args_payload: null,
+    };
+  }
+}
 
 /** Large `args` stay in the store until they are read. Those of a running call may still be on their way there. */
 export function entryOfRow(row: AuditRow, payloads: Payloads): AuditEntry {

@@ -76,6 +76,10 @@ export class AuditTable {
     this.db.run(sql, invocationId, encode(entry));
   }
 
+  stopExpecting(invocationId: string): void {
+    this.db.run(`DELETE FROM undecided ${ONE}`, invocationId);
+  }
+
   /** `args` is small, a payload, or undefined if they could not be stored. `position` is its call's, in a session. */
   attach(invocationId: string, args: unknown, position: number | null): void {
     const kept = args === undefined ? [null, null] : this.payloads.columnsOf(args);
@@ -100,7 +104,7 @@ export class AuditTable {
       encode(entry),
       invocationId,
     );
-    db.run(`DELETE FROM undecided ${ONE}`, invocationId);
+    if (invocationId !== null) this.stopExpecting(invocationId);
     db.run('DELETE FROM audit WHERE id <= ?', rowId - this.limits.maxAuditEntries);
     this.#changed();
   }
@@ -117,7 +121,7 @@ export class AuditTable {
     const bytes = 'coalesce((SELECT bytes FROM payloads WHERE id = args_payload), 0)';
     const sql = `UPDATE audit SET record = json_patch(record, ?), is_open = 0, bytes = ${bytes} ${ONE} AND is_open`;
     if (db.run(sql, encode({ outcome }), invocationId).changes === 0) {
-      db.run(`DELETE FROM undecided ${ONE}`, invocationId);
+      this.stopExpecting(invocationId);
       return;
     }
     this.#dropArgs();
@@ -132,11 +136,11 @@ export class AuditTable {
     ];
   }
 
-  /** Completes the entry of a call that this store will hear no more of. `ifUndecided` rewords one that had no decision. */
-  cutOff(invocationId: string, stop: Stop, ifUndecided?: Pick<NewEntry, 'reason'>): void {
+  /** Completes the entry of a call that this store will hear no more of. */
+  cutOff(invocationId: string, stop: Stop): void {
     const { db } = this;
     const undecided = db.get(undecidedRow, `SELECT * FROM undecided ${ONE}`, invocationId);
-    if (undecided) this.record({ ...entryAfter(stop, undecided, db), ...ifUndecided });
+    if (undecided) this.record(entryAfter(stop, undecided, db));
     const row = db.get(auditRow, `SELECT * FROM audit ${ONE}`, invocationId);
     if (row) this.settle(invocationId, outcomeAfter(stop, row, db));
   }

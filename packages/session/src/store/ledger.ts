@@ -1,9 +1,9 @@
 import type { Ledger } from 'capbroker/host';
 import * as z from 'zod';
 import { grantSchema } from '#contract';
-import { type CallChange, ENDED_FIRST, entryOf, type Journal, type RecordedCall } from '#host';
+import { type CallChange, entryOf, type Journal, type RecordedCall } from '#host';
 import type { AuditEntry, AuditQuery, Clock, Grant } from '#protocol';
-import type { NewEntry } from './audit-rows.js';
+import { type NewEntry, STOPPED_FIRST } from './audit-rows.js';
 import type { AuditTable } from './audit-table.js';
 import { type Database, encode, json } from './database.js';
 import type { Lane } from './lane.js';
@@ -11,9 +11,6 @@ import { loaded } from './values/deferred.js';
 import type { Writer } from './writer.js';
 
 const grantRow = z.object({ record: json(grantSchema) }).transform(({ record }) => record);
-
-const STOPPED_FIRST = { ...ENDED_FIRST, reason: 'the host stopped before it was decided' };
-const CLOSED_FIRST = { reason: 'the store closed before it was decided' };
 
 interface Tables {
   readonly db: Database;
@@ -67,14 +64,11 @@ export class StoredLedger implements Ledger, Journal {
     if (entry.revoked === undefined) this.#keepArgs(entry);
   }
 
-  amend(invocationId: string, { outcome, ...others }: Pick<AuditEntry, 'outcome'>): void {
-    const { writer, audit } = this.store;
-    if (Object.keys(others).length > 0) void writer.record(() => audit.amend(invocationId, others));
-    if (outcome)
-      void this.#outside
-        .get(invocationId)
-        ?.record(() => audit.settle(invocationId, outcome))
-        .then(() => this.#outside.delete(invocationId));
+  amend(invocationId: string, { outcome }: Pick<AuditEntry, 'outcome'>): void {
+    void this.#outside
+      .get(invocationId)
+      ?.record(() => this.store.audit.settle(invocationId, outcome))
+      .then(() => this.#outside.delete(invocationId));
   }
 
   /** Hears of every call of the host. */
@@ -109,12 +103,18 @@ export class StoredLedger implements Ledger, Journal {
     };
   }
 
-  /** Call once it is detached. A call outside the sessions may go on, so whether it runs is not known here. */
+  /**
+   * Call once it is detached. A call outside the sessions may go on, so whether it runs is not known here. One that
+   * still waits is not cut off at all: its entry goes to the trail that the host has when it is decided.
+   */
   async close(): Promise<void> {
     const { audit } = this.store;
     const closing = [...this.#outside].map(([invocationId, lane]) => {
       const stop = { at: this.clock.now(), isInDoubt: true };
-      void lane.record(() => audit.cutOff(invocationId, stop, CLOSED_FIRST));
+      void lane.record(() => {
+        audit.stopExpecting(invocationId);
+        audit.cutOff(invocationId, stop);
+      });
       return lane.drained();
     });
     await Promise.all(closing);

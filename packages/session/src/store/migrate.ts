@@ -1,7 +1,8 @@
 import { setImmediate } from 'node:timers/promises';
 import * as z from 'zod';
+import { undecidedInVersion1 } from './audit-rows.js';
 import { RETAINED_BYTES } from './call-table.js';
-import { type Database, decode } from './database.js';
+import { type Database, decode, encode } from './database.js';
 import { bulkOf } from './event-log.js';
 import { JSON_COLUMNS, SCHEMA } from './schema.js';
 import { type Packed, Payloads } from './values/payloads.js';
@@ -124,5 +125,7 @@ export async function migrateFromVersion1(db: Database): Promise<void> {
   db.exec(SCHEMA + COPY);
   for (const copy of [copyCalls, copyEvents, copyPrompts, copyTurns]) await copy(db, payloads);
   db.exec(RETAIN);
+  for (const { invocation_id, record, position } of undecidedInVersion1(db))
+    db.run('INSERT INTO undecided VALUES (?, ?, ?, NULL, NULL)', invocation_id, encode(record), position);
   for (const table of TABLES) db.exec(`DROP TABLE old_${table}`);
 }

@@ -1,7 +1,15 @@
 // Reads the audit trail of a store that no server has open, and changes nothing in it.
 import { existsSync, realpathSync, rmSync, statSync } from 'node:fs';
 import type { AuditEntry } from '#protocol';
-import { auditRow, entryAfter, entryOfRow, outcomeAfter, type Stop, undecidedRow } from './audit-rows.js';
+import {
+  auditRow,
+  entryAfter,
+  entryOfRow,
+  outcomeAfter,
+  type Stop,
+  undecidedInVersion1,
+  undecidedRow,
+} from './audit-rows.js';
 import { Database } from './database.js';
 import { loadDriver } from './driver.js';
 import { BUSY, cannotUse, sqliteCodeOf } from './faults.js';
@@ -30,8 +38,9 @@ function* entriesOf(db: Database, version: number, stop: Stop): Generator<AuditE
       id = row.id;
       yield entryOfRow({ ...row, record, is_open: 0 }, payloads);
     }
-  if (version === 1) return;
-  for (const row of db.all(undecidedRow, 'SELECT * FROM undecided ORDER BY rowid')) {
+  const undecided =
+    version === 1 ? undecidedInVersion1(db) : db.all(undecidedRow, 'SELECT * FROM undecided ORDER BY rowid');
+  for (const row of undecided) {
     const record = entryAfter(stop, row, db);
     const outcome = outcomeAfter(stop, { ...row, record }, db);
     yield entryOfRow({ ...row, id: ++id, record: { ...record, outcome }, is_open: 0 }, payloads);
