@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { openSessions } from 'capbroker/session';
 import { failureOf, rig } from '../rig.js';
 import { eventOf, outcomeOf, raise, sessionRig } from '../sessions/rig.js';
 
@@ -81,4 +82,20 @@ test("over HTTP such an approval is 400 and the request waits on; a denial's rea
   await client.respondToPermission(asked.requestId, { decision: 'deny', reason: 'not on a Friday' });
   assert.match((await outcomeOf(client, asked)).error.message, /not on a Friday/);
   assert.deepEqual([(await eventOf(client, 'permission_resolved')).reason, runs], ['not on a Friday', []]);
+});
+
+test("a handler's yes that does not count is told and recorded alike in an open session and outside one", async (t) => {
+  const { host, runs } = await deploying(t, {
+    onPermission: () => ({ decision: 'allow', approver: 'guest' }),
+  });
+  const client = await (await openSessions({ host })).session('s');
+  const messages = [];
+  for (const sessionId of [undefined, 's'])
+    messages.push((await failureOf(host.call('deploy', {}, { sessionId }))).message);
+  await client.setPermissionMode('default');
+  const why = 'this call needs the approval of ops or auditor, which guest is not';
+  assert.deepEqual(
+    [runs, messages, host.audit().map(({ approver, reason }) => [approver, reason])],
+    [[], Array(2).fill(`deploy: ${why}`), Array(2).fill(['guest', why])],
+  );
 });

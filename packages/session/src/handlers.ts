@@ -1,5 +1,5 @@
 import type { InteractionHandler, Permission, PermissionHandler, Sink } from 'capbroker/host';
-import { readPermission } from '#host';
+import { objectionTo, readPermission } from '#host';
 import { type AnswerInput, checkAnswer } from '#protocol';
 import { mirror } from './mirror.js';
 import type { Asker, Prompts } from './prompts.js';
@@ -40,7 +40,8 @@ function permissionsOf(askerOf: AskerOf, prompts: Prompts, also: Sink['onPermiss
       show: (over) => also(call, { ...context, signal: over }),
       submit(reply) {
         const given = readPermission(reply);
-        return given && prompts.decide(call.invocationId, { ...given, surface: given.surface ?? SURFACE });
+        if (!given || objectionTo(given, asker.call.record)) return undefined;
+        return prompts.decide(call.invocationId, { ...given, surface: given.surface ?? SURFACE });
       },
     });
   };

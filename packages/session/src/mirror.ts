@@ -8,7 +8,7 @@ export interface Mirrored<Reply> {
   /** Raises it in the session, and calls back once it can be answered there. */
   ask(onRaised: () => void): Promise<Reply>;
   show(signal: AbortSignal): Reply | Promise<Reply>;
-  /** Gives the handler's answer to the session, as a client would. Undefined if it is no answer at all. */
+  /** Gives the handler's answer to the session, as a client would. Undefined if the host must refuse it. */
   submit(reply: Reply): Promise<void> | undefined;
 }
 
