@@ -90,6 +90,20 @@ test("a keeper opens each person's session, and closes it after silence, and whe
   assert.equal(open.size, 0);
 });
 
+test('a client that comes back does not join whoever has taken the id of its closed session', async (t) => {
+  const keeper = { open() {}, close() {} };
+  const { join, clock, calls } = await gateway(t, { keeper, abandonedMs: 5_000 });
+  const client = await join(undefined, { era: '2026' });
+  for (const silence of [4_000, 5_000, 0]) {
+    await call(client, 'free');
+    clock.advance(silence);
+  }
+  assert.deepEqual(
+    calls.map(({ sessionId }) => sessionId === calls[0].sessionId),
+    [true, true, false],
+  );
+});
+
 test('a full roster dismisses an idle client of the person who has the most', () => {
   const [roster, gone] = [new Roster(4), []];
   const add = (person, name, isIdle = true) =>

@@ -5,12 +5,14 @@ import { type Caller, type CancelTimer, messageOf } from '#protocol';
 export interface SessionKeeper {
   /** Makes sure that the session is there, and is this caller's. It is called before each use. */
   open(id: string, caller: Caller | undefined): unknown;
-  /** Ends the session's grants and processes. It may be opened again. */
+  /** Ends the session's grants and processes. */
   close(id: string): unknown;
 }
 
 export interface SessionTerms extends Pick<OwnerContext, 'clock' | 'log'> {
   readonly keeper: SessionKeeper;
+  /** Asked again after each closing, since others may have seen the old id, and can then take it. */
+  newId(): string;
   /** How long a client may be silent before it counts as gone. */
   readonly abandonedMs: number;
 }
@@ -20,6 +22,7 @@ const RETURN_MS = 60_000;
 
 /** One client's session on the host. It is opened when it is needed, and closed when the client has gone. */
 export class ClientSession {
+  #id: string;
   #attendants = 0;
   #isOpen = false;
   #hasEnded = false;
@@ -28,10 +31,8 @@ export class ClientSession {
   /** Openings and closings take turns. It never rejects. */
   #steps: Promise<unknown> = Promise.resolve();
 
-  constructor(
-    readonly id: string,
-    private readonly terms: SessionTerms,
-  ) {
+  constructor(private readonly terms: SessionTerms) {
+    this.#id = terms.newId();
     this.#patienceMs = terms.abandonedMs;
   }
 
@@ -55,12 +56,15 @@ export class ClientSession {
   }
 
   /** Rejects, and does not begin `work`, if the session cannot be opened. */
-  async use<Result>(caller: Caller | undefined, work: () => Result | Promise<Result>): Promise<Result> {
+  async use<Result>(
+    caller: Caller | undefined,
+    work: (id: string) => Result | Promise<Result>,
+  ): Promise<Result> {
     const leave = this.attend();
     try {
       if (!this.#hasEnded) await this.#open(caller);
       if (this.#hasEnded) throw new Error("This client's session has ended. No tool ran.");
-      return await work();
+      return await work(this.#id);
     } finally {
       leave();
     }
@@ -73,7 +77,8 @@ export class ClientSession {
   }
 
   #open(caller: Caller | undefined): Promise<unknown> {
-    const opened = this.#steps.then(() => this.terms.keeper.open(this.id, caller));
+    const id = this.#id;
+    const opened = this.#steps.then(() => this.terms.keeper.open(id, caller));
     this.#isOpen = true;
     this.#steps = opened.catch(() => {});
     return opened.catch((cause) => {
@@ -82,14 +87,14 @@ export class ClientSession {
   }
 
   #close(): Promise<unknown> {
-    const { keeper, log } = this.terms;
+    const { keeper, log, newId } = this.terms;
+    const id = this.#id;
+    this.#id = newId();
     this.#cancelTimer?.();
     if (this.#isOpen)
       this.#steps = this.#steps
-        .then(() => keeper.close(this.id))
-        .catch((error) =>
-          log('warn', `mcp: the session ${this.id} could not be closed: ${messageOf(error)}`),
-        );
+        .then(() => keeper.close(id))
+        .catch((error) => log('warn', `mcp: the session ${id} could not be closed: ${messageOf(error)}`));
     this.#isOpen = false;
     return this.#steps;
   }

@@ -15,7 +15,7 @@ import { IMPLEMENTATION, NO_TIMEOUT } from '../sdk.js';
 import { consentVia, formsVia, modesOf, replySchema, whyNoConsent } from './asking.js';
 import { callerOf } from './caller.js';
 import { ClientSession, type SessionKeeper, type SessionTerms } from './client-session.js';
-import { onAbandon, progressTo, type Run } from './exchange.js';
+import { type Exchange, onAbandon, progressTo, type Run } from './exchange.js';
 import { failureOf } from './failure.js';
 import { type Member, Roster } from './roster.js';
 import { Rounds } from './rounds.js';
@@ -90,13 +90,14 @@ export class Gateway {
       throw new RangeError('consentTimeoutMs and abandonedMs must be positive numbers of milliseconds.');
     const { clock, log } = owner;
     this.#core = coreOf(options.host, 'Serving MCP');
-    this.#terms = { clock, log, abandonedMs, keeper: sessionId === undefined ? keeper : HANDS_OFF };
+    const newId = () => sessionId ?? `mcp-${randomId(8)}`;
+    this.#terms = { clock, log, abandonedMs, newId, keeper: sessionId === undefined ? keeper : HANDS_OFF };
     this.#consentTimeoutMs = Math.min(consentTimeoutMs, NO_TIMEOUT);
     this.rounds = new Rounds(clock, abandonedMs);
   }
 
   newSession(): ClientSession {
-    return new ClientSession(this.options.sessionId ?? `mcp-${randomId(8)}`, this.#terms);
+    return new ClientSession(this.#terms);
   }
 
   /** A server for one connection. Its client's session ends with it, and then `onClose` is called. */
@@ -138,14 +139,13 @@ export class Gateway {
     server.onerror = ({ message }) => this.owner.log('debug', `mcp: ${message}`);
     server.setRequestHandler('tools/list', (_request, ctx) => {
       const { session, caller } = clientOf(ctx);
-      return session.use(caller, () => ({ tools: host.tools({ sessionId: session.id }).flatMap(listed) }));
+      return session.use(caller, (sessionId) => ({ tools: host.tools({ sessionId }).flatMap(listed) }));
     });
     server.setRequestHandler('tools/call', ({ params }, ctx) => {
       const { clientName, modes, caller, session } = clientOf(ctx);
-      const { id: sessionId } = session;
       const whyNotAsked = whyNoConsent(modes, caller);
       const approver = caller?.id ?? `connector ${clientName}`;
-      const call: Run = ({ signal, elicit, onProgress }) => {
+      const call = ({ signal, elicit, onProgress }: Exchange, sessionId: string) => {
         const name = this.#core.findByModelName(params.name, sessionId) ?? params.name;
         const { record, outcome } = this.#core.start(name, params.arguments ?? {}, {
           sessionId,
@@ -165,7 +165,7 @@ export class Gateway {
           (error) => failureOf(error, record, whyNotAsked),
         );
       };
-      const run: Run = (exchange) => session.use(caller, () => call(exchange));
+      const run: Run = (exchange) => session.use(caller, (sessionId) => call(exchange, sessionId));
       return era === 'modern' ? this.rounds.serve(params.name, ctx, run) : serveAtOnce(ctx, run);
     });
     return server;
