@@ -52,7 +52,13 @@ test('Slack users with tokens of their own', { timeout: 60_000 }, async (t) => {
 
   await t.test("only the thread's person answers its form, and a secret is never posted", async () => {
     await say('/sign_in', '2.0', { user: 'UREQ' });
-    await click(await next('chat.postMessage', /Sign in/), 'Answer', { user: 'UREQ' });
+    const card = await next('chat.postMessage', /Sign in/);
+    for (const user of ['UDEV', 'UREV', 'UOLD']) {
+      await click(card, 'Answer', { user });
+      await told(user, /not your session|role call|not accepted/);
+    }
+    assert.ok(calls.every(({ method }) => method !== 'views.open'));
+    await click(card, 'Answer', { user: 'UREQ' });
     const modal = await next('views.open', /This is a secret/);
     await submit(modal, [{ value: 'guess' }], 'UDEV');
     await told('UDEV', /not taken/);

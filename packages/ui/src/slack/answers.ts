@@ -65,6 +65,8 @@ export function listenForAnswers(
         : whyUntaken(request, context);
     if (choice !== 'open')
       return session.answer(id, { action: choice === 'accept' ? 'accept' : 'decline' }, approverOf(user));
+    // The modal shows more of the form than its card does, so the server must let this person into the session.
+    if (context.tokenOf) await session.snapshot();
     const { view } = await slack.views.open({ trigger_id, view: modalOf(request) });
     if (view?.id) card.modals.add(view.id);
     return undefined;
