@@ -13,7 +13,7 @@ function ledgerOf(keep = (grant) => grant) {
     grants: () => [...grants.values()],
     saveGrant: (grant) => grants.set(grant.id, keep(grant)),
     deleteGrant: (id) => grants.delete(id),
-    record: (entry) => entries.unshift(entry),
+    record: (entry) => entries.unshift({ id: entries.length + 1, ...entry }),
     audit: ({ sessionId }) => entries.filter((entry) => entry.sessionId === sessionId),
   };
 }

@@ -26,7 +26,8 @@ export function search(ledger: Ledger, { limit = 100, ...query }: AuditQuery): A
   while (after === undefined ? found.length < limit : (before ?? Infinity) > after + 1) {
     const page = ledger.audit({ sessionId, before, limit: PAGE });
     const last = page.at(-1);
-    if (!last || last.id >= (before ?? Infinity)) break;
+    // A ledger that ignores `before`, or gives no ids, must not keep the host here.
+    if (!last || !(last.id < (before ?? Infinity))) break;
     for (const entry of page) if (matchesAudit(entry, query)) found.push(entry);
     before = last.id;
   }
