@@ -8,16 +8,18 @@ import {
 } from '@marcbachmann/cel-js';
 import type { CompileCondition, Facts } from '../permissions/condition.js';
 import { realDisk } from './disk.js';
+import { rationedWithin } from './ration.js';
 import { Unclear } from './spelling.js';
-import { checkFolder, within } from './within.js';
+import { checkFolder } from './within.js';
+
+/** Of the evaluation under way. The library gives a function nothing but its arguments. */
+let within = rationedWithin(realDisk);
 
 const environment = new Environment({ homogeneousAggregateLiterals: false })
   .registerVariable('args', 'dyn')
   .registerVariable('tool', 'string')
   .registerVariable({ name: 'caller', schema: { id: 'string', roles: 'list<string>' } })
-  .registerFunction('within(dyn, string): bool', (path: unknown, folder: string) =>
-    within(path, folder, realDisk),
-  );
+  .registerFunction('within(dyn, string): bool', (path: unknown, folder: string) => within(path, folder));
 
 function divisor(value: number): number {
   if (value === 0) throw new Unclear('it divides by zero');
@@ -115,6 +117,7 @@ export const compileCondition: CompileCondition = (source) => {
   try {
     const evaluate = parse(source);
     return (facts) => {
+      within = rationedWithin(realDisk);
       try {
         const value: unknown = evaluate(contextOf(facts));
         return typeof value === 'boolean' ? value : { doubt: 'it gave neither true nor false' };
