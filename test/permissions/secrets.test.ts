@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { inspect } from 'node:util';
 import { connectProvider, createHost, toolResult } from 'capbroker';
 import * as z from 'zod';
 import { fieldsFromJsonSchema, MASK, marksOfSchema, masked } from '#protocol';
@@ -50,6 +51,9 @@ test('a schema marks a secret at any depth, and nothing else is touched', () => 
     [under({ prefixItems: [{}], items: mark }), [1, 2], [1, MASK]],
     [under({ items: [mark] }), [1, 2], [MASK, 2]],
     [under(under({}, { additionalProperties: mark })), { a: 1, b: 2 }, { a: 1, b: MASK }],
+    [under({ prefixItems: [{}], contains: mark }), [1, 2], [MASK, MASK]],
+    [{ dependencies: { y: ['z'], z: under(mark) } }, 1, MASK],
+    [{ if: under(mark) }, 1, MASK],
     [under({ patternProperties: { '^(x+)+$': mark } }), { b: 2 }, { b: MASK }],
     [under({ anyOf: [{ type: 'null' }, { oneOf: [{ allOf: [mark] }] }] }), 'x', MASK],
     [under({ allOf: [under({}), { additionalProperties: mark }] }), { a: 1 }, { a: MASK }],
@@ -119,6 +123,35 @@ test('the policy, the tool and the caller get the secrets, and no prompt, sink o
   assertClean(error.stack);
   const copied = await failureOf(host.call('repeat', SHOWN));
   assert.deepEqual([copied.code, copied.ran], ['invalid_arguments', 'no']);
+});
+
+test("a secret is masked in an error's causes, and any other cause is left as it is", async (t) => {
+  const plain = new Error('the directory is down');
+  const causes = [new Error(`bad ${PASSWORD}`), new Error('refused', { cause: { sent: ARGS } }), plain];
+  const policy = () => Promise.reject(causes.shift());
+  const { host } = await rig(t, { tools: careless([]), policy });
+  const told = [];
+  host.on('call_ended', ({ error }) => told.push(inspect(error, { depth: 9 })));
+  for (let left = 2; left > 0; left--) await failureOf(host.call('repeat', ARGS));
+  assert.equal((await failureOf(host.call('repeat', ARGS))).cause, plain);
+  assert.match(told[0], /\[cause\].*bad \[secret\]/);
+  assertClean(told);
+});
+
+test('a form that repeats a secret in a field is stored without it, and its default reaches the tool', async (t) => {
+  const run = async ({ password }, { ask }) => {
+    const fields = [
+      { kind: 'string', name: 'again', label: 'Password', default: password },
+      { kind: 'boolean', name: 'keep', label: `Keep ${password}?`, description: `It is ${password}.` },
+    ];
+    return String((await ask({ message: 'Check these.', fields })).values.again === PASSWORD);
+  };
+  const { client } = await sessionRig(t, { tools: [{ name: 'check', input, run }] });
+  const { callId } = await client.call('check', ARGS);
+  const { interactionId } = (await eventsUntil(client, 'interaction_request')).at(-1);
+  await client.answer(interactionId, accept({ keep: true }));
+  assert.equal(textOf((await outcomeOf(client, { callId })).result), 'true');
+  assertClean(await eventsUntil(client, 'call_ended'));
 });
 
 test('a secret that is the name of a kind of block leaves the result whole', async (t) => {

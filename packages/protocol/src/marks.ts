@@ -70,9 +70,12 @@ export function marksOfSchema(root: Schema): Marks | undefined {
     const groups: [named: Schema, rest: unknown[]][] = [];
     for (const schema of schemas) {
       if (!isRecord(schema)) continue;
-      const { $ref, allOf, anyOf, oneOf, dependentSchemas, patternProperties } = schema;
-      const also = [allOf, anyOf, oneOf, dependentSchemas, [schema.then, schema.else]].flatMap(partsOf);
-      const patterns = partsOf(patternProperties);
+      const { $ref, allOf, anyOf, oneOf, dependentSchemas, dependencies, patternProperties, contains } =
+        schema;
+      const branches = [schema.if, schema.then, schema.else];
+      const also = [allOf, anyOf, oneOf, dependentSchemas, dependencies, branches].flatMap(partsOf);
+      // These may apply to any member, named or not.
+      const patterns = [...partsOf(patternProperties), contains].filter(isRecord);
       if (typeof $ref === 'string') also.push(follow($ref, root));
       steps += also.length + patterns.length + String($ref).length / 16;
       if (steps > MOST_STEPS) return EVERYTHING;

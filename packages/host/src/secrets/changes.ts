@@ -1,4 +1,5 @@
-import { type Form, mapMembers } from '#protocol';
+import { inspect } from 'node:util';
+import { contain, type Form, messageOf } from '#protocol';
 import type { CallChange } from '../record/changes.js';
 import type { Secrets } from './secrets.js';
 
@@ -6,10 +7,10 @@ import type { Secrets } from './secrets.js';
 export function maskedChange(change: CallChange, secrets: Secrets, form: Form | undefined): CallChange {
   if (change.type === 'form_closed')
     return { ...change, answer: change.answer && form && secrets.answer(change.answer, form) };
-  const reasons = (part: unknown, key: string) =>
-    key === 'reason' || key === 'why' ? secrets.scrub(part) : part;
-  if (change.type === 'permission_asked') return { ...change, asked: mapMembers(change.asked, reasons) };
-  if (change.type === 'decided') return { ...change, decision: mapMembers(change.decision, reasons) };
+  if (change.type === 'permission_asked')
+    return { ...change, asked: secrets.scrubAt(change.asked, 'reason', 'why') };
+  if (change.type === 'decided')
+    return { ...change, decision: secrets.scrubAt(change.decision, 'reason', 'why') };
   if (change.type !== 'ended') return change;
   const { outcome } = change;
   if ('result' in outcome) return { ...change, outcome: { result: secrets.result(outcome.result) } };
@@ -17,5 +18,11 @@ export function maskedChange(change: CallChange, secrets: Secrets, form: Form | 
   const { error } = outcome;
   error.stack &&= secrets.text(error.stack);
   error.message = secrets.text(error.message);
+  // The cause is the app's own object, so it is replaced and not edited. Looking at it may run the app's code.
+  contain(() => {
+    const said = messageOf(error.cause);
+    const logged = said + inspect(error.cause, { depth: 8 });
+    if (error.cause && secrets.text(logged) !== logged) error.cause = new Error(secrets.text(said));
+  });
   return change;
 }

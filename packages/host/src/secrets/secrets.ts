@@ -35,16 +35,23 @@ export class Secrets {
     return marks.reduce((shown, one) => masked(shown, one), args);
   }
 
-  /** A secret default is not shown. Its field may be left empty instead, and the host fills it in. */
+  /**
+   * A secret default is not shown. Its field may be left empty instead, and the host fills it in. A field whose
+   * default repeats a secret is secret too.
+   */
   fields(fields: readonly Field[], names: readonly string[]): Field[] {
-    return freeze(
-      fields.map((field) => {
-        if (!field.secret && !names.includes(field.name)) return field;
-        const { default: preset, ...shown } = field;
-        this.#learn(preset);
-        return { ...shown, secret: true, required: field.required && preset === undefined };
-      }),
-    );
+    const marked = fields.map((field) => {
+      const { default: preset, ...shown } = field;
+      if (!field.secret && !names.includes(field.name) && this.scrub(preset) === preset) return field;
+      this.#learn(preset);
+      return { ...shown, secret: true, required: field.required && preset === undefined };
+    });
+    return freeze(marked.map((field) => this.scrubAt(field, 'label', 'description')));
+  }
+
+  /** An object without the secrets in these members. */
+  scrubAt<Value>(value: Value, ...keys: string[]): Value {
+    return mapMembers(value, (part, key) => (keys.includes(key) ? this.scrub(part) : part));
   }
 
   answer(answer: Answer, { fields }: Pick<Form, 'fields'>): Answer {
