@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { connectProvider, createHost } from 'capbroker';
 import { connectMcp } from 'capbroker/mcp';
+import { provenanceOfProgram } from '#host';
+import { withoutTokens } from '../../packages/cli/src/config/start.js';
 import { memoOverHttp } from '../mcp/memo-rig.js';
 
 const tools = [{ name: 'write', run: () => 'written' }];
@@ -86,6 +88,12 @@ test('a stored grant holds for the same provider in the next host, however it ca
       assert.equal(await asks({}, {}, tool), isFirst, String(connect));
       await provider.close();
     }
+});
+
+test("a session's own program stays the same when the config gains a user, but not with another env", () => {
+  const of = (env, users) => provenanceOfProgram(withoutTokens({ command: 'notes', env }, { users }), 'a');
+  assert.equal(of({ A: '1' }, [{ variables: ['JOB_TOKEN'] }]), of({ A: '1' }, []));
+  assert.notEqual(of({ A: '2' }, []), of({ A: '1' }, []));
 });
 
 test('a grant that names no provider goes to the first that could be its own, and then to no other', async (t) => {

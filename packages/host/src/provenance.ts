@@ -12,7 +12,9 @@ export function provenanceOfProgram(
   { command, args = [], cwd, env }: Program,
   sessionId: string | undefined,
 ): string {
-  const variables = sessionId === undefined ? [] : Object.entries(env ?? {}).sort();
+  // What is only taken away is the host's doing, and changes with its users.
+  const given = Object.entries(env ?? {}).filter(([, value]) => value !== undefined);
+  const variables = sessionId === undefined ? [] : given.sort();
   return JSON.stringify(['program', command, args, cwd && resolve(cwd), variables]);
 }
 
