@@ -68,9 +68,11 @@ describe('a sandboxed child', { skip }, () => {
     for (const name of ['keys/id', 'out/kept']) fs.writeFileSync(at(name), 'mine');
     fs.symlinkSync(elsewhere, at('out/link'));
     const odd = ['', '--help', 'a "b" $c\n'];
+    const env = { TMPDIR: at('out') };
     const sandbox = { write: [at('out')], read: [at('out/kept')], hide: [at('keys')] };
-    await host.spawn({ name: 'p', ...program, args: [...program.args, ...odd], sandbox });
+    await host.spawn({ name: 'p', ...program, args: [...program.args, ...odd], sandbox, env });
 
+    assert.equal(await run('process.env.TMPDIR'), at('out'));
     assert.deepEqual(await run('[process.cwd(), ...process.argv.slice(2)]'), [home, ...odd]);
     assert.equal(await put(at('out/new')), 'done');
     assert.equal(fs.readFileSync(at('out/new'), 'utf8'), 'from the child');

@@ -93,6 +93,7 @@ test('a malformed sandbox, or one for a url, is a TypeError', async (t) => {
     { writes: [] },
     { write: '/w' },
     { hide: [''] },
+    { hide: ['~/.ssh'] },
     { network: ['a'] },
   ]) {
     const options = { name: 'p', command: 'p', sandbox };

@@ -41,7 +41,7 @@ const find = (name: string, folders: string[], cwd: string) =>
  * child. That is synchronous, so that no file can become private between the plan and the start.
  */
 export async function enclose(
-  { command, args = [], cwd: folder = '' }: Command,
+  { command, args = [], cwd: folder = '', env: own }: Command,
   { write = [], read = [], hide = [], network }: Sandbox,
   env: Record<string, string>,
   warn: (message: string) => void,
@@ -83,7 +83,10 @@ export async function enclose(
       ...ISOLATION,
       ...(network ? ['--share-net'] : []),
       ...options,
-      ...Object.entries({ ...env, TMPDIR: tmp }).flatMap((variable) => ['--setenv', ...variable]),
+      ...Object.entries({ ...env, TMPDIR: own?.TMPDIR ?? tmp }).flatMap((variable) => [
+        '--setenv',
+        ...variable,
+      ]),
       ...['--chdir', cwd, '--seccomp', '4', ''],
     ];
     if (words.join().includes('\0')) throw new Error('its env has a null byte');

@@ -18,7 +18,8 @@ export interface Sandbox {
 /** What a sandboxed child inherits besides `PATH`, unless `inheritEnv` says otherwise. */
 export const SANDBOX_VARIABLES = ['HOME', 'USER', 'LANG', 'LC_ALL', 'TZ'];
 
-const isPath = (path: unknown) => typeof path === 'string' && /^[^\0]+$/.test(path);
+/** Nothing expands `~` here, so `hide: ['~/.ssh']` would hide nothing. */
+const isPath = (path: unknown) => typeof path === 'string' && /^(?!~)[^\0]+$/.test(path);
 
 const isSetting = ([key, value]: [string, unknown]) =>
   key === 'network'
@@ -30,6 +31,6 @@ export function checkSandbox(sandbox: unknown): void {
   const bad = isRecord(sandbox) ? Object.entries(sandbox).find((entry) => !isSetting(entry)) : [];
   if (bad)
     throw new TypeError(
-      `${['sandbox', ...bad.slice(0, 1)].join('.')} is not valid. A sandbox is an object with lists of paths in write, read and hide, and true or false in network.`,
+      `${['sandbox', ...bad.slice(0, 1)].join('.')} is not valid. A sandbox is an object with lists of paths (with no leading ~) in write, read and hide, and true or false in network.`,
     );
 }
