@@ -18,6 +18,7 @@ const TREE = [
     '/tmp/a/',
     '/tmp/a/x.js',
     '/tmp/b/',
+    '/tmp/[id]/',
     '/w/',
     '/w/deep/',
     '/w/deep/er/',
@@ -69,6 +70,13 @@ test('in a write folder, no folder or link on the way to a hidden file can be sw
   assert.deepEqual(plan({ write: ['/w/out'], read: ['/w/out/not-yet'] }).narrowed, ['/w/out']);
   assert.throws(() => plan({ write: ['/w', '/w/link'] }), /\/w\/link, in sandbox.write, is a link/);
   assert.throws(() => plan({ hide: ['/loop'] }), /too many links/);
+});
+
+test('a pattern in hide or read is refused, and a real name that looks like one is not', () => {
+  for (const key of ['hide', 'read'])
+    for (const path of ['/w/deep/*', '/w/**/k', '/w/x.j?', '/w/[xy].js'])
+      assert.throws(() => plan({ [key]: [path] }), RegExp(`sandbox.${key}, is a pattern; name each file`));
+  assert.ok(mounts({ hide: ['/tmp/[id]', '/tmp/[id]/not-yet'] }).includes('tmpfs /tmp/[id]'));
 });
 
 test('a sandboxed child inherits little, and our own variables only by name', () => {
@@ -136,6 +144,9 @@ test("a config's sandbox is read for both kinds of entry, with its paths filled 
   for (const [entry, expected] of [
     [{ command: 'a', sandbox: { writes: [] } }, /a\.sandbox: must be true, or an object/],
     [{ command: 'a', sandbox: { hide: ['*.pem'] } }, /a\.sandbox\.hide.*is a pattern/],
+    [{ command: 'a', sandbox: { hide: ['$HOME/.ssh'] } }, /a\.sandbox\.hide.*write it as \$\{NAME\}/],
+    [{ command: 'a', sandbox: { hide: ['/home/$USER/.ssh'] } }, /write it as \$\{NAME\}/],
+    [{ command: 'a', sandbox: { read: ['%AppData%/x'] } }, /a\.sandbox\.read.*write it as \$\{NAME\}/],
     [{ command: 'a', sandbox: { hide: ['${UNSET}'] } }, /a\.sandbox\.hide.*UNSET is not set/],
     [{ url: 'http://127.0.0.1:0/', sandbox: true }, /a\.sandbox: .*cannot confine a server at a "url"/],
   ]) {

@@ -11,8 +11,13 @@ import { expand, pathOf, type Syntax, type Variables } from './variables.js';
 const PATHS = 'must be a list of paths, such as ["./out"]';
 const path = z.string(PATHS).regex(/^[^\0]+$/, PATHS);
 const paths = z.array(path, PATHS).default([]);
-/** Taken as a name, a pattern would hold nothing back. */
-const denied = z.array(path.regex(/^[^*?[]*$/, 'is a pattern; name each file or folder'), PATHS).default([]);
+/** A shell's `$NAME` or `%NAME%`. A file such as `routes/$id.tsx` is not one. */
+const UNFILLED = /^\$[a-z_]|\$[A-Z_]{2}|%[A-Za-z_][\w()]{2,}%/;
+/** Taken as a name, a pattern or a variable would hold nothing back. */
+const deniedPath = path
+  .regex(/^[^*?[]*$/, 'is a pattern; name each file or folder')
+  .refine((each) => !UNFILLED.test(each), `has a variable that is not filled in; write it as \${NAME}`);
+const denied = z.array(deniedPath, PATHS).default([]);
 const domains = z.array(text, 'must be a list of domains').default([]);
 
 const rulesSchema = z.strictObject(

@@ -69,23 +69,30 @@ export function mountsOf({ write, read, hide, needs }: View, disk: Disk) {
     if (mountAt(top) === 'tmpfs') show(top, 'ro-bind');
   }
 
+  const folderOf = (path: string): string =>
+    disk.kind(dirname(path)) === 'folder' ? dirname(path) : folderOf(dirname(path));
   const guarding: string[] = [];
+  /** Taken as a name, a pattern would hold nothing back. What exists is a name, whatever it looks like. */
+  const guard = (path: string, key: string) => {
+    const real = follow(path, guarding);
+    if (!disk.kind(real) && /[*?[]/.test(real.slice(folderOf(real).length)))
+      throw new Error(`${path}, in sandbox.${key}, is a pattern; name each file or folder`);
+    return real;
+  };
   const hidden = new Set<string>();
   for (const path of read) {
-    const real = follow(path, guarding);
+    const real = guard(path, 'read');
     if (disk.kind(real)) mounts.set(real, 'ro-bind');
     else if (isWritable(real)) hidden.add(real);
   }
   for (const path of hide) {
-    const real = follow(path, guarding);
+    const real = guard(path, 'hide');
     if (disk.kind(real) === 'folder') mounts.set(real, 'empty');
     else hidden.add(real).add(join(follow(dirname(path)), basename(path)));
   }
   const isHidden = (path: string) => hidden.has(path) || hidden.has(path.replace(COMPANION, ''));
   for (const path of mounts.keys()) if (isHidden(path)) mounts.delete(path);
 
-  const folderOf = (path: string): string =>
-    disk.kind(dirname(path)) === 'folder' ? dirname(path) : folderOf(dirname(path));
   const folders = [
     ...[...hidden].map(folderOf).filter(isShown),
     ...guarding.map(folderOf).filter(isWritable),
