@@ -232,6 +232,56 @@ test('a restriction outside the entries that is misspelt, or cannot be read, sto
   assert.match((await failureOf(broken)).message, /settings\.json:2:.*may restrict the servers/);
 });
 
+test('a sandbox or inheritEnv outside the entries leaves every program out, and says where it goes', async () => {
+  const both = { mcpServers: TWO, providers: { p: { command: 'p' } } };
+  for (const [key, value, meant = key] of [
+    ['sandbox', { write: ['w'] }],
+    ['sandbox', true],
+    ['inheritEnv', false],
+    ['inheritEnv', []],
+    ['inherit_env', ['HOME'], 'inheritEnv'],
+  ]) {
+    const { targets, problems } = await load({ 'c.json': { ...both, [key]: value } });
+    assert.deepEqual([Object.keys(targets), problems.length], [['b'], 2], key);
+    for (const problem of problems) assert.match(problem, RegExp(`move it into each entry as "${meant}"`));
+  }
+  const open = await load({ 'c.json': { ...both, sandbox: false, inheritEnv: true } });
+  assert.deepEqual(Object.keys(open.targets), ['a', 'b', 'p']);
+  const { problems } = await load({ '.gemini/settings.json': { ...both, sandbox: true } });
+  assert.equal(problems.filter((problem) => /Gemini CLI's sandbox/.test(problem)).length, 2);
+});
+
+test('a near miss of secrets or users stops everything, unless it is a server or belongs to the app', async () => {
+  for (const [key, meant] of Object.entries({ secret: 'secrets', user: 'users', Users: 'users' }))
+    for (const file of ['c.json', '.cursor/capbroker.json'])
+      await assert.rejects(load({ [file]: { mcpServers: TWO, [key]: [{}] } }), RegExp(`write "${meant}"`));
+  for (const files of [
+    { 'c.json': { user: TWO.a } },
+    { '.claude.json': { mcpServers: { a: TWO.a }, user: 'x' } },
+  ])
+    assert.equal((await load(files)).entries.length, 1);
+});
+
+test("a near miss of an entry's inheritEnv or sandbox leaves it out, and names the key", async () => {
+  for (const [key, value, meant] of [
+    ['inheritenv', false, 'inheritEnv'],
+    ['inherit_env', ['HOME'], 'inheritEnv'],
+    ['sandboxed', true, 'sandbox'],
+    ['Sandbox', {}, 'sandbox'],
+    ['sandbx', {}, 'sandbox'],
+  ]) {
+    const entry = { command: 'a', [key]: value };
+    const { entries, problems } = await load({
+      'c.json': { mcpServers: { a: entry }, providers: { p: entry } },
+    });
+    assert.deepEqual(
+      [entries, problems.filter((each) => each.includes(`write "${meant}"`)).length],
+      [[], 2],
+      key,
+    );
+  }
+});
+
 test("a session's own server is refused if it carries a restriction", () => {
   const refusal = (keys) => openRequestSchema.safeParse(withA(keys)).error?.issues[0].message;
   for (const keys of [

@@ -80,7 +80,7 @@ export {
   whyNotApprover,
 } from './people.js';
 export { ReleaseCoordinator } from './release.js';
-export { seemsToRestrict, seemsToRestrictServers } from './restricting-keys.js';
+export { resembles, seemsToRestrict, seemsToRestrictServers } from './restricting-keys.js';
 export { blockText } from './result-text.js';
 export { resultSchema } from './results.js';
 export { dropBlankKeywords, isPattern } from './schema-check.js';

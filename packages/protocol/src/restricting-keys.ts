@@ -62,3 +62,7 @@ export function seemsToRestrictServers(key: string, value: unknown): boolean {
     seemsToRestrict(key, value)
   );
 }
+
+/** Whether a key is one of these lower-case spellings, but for its case, its separators and one letter. */
+export const resembles = (key: string, ...spellings: string[]): boolean =>
+  isAmong(key.slice(0, 200).toLowerCase().replace(/[-_ ]/g, ''), spellings);

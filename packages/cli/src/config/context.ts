@@ -5,6 +5,7 @@ import { parseEnv } from 'node:util';
 import type { Node } from 'jsonc-parser';
 import type { App, Place } from './apps/app.js';
 import { APPS, appOf } from './apps/index.js';
+import { misplacedConfinement } from './confinement.js';
 import { type ConfigDocument, nodesAt } from './document.js';
 import { filling } from './names.js';
 import { restrictionsOfEntries } from './other-entries.js';
@@ -83,7 +84,10 @@ export async function contextOf(
     sections: [...sectionsOf(root), ...local],
     restrictions: () =>
       everywhere.flatMap((each) => {
-        const ofSettings = APPS.flatMap((any) => any.restrictions?.(each, variables) ?? []);
+        const ofSettings = [
+          ...APPS.flatMap((any) => any.restrictions?.(each, variables) ?? []),
+          ...misplacedConfinement(each, app.ownSandbox),
+        ];
         each.refuseUnread();
         const elsewhere = each.scopes.filter((scope) => scope.document !== document);
         return [...ofSettings, ...elsewhere.flatMap((scope) => restrictionsOfEntries(scope, fill))];

@@ -62,7 +62,7 @@ export async function readEntries(
   for (const { kind, key, value, label } of members) {
     const where = `${document.locate(value)}: ${label}`;
     const isStopped = (stops: (restriction: Restriction) => boolean | undefined) => {
-      const found = kind === 'mcp' ? restrictions.find(stops) : undefined;
+      const found = restrictions.find((each) => (kind === 'mcp' || each.holdsProviders) && stops(each));
       if (found?.lacking) throw new Flaw([], `is subject to ${found.where}, and ${found.lacking}`);
       if (found) warnings.push(`${where}: is not started, because of ${found.where}.`);
       return found !== undefined;

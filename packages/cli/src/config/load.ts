@@ -5,11 +5,13 @@ import type * as z from 'zod';
 import { secretRulesSchema } from '#host';
 import { messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
+import type { App } from './apps/app.js';
 import { PLAIN } from './apps/index.js';
 import { type Around, contextOf } from './context.js';
 import { type ConfigDocument, check, hasAny, membersOf, nodesAt } from './document.js';
 import { readEntries } from './entries.js';
 import { openDocument } from './open.js';
+import { isEntry } from './sections.js';
 import { modelSchema, rulesSchema, timeoutsSchema } from './settings.js';
 import type { Config } from './types.js';
 import { readUsers } from './users.js';
@@ -66,6 +68,16 @@ function refuseMisplacedRules(document: ConfigDocument, passedOver: readonly str
   }
 }
 
+/** In another app's file, a plain value under such a key is that app's, since ours are lists and objects. */
+function refuseMisspeltSettings(document: ConfigDocument, app: App): void {
+  for (const { key, value } of membersOf(document.root)) {
+    const meant = ['secrets', 'users'].find((name) => [name, name.slice(0, -1)].includes(key.toLowerCase()));
+    const isTheApps = app !== PLAIN && !value.children;
+    if (meant && meant !== key && !isTheApps && !isEntry(value))
+      throw new UsageError(`${document.locate(value)}: ${key}: would have no effect; write "${meant}".`);
+  }
+}
+
 /**
  * Reads a config of capbroker's own, or of another app as that app would. A broken entry or model is left out
  * and told in `problems`. Bad syntax, rules, restrictions or timeouts reject, with a `UsageError` that gives the line.
@@ -92,6 +104,7 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
   const { app, variables } = dialect;
   const { passedOver = [] } = app;
   refuseMisplacedRules(document, passedOver);
+  refuseMisspeltSettings(document, app);
   const hasModel = hasAny(root, passedOver.includes('model') ? 'model.baseURL' : 'model');
   const isSettingsAlone =
     sections.length === 0 && (hasModel || hasAny(root, 'rules', 'timeouts', 'users', 'secrets'));

@@ -28,6 +28,8 @@ export interface Restriction {
   readonly stopsTarget?: (server: string, target: Program | Remote) => boolean;
   /** Set if the server is stopped because capbroker cannot do what is asked. */
   readonly lacking?: string;
+  /** Whether it stops `providers` too. */
+  readonly holdsProviders?: boolean;
   readonly judge?: (server: string, tool: string) => Verdict;
 }
 

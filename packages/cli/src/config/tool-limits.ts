@@ -1,6 +1,7 @@
 // The restrictions that an entry puts on itself.
 import * as z from 'zod';
 import { seemsToRestrict } from '#protocol';
+import { confiningKeyFor } from './confinement.js';
 import { check, Flaw, type Path } from './document.js';
 import { anyOf, anyQualified, type Fill, qualifiedNames } from './names.js';
 import type { Verdict } from './restriction.js';
@@ -88,6 +89,10 @@ export const CONFINEMENT_KEYS = ['sandboxEnabled', 'sandbox', ...PLACES];
 export function refuseUnmet(entry: Record<string, unknown>, unread: readonly string[]): void {
   const elsewhere = PLACES.find((key) => (entry[key] ?? 'local') !== 'local');
   if (elsewhere) throw new Flaw([elsewhere], 'capbroker can start a server only on this machine');
+  for (const key of unread) {
+    const meant = entry[key] !== null && confiningKeyFor(key);
+    if (meant) throw new Flaw([key], `looks like a restriction, but is misspelt; write "${meant}"`);
+  }
   const unknown = unread.find((key) => seemsToRestrict(key, entry[key]));
   if (unknown !== undefined)
     throw new Flaw(

@@ -26,6 +26,8 @@ export interface App {
   readonly passedOver?: readonly string[];
   /** The settings that hold the rules for entries with `sandboxEnabled`. */
   readonly sandboxRules?: readonly string[];
+  /** Why no program can start under a top-level `sandbox`, if that is the app's own setting. */
+  readonly ownSandbox?: string;
   /** Which of the host's variables a program gets. Default: all. */
   inherited?(settings: Settings, place: Place): string[];
   /** The variables that a program is given, from those of its entry. */

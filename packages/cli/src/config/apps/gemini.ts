@@ -1,6 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
+import { sandboxAround } from '../confinement.js';
 import { Flaw, hasAny, membersOf, nodesAt } from '../document.js';
 import { anyOf, anyQualified } from '../names.js';
 import type { Restriction, Settings, Verdict } from '../restriction.js';
@@ -31,6 +32,8 @@ const syntax: Syntax = (written, variables, path) => {
   );
 };
 
+const NO_SANDBOX = "capbroker cannot run a server in Gemini CLI's sandbox";
+
 const plain = (name: string) => name.toLowerCase().trim();
 
 function servers(settings: Settings): Restriction[] {
@@ -51,24 +54,13 @@ function servers(settings: Settings): Restriction[] {
           }),
         ),
     );
-  const isSandboxed = z.union([
-    flag,
-    z.object({ enabled: flag.default(true) }).transform(({ enabled }) => enabled),
-    text.transform(Boolean),
-  ]);
   return [
     ...listed(['mcp.allowed', 'allowMCPServers'], false),
     ...listed(['mcp.excluded', 'excludeMCPServers'], true),
     ...switched,
     ...settings.at('admin.mcp.enabled', flag).map(({ where, value }) => ({ where, stopsName: () => !value })),
     // The whole app runs in it, and so do the programs that it starts.
-    ...settings.at(['tools.sandbox', 'sandbox'], isSandboxed).map(
-      ({ where, value }): Restriction => ({
-        where,
-        lacking: "capbroker cannot run a server in Gemini CLI's sandbox",
-        stopsTarget: (_, target) => value && 'command' in target,
-      }),
-    ),
+    ...sandboxAround(settings, 'tools.sandbox', NO_SANDBOX),
     ...settings.at(['policyPaths', 'adminPolicyPaths'], names).map(({ where, value }) => ({
       where,
       lacking: 'capbroker does not read those policies',
@@ -154,6 +146,7 @@ export const gemini: App = {
     ];
   },
   passedOver: ['model', 'allowedTools', 'tools.allowed'],
+  ownSandbox: NO_SANDBOX,
   inherited: unredacted,
   restrictions: (settings) => [...servers(settings), ...tools(settings)],
 };
