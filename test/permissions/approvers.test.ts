@@ -84,6 +84,22 @@ test("over HTTP such an approval is 400 and the request waits on; a denial's rea
   assert.deepEqual([(await eventOf(client, 'permission_resolved')).reason, runs], ['not on a Friday', []]);
 });
 
+test('an approval with a near miss of sameArgs or args is 400, and any other unknown key is ignored', async (t) => {
+  const { client, request, runs } = await sessionRig(t, { host: { rules: [{ decision: 'ask' }] } });
+  const asked = await raise(client, 'echo', { env: 'prod' });
+  const allow = (keys) =>
+    request('POST', `/api/permissions/${asked.requestId}`, { decision: 'allow', ...keys });
+  for (const [keys, named] of [
+    ...['sameargs', 'same_args', 'sameArg'].map((key) => [{ scope: 'always', [key]: true }, /"sameArgs"/]),
+    ...['arguments', 'updatedInput'].map((key) => [{ [key]: { env: 'test' } }, /"args"/]),
+  ]) {
+    const { status, body } = await allow(keys);
+    assert.equal(status, 400);
+    assert.match(body.error.message, named);
+  }
+  assert.deepEqual([runs, (await allow({ ticket: 7 })).status], [[], 200]);
+});
+
 test("a handler's yes that does not count is told and recorded alike in an open session and outside one", async (t) => {
   const { host, runs } = await deploying(t, {
     onPermission: () => ({ decision: 'allow', approver: 'guest' }),

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { isRecord } from '#protocol';
+import { clip, isRecord, resembles } from '#protocol';
 import { restrictionIn } from './session-servers.js';
 
 /** Names a session, a turn or a call. A URL would swallow `.` and `..`. */
@@ -104,6 +104,26 @@ export const permissionRequestSchema = z.object({
   sessionId: resourceIdSchema.optional(),
   ...answererShape,
 });
+
+/** Why an approval cannot pass over this unknown key, if more would then be allowed than was meant. */
+function mistakeIn(key: string): string | undefined {
+  if (resembles(key, 'sameargs', 'samearguments')) return 'write "sameArgs"';
+  return resembles(key, 'args', 'arguments', 'updatedinput', 'updatedargs')
+    ? 'an approval cannot edit the arguments, and may only repeat them in "args"'
+    : undefined;
+}
+
+/** A `permissionRequestSchema` that looks at the unknown keys before they are dropped. */
+export const permissionBodySchema = z.preprocess((body, context) => {
+  if (!isRecord(body) || body.decision !== 'allow') return body;
+  for (const key of Object.keys(body)) {
+    const mistake = !Object.hasOwn(permissionRequestSchema.shape, key) && mistakeIn(key);
+    if (!mistake) continue;
+    context.addIssue(`"${clip(key)}" would have no effect; ${mistake}`);
+    break;
+  }
+  return body;
+}, permissionRequestSchema);
 
 /** A piece of a prompt: the person's words, or a document that they attached. */
 export type PromptBlock = z.output<typeof promptBlockSchema>;

@@ -170,7 +170,7 @@ export const routes = {
     path: 'permissions/:requestId',
     needs: ['approve'],
     summary: 'Allow or deny a call. One that is already handled is 409',
-    body: requests.permissionRequestSchema,
+    body: requests.permissionBodySchema,
     reply: z.object({ requestId: text }),
   }),
   listTools: route({
