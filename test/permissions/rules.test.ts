@@ -150,6 +150,13 @@ test('a condition sees the arguments, the tool and the caller', async (t) => {
   }
 });
 
+test('a denial gives a qualified name as it was typed', async (t) => {
+  for (const tool of ['p__t', 'p/t']) {
+    const { fate } = await ruled(t, [{ tool, decision: 'deny' }]);
+    assert.equal((await fate('t')).reason, tool);
+  }
+});
+
 test('a bad rule makes createHost throw, and says which', () => {
   for (const [rule, message] of [
     [{ when: 'args.n >' }, /\[1\]\.when: Unexpected token: EOF, at character 9$/],
@@ -162,6 +169,9 @@ test('a bad rule makes createHost throw, and says which', () => {
     [{ when: 'args.n + 1' }, /must be true or false/],
     [{ when: "args.all.exists(p, within(p, 'scratch'))" }, /the folder is not absolute/],
     [{ when: "args.path.matches('(')" }, /regular expression/],
+    [{ when: "tool == 'files/write'" }, /bare name.*in the rule's "tool"/],
+    [{ when: "'files__write' != tool" }, /bare name/],
+    [{ when: "args.n > 1 && tool in ['read', 'files/write']" }, /bare name/],
     [{ when: '' }, /when/],
     [{ when: true }, /when/],
     [{ approvers: [] }, /approvers/],

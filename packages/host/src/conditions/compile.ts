@@ -94,6 +94,16 @@ function checkLiterals(node: ASTNode): void {
   if (pattern !== undefined) RegExp(pattern);
 }
 
+/** Throws if `tool` is compared with a name that holds a provider. */
+function checkToolNames(node: ASTNode): void {
+  if (node.op !== '==' && node.op !== '!=' && node.op !== 'in') return;
+  if (!node.args.some((side) => side.op === 'id' && side.args === 'tool')) return;
+  const names = node.args.flatMap((side) => (side.op === 'list' ? side.args : [side])).map(textOf);
+  const qualified = names.find((name) => name && /.(\/|__)./.test(name));
+  if (qualified)
+    throw new TypeError(`tool is the bare name, with no provider; put "${qualified}" in the rule's "tool"`);
+}
+
 /** An argument's type is not known until the call, but a sum is never true or false, and nor is `args`. */
 const mayBeBoolean = (type: string | undefined, { op }: ASTNode) =>
   type === 'bool' || (type === 'dyn' && !(op in ARITHMETIC || op === '-_' || op === 'id'));
@@ -103,7 +113,9 @@ function parse(source: string) {
   const { error, type } = evaluate.check();
   if (error) throw error;
   if (!mayBeBoolean(type, evaluate.ast)) throw new TypeError('must be true or false, such as args.n > 5');
-  nodesIn(evaluate.ast).forEach(checkLiterals);
+  const nodes = nodesIn(evaluate.ast);
+  nodes.forEach(checkLiterals);
+  nodes.forEach(checkToolNames);
   return evaluate;
 }
 

@@ -44,7 +44,7 @@ function compile(written: Rule, at: number): CompiledRule {
   if (approvers && decision !== 'ask') throw bad('approvers', 'go only with the decision "ask"');
   const condition = when === undefined ? undefined : conditionOf(when);
   if (typeof condition === 'string') throw bad('when', condition);
-  const names = written.provider === undefined && tool.includes('/') ? tool : `${provider}/${tool}`;
+  const names = written.provider === undefined && /\/|__/.test(tool) ? tool : `${provider}/${tool}`;
   const reason = when ? `${names} when ${when}` : names;
   return {
     ...namesOf(written),
