@@ -270,3 +270,16 @@ test('a mistake in secrets stops the start, and in a config it has its line', as
     assert.match(said, /config\.json:2/);
   }
 });
+
+test('each line of a secret is sought too, and never at the cost of a whole secret', async (t) => {
+  const host = createHost({ secrets: [{ args: ['key', 'pin'] }] });
+  t.after(() => host.close());
+  const run = ({ key, pin }) => {
+    const diff = key.split(/\r?\n/, 3).map((line) => `+${line.trim()}`);
+    throw new Error(`${diff.join(' ')} ${JSON.stringify(diff[1])} ${pin}`);
+  };
+  await connectProvider({ host, name: 'p', tools: [{ name: 'edit', input: z.looseObject({}), run }] });
+  const key = [PRESET, `  ${PASSWORD}`, '}', ...Array.from({ length: 200 }, (_, at) => `line ${at}`)];
+  const { message } = await failureOf(host.call('edit', { key: key.join('\r\n'), pin: PIN }));
+  assert.ok(message.endsWith(`+${MASK} +${MASK} +} "+${MASK}" ${MASK}`), message);
+});

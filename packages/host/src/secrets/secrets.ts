@@ -22,12 +22,21 @@ const SHORTEST_SOUGHT = 4;
 /** Each costs a pass over all the text of a result. */
 const MOST_SOUGHT = 100;
 
+/** Adds a text as it is and as JSON spells it. False if it is too short, or there is no room. */
+const keep = (kept: Set<string>, text: string) =>
+  text.length >= SHORTEST_SOUGHT &&
+  kept.size < MOST_SOUGHT &&
+  kept.add(text).add(JSON.stringify(text).slice(1, -1));
+
 /** The secrets of one call. It masks them where they are marked, and from then on in any text that repeats them. */
 export class Secrets {
   /** Whether a secret argument was the mask to begin with. */
   wasGivenMask = false;
   /** Longest first, since one may be part of another. */
-  readonly #sought: string[] = [];
+  #sought: string[] = [];
+  readonly #wholes = new Set<string>();
+  /** A diff repeats a secret line by line. These get only the room that whole secrets leave. */
+  readonly #lines = new Set<string>();
 
   args(args: unknown, marks: readonly Marks[]): unknown {
     // Learnt from the arguments as given, since two marks may cover the same secret.
@@ -95,13 +104,13 @@ export class Secrets {
 
   readonly #learn = (secret: unknown): unknown => {
     if (typeof secret !== 'string' && typeof secret !== 'number') return mapMembers(secret, this.#learn);
-    const sought = this.#sought;
     const text = String(secret);
     if (text === MASK) this.wasGivenMask = true;
-    if (text.length < SHORTEST_SOUGHT || sought.length >= MOST_SOUGHT) return secret;
-    for (const spelling of [text, JSON.stringify(text).slice(1, -1)])
-      if (!sought.includes(spelling)) sought.push(spelling);
-    sought.sort((one, other) => other.length - one.length);
+    if (!keep(this.#wholes, text)) return secret;
+    for (const line of text.split('\n')) keep(this.#lines, line.trim());
+    this.#sought = [...new Set([...this.#wholes, ...this.#lines])]
+      .slice(0, MOST_SOUGHT)
+      .sort((one, other) => other.length - one.length);
     return secret;
   };
 }
