@@ -6,8 +6,9 @@ import type { Admitting, Dispatched, Running, Terms } from './state.js';
 /** Sends a call. It is the first transition of one that need not wait to be judged. */
 export function dispatch(terms: Terms, frame: FrameOf<'call' | 'service_call'>): Transition {
   const admitted = frame.kind === 'client.capability.call' && frame.admitted === true;
+  const isDurable = frame.kind === 'client.capability.call' && frame.durable === true;
   return {
-    state: { phase: 'dispatched', terms, admitted },
+    state: { phase: 'dispatched', terms: isDurable ? { ...terms, isDurable } : terms, admitted },
     effects: [START_EXECUTION_TIMER, { type: 'send', frame }],
   };
 }

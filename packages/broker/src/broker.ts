@@ -19,7 +19,9 @@ import {
 } from '#protocol';
 import { callFrame, serviceCallFrame } from './call-frames.js';
 import { observe } from './callbacks.js';
+import type { Transition } from './events.js';
 import { Invocation, type Surroundings } from './invocation.js';
+import { Lingering } from './lingering.js';
 import type {
   BrokerOptions,
   FrameSender,
@@ -28,6 +30,7 @@ import type {
   InvokeServiceOptions,
   RegistrationRef,
 } from './options.js';
+import type { Terms } from './state.js';
 import { checkTimeouts } from './timeouts.js';
 
 /** The calls that still need one connection. */
@@ -48,6 +51,7 @@ export class InvocationBroker {
   readonly #around: Surroundings;
   readonly #nextId = createIdSource();
   readonly #calls = new CallTable<Invocation>();
+  readonly #lingering = new Lingering();
   readonly #connections = new Map<string, Connection>();
   #closing: Promise<void> | undefined;
 
@@ -60,7 +64,8 @@ export class InvocationBroker {
       scheduleTimeout: options.scheduleTimeout ?? systemClock.scheduleTimeout,
       senderFor: (connectionId) => this.#senderFor(connectionId),
       letGo: (call) => this.#letGo(call),
-      forget: (call) => this.#calls.delete(call.id),
+      linger: (call) => this.#lingering.add(call),
+      forget: (call) => this.#calls.delete(call.id) || this.#lingering.delete(call.id),
     };
   }
 
@@ -79,9 +84,55 @@ export class InvocationBroker {
     return this.#start(`${options.serviceId}.${options.method}`, options, serviceCallFrame);
   }
 
+  /**
+   * Takes up a call that was admitted in an earlier life of the host, from its first transition on. It belongs to no
+   * connection until `reattach`, and its outcome goes to `onEnd` alone.
+   */
+  restore(invocationId: string, options: InvokeOptions, first: (terms: Terms) => Transition): void {
+    const call = new Invocation(invocationId, options.binding.descriptor.name, options, this.#around);
+    call.outcome.catch(() => {});
+    this.#calls.set(invocationId, call);
+    call.begin(first);
+    if (call.isSettled) this.#calls.delete(invocationId);
+  }
+
+  /** The options of a call that is under way, or whose provider has yet to be released. */
+  optionsOf(invocationId: string): InvocationOptions | undefined {
+    return this.#find(invocationId)?.options;
+  }
+
+  /** Goes on with a call that has no link, since its provider holds it on this one. */
+  reattach(invocationId: string, registration: RegistrationRef): void {
+    const call = this.#find(invocationId);
+    if (!call) return;
+    const { connectionId } = call.options.registration;
+    if (connectionId === registration.connectionId && !call.isSettled) return;
+    this.#letGo(call);
+    call.options.registration = registration;
+    if (!call.isSettled) this.#enrol(call);
+    call.handle({ type: 'held' });
+  }
+
+  /** Gives up on hearing more of the settled calls of a connection whose provider will not be back. */
+  abandon(connectionId: string): void {
+    for (const call of this.#lingering.all())
+      if (call.options.registration.connectionId === connectionId) call.handle({ type: 'abandon' });
+  }
+
+  /** Ends a restored call whose provider will not be back. */
+  lose(invocationId: string, why: string): void {
+    this.#calls.get(invocationId)?.handle({ type: 'connection_lost', detail: why });
+  }
+
+  /** Leaves a durable call, or all of them, for a later life of the host. One that its provider cannot hold goes on. */
+  park(invocationId?: string): void {
+    for (const call of invocationId === undefined ? this.#calls.all() : [this.#calls.get(invocationId)])
+      if (call?.options.kept) call.handle({ type: 'park' });
+  }
+
   /** Takes a frame from a provider. It need not have been checked: a bad one fails only the call it names. */
   accept(connectionId: string, frame: ProviderFrame | RawFrame): void {
-    const call = typeof frame?.invocationId === 'string' ? this.#calls.get(frame.invocationId) : undefined;
+    const call = typeof frame?.invocationId === 'string' ? this.#find(frame.invocationId) : undefined;
     if (call?.options.registration.connectionId !== connectionId) return;
     const checked = parseProviderFrame(frame);
     if (checked.success) {
@@ -111,6 +162,9 @@ export class InvocationBroker {
 
   /** Ends the calls of a connection that is gone. Resolves once their forms and prompts have closed. */
   releaseConnection(connectionId: string, why = 'the connection to the provider was lost'): Promise<void> {
+    for (const call of this.#lingering.all())
+      if (call.options.registration.connectionId === connectionId)
+        call.handle({ type: 'connection_lost', detail: why });
     const connection = this.#connections.get(connectionId);
     if (!connection) return Promise.resolve();
     if (connection.release) return connection.release.done;
@@ -127,13 +181,18 @@ export class InvocationBroker {
     return this.#connections.get(connectionId)?.callsByRegistration.has(registrationId) ?? false;
   }
 
-  /** Cancels every call and refuses new ones. Resolves once all have settled. */
+  /** Cancels every call that it cannot park, and refuses new ones. Resolves once all have settled. */
   close(why = 'the broker was closed'): Promise<void> {
     if (this.#closing) return this.#closing;
+    this.park();
     const calls = this.#calls.all();
     this.#closing = Promise.allSettled(calls.map((call) => call.outcome)).then(() => {});
     for (const call of calls) call.handle({ type: 'cancel', detail: why });
     return this.#closing;
+  }
+
+  #find(invocationId: string): Invocation | undefined {
+    return this.#calls.get(invocationId) ?? this.#lingering.get(invocationId);
   }
 
   /** A connection counts as gone from the start of its release, even to calls that have not yet been told. */
@@ -179,7 +238,11 @@ export class InvocationBroker {
   #start<Options extends InvocationOptions>(
     label: string,
     options: Options,
-    frameOf: (invocationId: string, options: Options) => FrameOf<'call' | 'service_call'>,
+    frameOf: (
+      invocationId: string,
+      options: Options,
+      features: readonly string[],
+    ) => FrameOf<'call' | 'service_call'>,
   ): Promise<ToolResult> {
     const invocationId = options.invocationId ?? this.#nextId();
     const refusal = this.#refusal(invocationId, options);
@@ -194,9 +257,9 @@ export class InvocationBroker {
     if (options.locate || options.judge)
       call.judge(
         (context) => (options.locate ? this.#locateAndJudge(call, context) : options.judge?.(context)),
-        () => frameOf(invocationId, options),
+        () => frameOf(invocationId, options, call.features),
       );
-    else call.start(frameOf(invocationId, options));
+    else call.start(frameOf(invocationId, options, call.features));
     return call.outcome;
   }
 

@@ -1,7 +1,11 @@
 import type { FrameOf } from '#protocol';
 import type { InvokeOptions, InvokeServiceOptions } from './options.js';
 
-export function callFrame(invocationId: string, options: InvokeOptions): FrameOf<'call'> {
+export function callFrame(
+  invocationId: string,
+  options: InvokeOptions,
+  features: readonly string[],
+): FrameOf<'call'> {
   const { registration, binding, args, context = {} } = options;
   const frame: FrameOf<'call'> = {
     kind: 'client.capability.call',
@@ -13,6 +17,7 @@ export function callFrame(invocationId: string, options: InvokeOptions): FrameOf
   };
   // Nothing has to happen between acceptance and admission, and running it has no effect to account for.
   if (binding.descriptor.readOnly && !options.admit) frame.admitted = true;
+  if (options.kept && features.includes('reattach')) frame.durable = true;
   if (context.sessionId !== undefined) frame.sessionId = context.sessionId;
   if (context.turnId !== undefined) frame.turnId = context.turnId;
   if (context.toolCallId !== undefined) frame.toolCallId = context.toolCallId;

@@ -1,11 +1,14 @@
 import { describeLimit, type Failure, type Limits, type Ran } from '#protocol';
 import { type Effect, STOP_TIMER, say, type Transition } from './events.js';
 import {
+  type Detached,
   type Draining,
+  hasOpenForm,
   isCommitted,
   type Live,
   PERMISSION_PROMPT,
   type State,
+  type Terms,
   type Withdrawing,
 } from './state.js';
 
@@ -16,25 +19,38 @@ export const PAST_DEADLINE = 'the call passed its deadlineMs';
 
 export const LET_GO: Effect = { type: 'let_go' };
 
-/** Ends a call that has no prompt open. `release` is the last frame it sends. */
+/** Ends a call that has no prompt open. `release` is the last frame it sends, unless that must wait. */
 export function finish(state: State, outcome: Effect, connected = true): Transition {
+  const { terms } = state;
+  const isInDoubt =
+    terms.canReconcile === true && outcome.type === 'reject' && outcome.failure.code === 'outcome_unknown';
+  if (!isInDoubt && !terms.isDurable)
+    return {
+      state: { phase: 'ended', terms },
+      effects: connected
+        ? [STOP_TIMER, say(state, 'client.capability.release'), LET_GO, outcome]
+        : [STOP_TIMER, LET_GO, outcome],
+    };
+  const inquiry = isInDoubt && connected ? [say(state, 'client.capability.inquire')] : [];
+  const keeping = keepingOf(terms);
   return {
-    state: { phase: 'ended', terms: state.terms },
-    effects: connected
-      ? [STOP_TIMER, say(state, 'client.capability.release'), LET_GO, outcome]
-      : [STOP_TIMER, LET_GO, outcome],
+    state: { phase: 'settled', terms, isInDoubt, unkept: keeping.length, connected },
+    effects: [STOP_TIMER, ...inquiry, LET_GO, outcome, ...keeping],
   };
 }
 
+/** A provider forgets a durable call only once what it said is on disk. */
+export const keepingOf = ({ isDurable }: Terms): Effect[] => (isDurable ? [{ type: 'await_kept' }] : []);
+
 /** Decides that the call has failed. If a person is looking at a prompt, it is withdrawn first. */
-export function fail(state: Live | Draining, failure: Failure, provider: Provider): Transition {
+export function fail(state: Live | Detached | Draining, failure: Failure, provider: Provider): Transition {
   const { terms } = state;
   const reject: Effect = { type: 'reject', failure };
   if (state.phase === 'draining') return { state: { phase: 'ended', terms }, effects: [reject] };
 
-  const cancel = provider === 'working' ? [say(state, 'client.capability.cancel')] : [];
-  const connected = provider !== 'gone';
-  if (state.phase !== 'awaiting_interaction' && state.phase !== 'admitting') {
+  const connected = provider !== 'gone' && state.phase !== 'detached';
+  const cancel = connected && provider === 'working' ? [say(state, 'client.capability.cancel')] : [];
+  if (state.phase === 'dispatched' || (state.phase !== 'admitting' && !hasOpenForm(state))) {
     const ending = finish(state, reject, connected);
     return { state: ending.state, effects: [...cancel, ...ending.effects] };
   }
@@ -63,7 +79,7 @@ const UNADMITTED = {
 
 /** The call is cut short from outside. Admission alone decides whether we can vouch that the tool did not run. */
 export function interrupt(
-  state: Live | Draining,
+  state: Live | Detached | Draining,
   reason: keyof typeof UNADMITTED,
   detail: string,
   cause?: unknown,

@@ -13,6 +13,7 @@ export type Event =
       readonly type: 'judge_allowed';
       readonly frame: FrameOf<'call' | 'service_call'>;
       readonly hasAdmitHook: boolean;
+      readonly canReconcile?: boolean;
     }
   | { readonly type: 'judge_refused'; readonly error: unknown }
   | { readonly type: 'admit_allowed' }
@@ -29,7 +30,15 @@ export type Event =
   | { readonly type: 'timer'; readonly timer: CallTimer }
   | { readonly type: 'deadline' }
   | { readonly type: 'cancel'; readonly detail: string; readonly cause?: unknown }
-  | { readonly type: 'connection_lost'; readonly detail: string };
+  | { readonly type: 'connection_lost'; readonly detail: string }
+  /** The host is stopping, and has the call in its store. */
+  | { readonly type: 'park' }
+  /** The same instance of its provider, on the link that the call now has, says that it holds it. */
+  | { readonly type: 'held' }
+  /** What the caller was last told is on disk. */
+  | { readonly type: 'kept' }
+  /** Nothing more will be heard of a settled call. */
+  | { readonly type: 'abandon' };
 
 /** What the driver must do, in order, once it has stored the next state. */
 export type Effect =
@@ -39,7 +48,13 @@ export type Effect =
   | { readonly type: 'start_timer'; readonly timer: CallTimer }
   | { readonly type: 'stop_timer' }
   | { readonly type: 'run_admit' }
-  | { readonly type: 'open_form'; readonly form: number; readonly request: FormRequest }
+  /** `askedAs` is the provider's id for it. */
+  | {
+      readonly type: 'open_form';
+      readonly form: number;
+      readonly request: FormRequest;
+      readonly askedAs: string;
+    }
   /** Abort the signal of the open form, or of the `locate`, `judge` or `admit` hook. */
   | { readonly type: 'abort_prompt'; readonly why: string }
   | { readonly type: 'report_progress'; readonly frame: FrameOf<'progress'> }
@@ -50,7 +65,10 @@ export type Effect =
   | { readonly type: 'let_go' }
   | { readonly type: 'resolve'; readonly result: ToolResult }
   | { readonly type: 'resolve_gathered' }
-  | { readonly type: 'reject'; readonly failure: Failure };
+  | { readonly type: 'reject'; readonly failure: Failure }
+  | { readonly type: 'report_reconciled'; readonly frame: FrameOf<'reconciled'> }
+  /** Raise `kept` once what was just reported is on disk. */
+  | { readonly type: 'await_kept' };
 
 /** A call's next state, and what must be done once that is stored. */
 export interface Transition {
@@ -66,6 +84,9 @@ export function stay(state: State): Transition {
 }
 
 /** Sends a frame that has nothing in it but the call's id. */
-export function say({ terms }: State, kind: FrameOf<'admitted' | 'cancel' | 'release'>['kind']): Effect {
+export function say(
+  { terms }: State,
+  kind: FrameOf<'admitted' | 'cancel' | 'release' | 'park' | 'inquire'>['kind'],
+): Effect {
   return { type: 'send', frame: { kind, invocationId: terms.invocationId } };
 }

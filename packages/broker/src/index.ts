@@ -10,6 +10,7 @@ export type {
   InvokeOptions,
   InvokeServiceOptions,
   Outcome,
+  Reconciliation,
   RegistrationRef,
   Timeouts,
 } from './options.js';

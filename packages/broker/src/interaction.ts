@@ -1,4 +1,12 @@
-import { type Answer, checkAnswer, describeIssues, type Failure, type FrameOf, messageOf } from '#protocol';
+import {
+  type Answer,
+  checkAnswer,
+  describeIssues,
+  type Failure,
+  type Field,
+  type FrameOf,
+  messageOf,
+} from '#protocol';
 import { fail, overLimit, violation } from './ending.js';
 import { type Effect, START_EXECUTION_TIMER, type Transition } from './events.js';
 import { carryOn } from './result.js';
@@ -24,12 +32,12 @@ export function onFormRequested(
     // The execution timer gives way to the form's own, which is off unless the caller set one.
     effects: [
       { type: 'start_timer', timer: 'interaction' },
-      { type: 'open_form', form: forms, request },
+      { type: 'open_form', form: forms, request, askedAs: interactionId },
     ],
   };
 }
 
-function deliver(state: AwaitingInteraction, result: Answer, ...first: Effect[]): Transition {
+export function deliver(state: AwaitingInteraction, result: Answer, ...first: Effect[]): Transition {
   const { terms, forms, incoming, interactionId } = state;
   const { invocationId } = terms;
   const frame = {
@@ -49,21 +57,38 @@ function failWithFormClosed({ terms, forms }: AwaitingInteraction, failure: Fail
   return fail({ phase: 'accepted', terms, forms, incoming: undefined }, failure, 'working');
 }
 
-export function onAnswered(state: AwaitingInteraction, given: unknown): Transition {
-  const checked = checkAnswer(state.fields, given);
-  if ('answer' in checked) return deliver(state, checked.answer);
-  const detail = `the answer does not fit the form: ${describeIssues(checked.issues)}`;
-  return failWithFormClosed(state, { code: 'invalid_answer', detail });
+export function answerOf(fields: readonly Field[], given: unknown): Answer | Failure {
+  const checked = checkAnswer(fields, given);
+  if ('answer' in checked) return checked.answer;
+  return {
+    code: 'invalid_answer',
+    detail: `the answer does not fit the form: ${describeIssues(checked.issues)}`,
+  };
 }
+
+export function onAnswered(state: AwaitingInteraction, given: unknown): Transition {
+  const answer = answerOf(state.fields, given);
+  return 'code' in answer ? failWithFormClosed(state, answer) : deliver(state, answer);
+}
+
+export const handlerFailure = (cause: unknown): Failure => ({
+  code: 'interaction_failed',
+  detail: `the form could not be shown: ${messageOf(cause)}`,
+  cause,
+});
 
 export function onHandlerFailed(state: AwaitingInteraction, cause: unknown): Transition {
-  const detail = `the form could not be shown: ${messageOf(cause)}`;
-  return failWithFormClosed(state, { code: 'interaction_failed', detail, cause });
+  return failWithFormClosed(state, handlerFailure(cause));
 }
 
+/** What the tool is told of a form that has expired, and how that is closed. */
+export const EXPIRED: [Answer, Effect] = [
+  Object.freeze({ action: 'cancel', reason: 'timed_out' }),
+  { type: 'abort_prompt', why: 'nobody answered within interactionTimeoutMs' },
+];
+
 export function onFormExpired(state: AwaitingInteraction): Transition {
-  const abort: Effect = { type: 'abort_prompt', why: 'nobody answered within interactionTimeoutMs' };
-  return deliver(state, { action: 'cancel', reason: 'timed_out' }, abort);
+  return deliver(state, ...EXPIRED);
 }
 
 export function onFormDismissed(state: AwaitingInteraction): Transition {

@@ -5,7 +5,6 @@ import {
   DEFAULT_TIMEOUT_MS,
   errorFor,
   type Failure,
-  type FormRequest,
   type FrameOf,
   type HostFrame,
   type Limits,
@@ -21,7 +20,8 @@ import { attempt, observe } from './callbacks.js';
 import type { CallTimer, Effect, Event, Transition } from './events.js';
 import type { FrameSender, InvocationOptions, Outcome } from './options.js';
 import { Feeder, Gatherer } from './result-sink.js';
-import type { State } from './state.js';
+import { reconciliationOf } from './settled.js';
+import { hasOpenForm, type State, type Terms } from './state.js';
 import { executionTimerRuns, step } from './step.js';
 
 /** What every invocation of one broker shares. */
@@ -32,6 +32,8 @@ export interface Surroundings {
   readonly scheduleTimeout: ScheduleTimeout;
   senderFor(connectionId: string): FrameSender | undefined;
   letGo(invocation: Invocation): void;
+  /** Its caller has its outcome, and its provider has yet to be released. */
+  linger(invocation: Invocation): void;
   forget(invocation: Invocation): void;
 }
 
@@ -42,6 +44,7 @@ class FormContext extends Abortable {
 }
 
 const ignore = () => {};
+const NO_FEATURES: readonly string[] = [];
 
 /** Drives one call: feeds events to `step`, and carries out the effects. It decides nothing. */
 export class Invocation {
@@ -75,6 +78,7 @@ export class Invocation {
       hasChunkConsumer: options.onChunk !== undefined,
       resetTimeoutOnProgress: options.resetTimeoutOnProgress === true,
       limits: around.limits,
+      canReconcile: false,
     };
     // Until `start`, no event may do anything.
     this.#state = { phase: 'ended', terms };
@@ -84,9 +88,28 @@ export class Invocation {
     });
   }
 
+  get isSettled(): boolean {
+    return this.#state.phase === 'settled';
+  }
+
+  /** Those of its provider's link. */
+  get features(): readonly string[] {
+    return this.#around.senderFor(this.options.registration.connectionId)?.features ?? NO_FEATURES;
+  }
+
+  get #canReconcile(): boolean {
+    return this.options.onReconciled !== undefined && this.features.includes('reconcile');
+  }
+
   start(frame: FrameOf<'call' | 'service_call'>): void {
-    this.#watchCaller();
-    this.#run(dispatch(this.#state.terms, frame));
+    this.begin((terms) => dispatch(Object.assign(terms, { canReconcile: this.#canReconcile }), frame));
+  }
+
+  /** Starts a call with any first transition. */
+  begin(first: (terms: Terms) => Transition): void {
+    const transition = first(this.#state.terms);
+    if (transition.state.phase !== 'settled') this.#watchCaller();
+    this.#run(transition);
   }
 
   /** Starts a call whose frame must wait for `hooks`. */
@@ -101,6 +124,7 @@ export class Invocation {
           type: 'judge_allowed',
           frame: frameOf(),
           hasAdmitHook: this.options.admit !== undefined,
+          canReconcile: this.#canReconcile,
         }),
       (error) => this.handle({ type: 'judge_refused', error }),
     );
@@ -152,15 +176,26 @@ export class Invocation {
         this.#around.log('error', `${this.label}: ${effect.type} threw: ${messageOf(error)}`);
       }
     }
+    if (state.phase === before.phase) return;
+    if (state.phase === 'settled') this.#around.linger(this);
+    else if (state.phase === 'parked' || before.phase === 'settled') this.#leave();
   }
 
   #observe(before: State, { state, effects }: Transition): void {
     const { options } = this;
-    if (options.onFormClosed && before.phase === 'awaiting_interaction' && state.phase !== before.phase) {
-      const answer = effects.find((effect) => effect.type === 'deliver_answer')?.frame.result;
+    if (state.phase === 'parked') {
+      if (before.phase !== 'parked') this.#contain('onParked', () => options.onParked?.());
+      return;
+    }
+    if (options.onFormClosed && hasOpenForm(before) && !hasOpenForm(state)) {
+      const answer =
+        state.phase === 'detached'
+          ? state.answer
+          : effects.find((effect) => effect.type === 'deliver_answer')?.frame.result;
       this.#contain('onFormClosed', () => options.onFormClosed?.(answer));
     }
-    if (!options.onPhase || state.phase === 'judging' || state.phase === 'ended') return;
+    if (!options.onPhase || state.phase === 'judging' || state.phase === 'detached') return;
+    if (state.phase === 'settled' || state.phase === 'ended') return;
     const runs = executionTimerRuns(state);
     if (state.phase === before.phase && runs === executionTimerRuns(before)) return;
     const phase = state.phase === 'draining' ? 'chunked' : state.phase;
@@ -185,7 +220,7 @@ export class Invocation {
         this.#runAdmit();
         break;
       case 'open_form':
-        this.#openForm(effect.form, effect.request);
+        this.#openForm(effect);
         break;
       case 'abort_prompt':
         if (this.#prompt)
@@ -217,6 +252,14 @@ export class Invocation {
         break;
       case 'reject':
         this.#fail(effect.failure);
+        break;
+      case 'report_reconciled':
+        this.#contain('onReconciled', () =>
+          this.options.onReconciled?.(reconciliationOf(this.label, effect.frame)),
+        );
+        break;
+      case 'await_kept':
+        attempt(() => this.options.kept?.()).then(() => this.handle({ type: 'kept' }), ignore);
         break;
     }
   }
@@ -276,12 +319,12 @@ export class Invocation {
     );
   }
 
-  #openForm(form: number, request: FormRequest): void {
+  #openForm({ form, request, askedAs }: Extract<Effect, { type: 'open_form' }>): void {
     const context = new FormContext(`${this.id}-${form}`);
     this.#prompt = context;
     this.#awaitAnswer(
       form,
-      attempt(() => this.options.requestInteraction?.(request, context)),
+      attempt(() => this.options.requestInteraction?.(request, context, { form, askedAs })),
     );
   }
 
@@ -330,12 +373,16 @@ export class Invocation {
   #settle(outcome: Outcome): void {
     if ('result' in outcome) this.#resolve(outcome.result);
     else this.#reject(outcome.error);
+    this.#leave();
+    if (this.options.onEnd) this.#contain('onEnd', () => this.options.onEnd?.(outcome));
+  }
+
+  #leave(): void {
     this.#sink?.discard();
     this.#sink = undefined;
     this.#around.forget(this);
     this.#unwatchSignal?.();
     this.#cancelDeadline?.();
-    if (this.options.onEnd) this.#contain('onEnd', () => this.options.onEnd?.(outcome));
   }
 
   #contain(name: string, observer: () => unknown): void {

@@ -13,7 +13,10 @@ function turnAway(state: Judging, failure: Failure): Transition {
 export function whileJudging(state: Judging, event: Event): Transition {
   switch (event.type) {
     case 'judge_allowed':
-      return dispatch({ ...state.terms, hasAdmitHook: event.hasAdmitHook }, event.frame);
+      return dispatch(
+        { ...state.terms, hasAdmitHook: event.hasAdmitHook, canReconcile: event.canReconcile },
+        event.frame,
+      );
     case 'judge_refused':
       return turnAway(state, refusalOf(event.error));
     case 'cancel':

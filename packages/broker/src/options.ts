@@ -25,6 +25,8 @@ export interface RegistrationRef {
 export interface FrameSender {
   /** Rejecting with an `UnsendableError` promises that the frame did not leave. */
   send(frame: HostFrame): Promise<void>;
+  /** The optional parts of the protocol that both ends have. */
+  readonly features?: readonly string[];
 }
 
 /** How a broker reaches its connections and its clock. */
@@ -42,10 +44,21 @@ export interface BrokerOptions {
 }
 
 /** Where a call stands. To an observer, a stream that waits only for its consumer is still `chunked`. */
-export type CallPhase = Exclude<State['phase'], 'judging' | 'draining' | 'ended'>;
+export type CallPhase = Exclude<
+  State['phase'],
+  'judging' | 'detached' | 'draining' | 'settled' | 'parked' | 'ended'
+>;
 
 /** How a call ended. */
 export type Outcome = { readonly result: ToolResult } | { readonly error: CapabilityError };
+
+/** What a provider has since said of a call that ended as `outcome_unknown`. */
+export interface Reconciliation {
+  readonly ran: 'yes' | 'no';
+  /** Left out if it was too large for one message, or was a stream. */
+  readonly result?: ToolResult;
+  readonly error?: CapabilityError;
+}
 
 /** Bounds on a call, in milliseconds. `Infinity` turns one off. */
 export interface Timeouts {
@@ -77,6 +90,7 @@ export interface InvocationOptions extends Timeouts {
   requestInteraction?(
     form: FormRequest,
     context: { readonly signal: AbortSignal; readonly interactionId: string },
+    origin: { readonly form: number; readonly askedAs: string },
   ): AnswerInput | Promise<AnswerInput>;
   /** The call has changed phase, or its execution timer has stopped or started. */
   onPhase?(phase: CallPhase, timer: 'running' | 'off'): void;
@@ -84,6 +98,12 @@ export interface InvocationOptions extends Timeouts {
   onFormClosed?(answer: Answer | undefined): void;
   /** Called just before the call's promise settles. */
   onEnd?(outcome: Outcome): void;
+  /** Hears, at most once, what became of a call whose outcome was unknown. Without it, the provider is not asked. */
+  onReconciled?(reconciliation: Reconciliation): void;
+  /** Makes the call durable. It must resolve once what `onEnd` or `onReconciled` was last told is on disk. */
+  kept?: () => Promise<unknown> | undefined;
+  /** A durable call is left for a later life of the host. Nothing more is reported, and its promise never settles. */
+  onParked?(): void;
 }
 
 /** Where a call comes from. It is passed on to the tool. */

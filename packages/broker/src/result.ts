@@ -13,7 +13,7 @@ export function isWithheld(incoming: Incoming | undefined): boolean {
 
 /** Goes back to waiting for the provider, with a fresh timer unless the provider has no credit. */
 export function carryOn(
-  { terms, forms }: Running,
+  { terms, forms }: Pick<Running, 'terms' | 'forms'>,
   incoming: Incoming | undefined,
   ...effects: Effect[]
 ): Transition {

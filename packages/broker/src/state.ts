@@ -1,4 +1,4 @@
-import type { Failure, Field, Limits, Transfer } from '#protocol';
+import type { Answer, Failure, Field, Limits, Transfer } from '#protocol';
 
 /** What is fixed for the whole life of a call. */
 export interface Terms {
@@ -8,6 +8,10 @@ export interface Terms {
   readonly hasChunkConsumer: boolean;
   readonly resetTimeoutOnProgress: boolean;
   readonly limits: Limits;
+  /** Whether its provider holds it when the link ends, and its outcome is stored before it is released. */
+  readonly isDurable?: boolean;
+  /** Whether its provider can be asked what became of it. */
+  readonly canReconcile?: boolean;
 }
 
 /** Flow control of a stream, in chunks. `credit`, `backlog` and the chunks not yet credited make one window. */
@@ -73,6 +77,29 @@ export interface Withdrawing extends Phase<'withdrawing'> {
   readonly connected: boolean;
 }
 
+/** It was admitted in an earlier life of the host, and its provider has yet to say that it holds it. */
+export interface Detached extends Admitted<'detached'> {
+  readonly incoming: undefined;
+  /** The provider's id for its last form, if that is open or has an answer. */
+  readonly interactionId: string | undefined;
+  /** Set while that form is open. */
+  readonly fields: readonly Field[] | undefined;
+  /** It may have reached the provider already, which then ignores it. */
+  readonly answer: Answer | undefined;
+}
+
+/** The caller has its outcome, but the provider cannot yet be released. */
+export interface Settled extends Phase<'settled'> {
+  /** Whether the provider has yet to say what became of a call whose outcome was unknown. */
+  readonly isInDoubt: boolean;
+  /** How many accounts of it have yet to be stored. */
+  readonly unkept: number;
+  readonly connected: boolean;
+}
+
+/** It has no outcome here, and is left for a later life of the host. */
+export type Parked = Phase<'parked'>;
+
 export type Ended = Phase<'ended'>;
 
 /** The tool is admitted and the provider has not finished. */
@@ -80,12 +107,15 @@ export type Running = Accepted | AwaitingInteraction | DeliveringInteractionResu
 /** The provider still has a part to play. */
 export type Live = Dispatched | Admitting | Running;
 /** Where one call stands. */
-export type State = Judging | Live | Draining | Withdrawing | Ended;
+export type State = Judging | Live | Detached | Draining | Withdrawing | Settled | Parked | Ended;
 
 /** Forms count from 1, which leaves this number for the `admit` hook. */
 export const PERMISSION_PROMPT = 0;
 
 /** Whether the tool may have started. Until this is true it certainly has not. */
-export function isCommitted(state: Live | Draining): boolean {
+export function isCommitted(state: Live | Detached | Draining): boolean {
   return state.phase === 'dispatched' ? state.admitted : state.phase !== 'admitting';
 }
+
+export const hasOpenForm = (state: State): boolean =>
+  state.phase === 'awaiting_interaction' || (state.phase === 'detached' && state.fields !== undefined);

@@ -1,5 +1,13 @@
-import { type Failure, messageOf, type ProviderFrame, UnsendableError, unsendable } from '#protocol';
+import {
+  type Failure,
+  type FrameOf,
+  messageOf,
+  type ProviderFrame,
+  UnsendableError,
+  unsendable,
+} from '#protocol';
 import { admit, onAccepted, onNotBegun, onRefused, onRejected } from './admission.js';
+import { park, whileDetached } from './durable.js';
 import { fail, finishWithdrawal, interrupt, PAST_DEADLINE, violation } from './ending.js';
 import { type Effect, type Event, START_EXECUTION_TIMER, stay, type Transition } from './events.js';
 import {
@@ -13,6 +21,7 @@ import {
 } from './interaction.js';
 import { whileJudging } from './judging.js';
 import { isWithheld, onChunk, onChunkConsumed, onResult, onResultEnd, onResultStart } from './result.js';
+import { whileSettled } from './settled.js';
 import {
   type Draining,
   type Live,
@@ -24,9 +33,12 @@ import {
 
 /** All the rules of a call: what an event makes of a state, and what must be done about it. Pure. */
 export function step(state: State, event: Event): Transition {
-  if (state.phase === 'ended') return stay(state);
-  if (state.phase === 'judging') return whileJudging(state, event);
+  if (state.phase === 'ended' || state.phase === 'parked') return stay(state);
+  if (state.phase === 'settled') return whileSettled(state, event);
   if (state.phase === 'withdrawing') return whileWithdrawing(state, event);
+  if (event.type === 'park' && state.phase !== 'draining') return park(state);
+  if (state.phase === 'judging') return whileJudging(state, event);
+  if (state.phase === 'detached') return whileDetached(state, event);
 
   switch (event.type) {
     case 'cancel':
@@ -53,6 +65,8 @@ function whileWithdrawing(state: Withdrawing, event: Event): Transition {
       return event.timer === 'withdrawal' ? finishWithdrawal(state) : stay(state);
     case 'connection_lost':
       return stay({ ...state, connected: false });
+    case 'held':
+      return stay({ ...state, connected: true });
     default:
       return stay(state);
   }
@@ -139,6 +153,9 @@ function outOfOrder(state: Live, { kind }: ProviderFrame): Transition {
 }
 
 function onFrame(state: Live, frame: ProviderFrame, spareBytes: number): Transition {
+  // They are about a call that is over or away, so they can only be left from before it was sent again.
+  if (frame.kind === 'client.capability.held' || frame.kind === 'client.capability.reconciled')
+    return stay(state);
   if (state.phase === 'admitting') return outOfOrder(state, frame);
   if (state.phase !== 'dispatched') return onToolFrame(state, frame, spareBytes);
   if (frame.kind === 'client.capability.rejected') return onRejected(state, frame);
@@ -152,7 +169,11 @@ function onFrame(state: Live, frame: ProviderFrame, spareBytes: number): Transit
   return frame.kind === 'client.capability.accepted' ? onAccepted(state) : outOfOrder(state, frame);
 }
 
-function onToolFrame(state: Running, frame: ProviderFrame, spareBytes: number): Transition {
+function onToolFrame(
+  state: Running,
+  frame: Exclude<ProviderFrame, FrameOf<'held' | 'reconciled'>>,
+  spareBytes: number,
+): Transition {
   const formIsOpen = state.phase === 'awaiting_interaction';
   switch (frame.kind) {
     case 'client.capability.accepted':

@@ -49,6 +49,12 @@ export const sessionEventSchema = z.discriminatedUnion('type', [
   event('model_switch_failed', { model: text, message: text }),
   event('mcp_server_failed', { name: text, message: text }),
   event('session_exited', {}),
+  event('call_reconciled', {
+    ...ofCall,
+    ran: z.enum(['yes', 'no']),
+    result: resultSchema.optional(),
+    error: failureSchema.optional(),
+  }),
 ]);
 
 /** What a stream says of itself. These have no id, and are not in the log. */

@@ -66,6 +66,14 @@ export const inboxSchema = z.object({
   permissions: z.array(permissionSchema),
 });
 
+/** What a provider has since said of a call that ended as `outcome_unknown`. */
+export const reconciledSchema = z.object({
+  at: z.number(),
+  ran: z.enum(['yes', 'no']),
+  isError: z.boolean().optional(),
+  error: failureSchema.optional(),
+});
+
 export const callSummarySchema = z.object({
   callId: text,
   sessionId: text,
@@ -84,11 +92,17 @@ export const callSummarySchema = z.object({
   progress: progressSchema.optional(),
   isError: z.boolean().optional(),
   error: failureSchema.optional(),
+  /** It stands beside the first outcome, which is never rewritten. */
+  reconciled: reconciledSchema.optional(),
   /** Set once `retain` has dropped its arguments and result. */
   dropped: z.boolean().optional(),
 });
 
-export const callSchema = callSummarySchema.extend({ args: z.unknown(), result: resultSchema.optional() });
+export const callSchema = callSummarySchema.extend({
+  args: z.unknown(),
+  result: resultSchema.optional(),
+  reconciled: reconciledSchema.extend({ result: resultSchema.optional() }).optional(),
+});
 
 export const stopReasonSchema = z.enum([
   'end_turn',
@@ -178,6 +192,14 @@ export const grantSchema = z.object({
   surface: text.optional(),
 }) satisfies z.ZodType<Grant>;
 
+const auditOutcomeSchema = z.object({
+  at: z.number(),
+  state: z.enum(['completed', 'failed']),
+  ran: z.enum(['no', 'maybe', 'yes']),
+  code: text.optional(),
+  isError: z.boolean().optional(),
+});
+
 export const auditEntrySchema = z.object({
   id: z.int(),
   ...decided,
@@ -196,15 +218,8 @@ export const auditEntrySchema = z.object({
   reason: text.optional(),
   grantId: text.optional(),
   revoked: text.optional(),
-  outcome: z
-    .object({
-      at: z.number(),
-      state: z.enum(['completed', 'failed']),
-      ran: z.enum(['no', 'maybe', 'yes']),
-      code: text.optional(),
-      isError: z.boolean().optional(),
-    })
-    .optional(),
+  outcome: auditOutcomeSchema.optional(),
+  reconciled: auditOutcomeSchema.optional(),
   args: z.unknown().optional(),
   argsDropped: z.boolean().optional(),
 }) satisfies z.ZodType<AuditEntry>;

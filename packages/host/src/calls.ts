@@ -50,12 +50,12 @@ export class Calls implements CallSurroundings {
   readonly judge: Judge;
   readonly marking: Marking;
   readonly #broker: InvocationBroker;
-  readonly #router: Router;
+  readonly router: Router;
   readonly #live: Directory;
   readonly #wards: Wards;
   readonly #deserted = new AbortController();
   readonly deserted = this.#deserted.signal;
-  readonly #nextId = createIdSource();
+  readonly #nextId: () => string;
   /** Calls that listeners and the policy have heard of, and the broker has not. They nest if those make calls. */
   readonly #starting: { readonly invocationId: string; failure?: Failure }[] = [];
   #active = 0;
@@ -70,6 +70,7 @@ export class Calls implements CallSurroundings {
   ) {
     this.runtime = runtime;
     this.defaults = defaults;
+    this.#nextId = createIdSource(runtime.epoch);
     this.permissions = new Permissions(runtime);
     this.stream = new CallStream([this.permissions.read, announceTo(runtime.events)]);
     this.marking = new Marking(defaults.secrets);
@@ -80,7 +81,7 @@ export class Calls implements CallSurroundings {
     this.#broker = broker;
     this.#live = live;
     this.#wards = wards;
-    this.#router = new Router(runtime.limits, live, wards);
+    this.router = new Router(runtime.limits, live, wards);
   }
 
   get active(): number {
@@ -95,7 +96,7 @@ export class Calls implements CallSurroundings {
     origin?: Origin,
   ): StartedCall {
     const misuse = typeof name === 'string' ? checkCallOptions(options) : "a tool's name must be a string";
-    const routed = this.#refusal(misuse) ?? this.#router.findTool(directory, name, options);
+    const routed = this.#refusal(misuse) ?? this.router.findTool(directory, name, options);
     const caller = misuse ? undefined : callerOf(options.caller);
     const request = {
       origin,
@@ -137,7 +138,7 @@ export class Calls implements CallSurroundings {
     } = given;
     const service = { serviceId, version, method };
     const misuse = typeof method === 'string' ? checkCallOptions(given) : 'method must be a string';
-    const find = () => this.#router.findService(service, sessionId);
+    const find = () => this.router.findService(service, sessionId);
     const routed = this.#refusal(misuse) ?? find();
     const name = `${serviceId}.${method}`;
     if ('code' in routed) throw errorFor(name, routed);
@@ -180,6 +181,10 @@ export class Calls implements CallSurroundings {
     else this.#broker.cancel(invocationId, CANCELLED.detail);
   }
 
+  onCallBegun(): void {
+    this.#active++;
+  }
+
   onCallEnded(): void {
     if (--this.#active === 0) this.#onIdle?.();
   }
@@ -192,8 +197,9 @@ export class Calls implements CallSurroundings {
     });
   }
 
-  /** Ends every form and permission prompt as unattended, now and from now on. */
+  /** Parks what is durable, and ends every other form and permission prompt as unattended, now and from now on. */
   stopAsking(): void {
+    this.#broker.park();
     this.#deserted.abort();
     this.#broker.dismissForms();
   }
@@ -210,7 +216,7 @@ export class Calls implements CallSurroundings {
 
   /** A snapshot promises the tool as it was, so a later life stands in only with the same definition. */
   #findAgain(directory: Directory, { info }: ToolRoute, { context }: RecordedCall): Routed<ToolRoute> {
-    const found = this.#router.findTool(this.#live, `${info.provider}/${info.name}`, context);
+    const found = this.router.findTool(this.#live, `${info.provider}/${info.name}`, context);
     const hasChanged = directory !== this.#live && 'info' in found && digestOf(found.info) !== digestOf(info);
     return hasChanged ? CHANGED : found;
   }
@@ -244,7 +250,7 @@ export class Calls implements CallSurroundings {
   /** Returns the outcome of a call that ends here, without reaching the broker. */
   #begin(call: HostCall, flaw: Failure | undefined): Promise<never> | undefined {
     const { record } = call;
-    this.#active++;
+    this.onCallBegun();
     const failure = this.#announceAndJudge(call, flaw);
     if (!failure) return undefined;
     const error = errorFor(record.target?.info.name ?? record.name, failure);

@@ -5,6 +5,7 @@ import {
   describeIssues,
   type Encoding,
   type HostFrame,
+  idSchema,
   Link,
   messageOf,
   type RawFrame,
@@ -16,6 +17,8 @@ import {
 import type { Directory } from './directory.js';
 import type { Instance } from './instance.js';
 import type { Identity } from './names.js';
+import { digestOfJson } from './permissions/digest.js';
+import { providerIdOf } from './provenance.js';
 import { Registration } from './registration.js';
 import type { Runtime } from './runtime.js';
 import type { Ward } from './supervision/ward.js';
@@ -37,6 +40,8 @@ export interface ConnectionOptions extends Entrant {
   readonly directory: Directory;
   /** Called before its first tools are listed. */
   onFirstRegistration(): void;
+  /** It has registered, and these are among `held`. */
+  onHeld(invocationIds: readonly string[]): void;
   /** Its link has ended, and it will take no more calls. */
   onEnded(): void;
   /** Nothing of it is left. */
@@ -53,7 +58,12 @@ export class Connection implements Instance, FrameSender {
   readonly linkId = randomId(16);
   readonly name: string;
   readonly credential: string;
-  readonly provenance: string;
+  readonly providerId: string;
+  readonly holder: string | undefined;
+  /** The calls that it holds and that nobody has yet claimed, each with whether it is durable. */
+  readonly held = new Map<string, boolean>();
+  /** The calls that it has been told to hold, and has yet to say that it does. */
+  readonly parking = new Set<string>();
   readonly sessionId: string | undefined;
   readonly instance: string;
   readonly features: string[];
@@ -76,7 +86,10 @@ export class Connection implements Instance, FrameSender {
     this.id = options.id;
     this.name = options.name;
     this.credential = options.credential;
-    this.provenance = options.provenance;
+    this.providerId = providerIdOf(options.provenance);
+    this.holder = features.includes('reattach')
+      ? digestOfJson([options.credential, options.name, options.sessionId, options.instance])
+      : undefined;
     this.sessionId = options.sessionId;
     this.instance = options.instance;
     this.features = features;
@@ -125,7 +138,13 @@ export class Connection implements Instance, FrameSender {
     };
   }
 
+  /** Undefined until it has registered, and once it has been released. */
+  get registration(): Registration | undefined {
+    return this.#current;
+  }
+
   send(frame: HostFrame): Promise<void> {
+    if (frame.kind === 'client.capability.park') this.parking.add(frame.invocationId);
     return this.link.send(frame, frame.kind === 'client.capability.release' ? 'lazy' : 'prompt');
   }
 
@@ -161,7 +180,18 @@ export class Connection implements Instance, FrameSender {
     // The frame of a feature that was not agreed is skipped, as one of an unknown kind is.
     if (frame.kind === 'client.capability.not_begun' && !this.features.includes('not_begun')) return;
     if (frame.kind === 'client.capability.register') this.#register(frame);
+    else if (frame.kind === 'client.capability.held') this.#noteHeld(frame);
     else this.#options.broker.accept(this.id, frame);
+  }
+
+  /** A provider may have lost several links in a row, each with a full load of calls. */
+  #noteHeld({ invocationId, durable }: RawFrame): void {
+    const id = idSchema.safeParse(invocationId).data;
+    if (!id || !this.holder || this.held.size >= 4 * this.#options.runtime.limits.maxCallsPerConnection)
+      return;
+    this.parking.delete(id);
+    this.held.set(id, durable === true);
+    if (this.#current) this.#options.onHeld([id]);
   }
 
   #register(raw: RawFrame): void {
@@ -189,6 +219,7 @@ export class Connection implements Instance, FrameSender {
     this.#current = registration;
     directory.add(registration);
     void this.#confirm(registration);
+    if (!previous) this.#options.onHeld([...this.held.keys()]);
     if (previous) this.releaseIfUnused(previous.ref.registrationId);
     for (const { name, reason } of registration.refused)
       runtime.log('warn', `${this.name}: tool "${name}" was refused: ${reason}`);
@@ -246,6 +277,7 @@ export class Connection implements Instance, FrameSender {
         settleCalls: () => withdrawn,
         dropRegistrations: () => {
           const provider = this.info;
+          if (!this.holder) broker.abandon(this.id);
           this.#replaced.clear();
           this.#current = undefined;
           onReleased();

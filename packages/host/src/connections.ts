@@ -16,6 +16,7 @@ import {
 import { Connection, type Entrant } from './connection.js';
 import type { Directory } from './directory.js';
 import { type Identity, Names } from './names.js';
+import { Reclaimer } from './reclaimer.js';
 import type { Runtime } from './runtime.js';
 
 /** How the channels of one source are let in. */
@@ -28,6 +29,8 @@ export interface Door {
   /** Refuses the handshakes under way when it aborts. */
   readonly signal?: AbortSignal;
 }
+
+const NEEDED_TO_REATTACH = ['not_begun', 'reconcile'];
 
 function readHello(frame: RawFrame): Hello {
   if (frame.kind !== 'link.hello')
@@ -57,6 +60,7 @@ export function nameTaken(name: string): ConnectionError {
 /** All of a host's connections, and the handshake by which a channel starts one or resumes one. */
 export class Connections {
   readonly names = new Names();
+  readonly reclaimer: Reclaimer;
   readonly #runtime: Runtime;
   readonly #broker: InvocationBroker;
   readonly #directory: Directory;
@@ -71,6 +75,7 @@ export class Connections {
   constructor(runtime: Runtime, broker: InvocationBroker, directory: Directory) {
     this.#runtime = runtime;
     this.#broker = broker;
+    this.reclaimer = new Reclaimer(broker, runtime.epoch);
     this.#directory = directory;
   }
 
@@ -175,6 +180,11 @@ export class Connections {
       handshake.channel.encoding === 'cbor' && 'compact',
       'not_begun',
       'secrets',
+      'reconcile',
+      door.resumable &&
+        hello.instance &&
+        NEEDED_TO_REATTACH.every((one) => hello.features.includes(one)) &&
+        'reattach',
     ];
     const features = [...new Set(hello.features)].filter((feature) => offered.includes(feature));
     const connection: Connection = new Connection({
@@ -195,6 +205,7 @@ export class Connections {
         const loser = overtaken ? connection : rival;
         loser?.link.close(new ConnectionError('replaced', 'the same instance connected afresh'));
       },
+      onHeld: (ids) => this.reclaimer.review(connection, ids),
       onEnded: () => {
         disclaim();
         this.#byLinkId.delete(connection.linkId);

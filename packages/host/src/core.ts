@@ -1,5 +1,8 @@
+import type { InvocationBroker } from 'capbroker/broker';
 import type { Tap } from '#transport';
-import type { StartedCall } from './calls.js';
+import type { Calls, StartedCall } from './calls.js';
+import type { Connections } from './connections.js';
+import type { Directory } from './directory.js';
 import type { Joined } from './joining.js';
 import type { RuleWatch } from './permissions/rule-watch.js';
 import type { Journal } from './record/recorded-call.js';
@@ -11,10 +14,19 @@ import type { SpawnOptions } from './supervision/spawning.js';
 import type { Begin, Charge } from './supervision/supervisor.js';
 import type { AdapterCallOptions, Sink } from './types.js';
 
+/** What a `Restorer` needs of a host. */
+export interface Workings {
+  readonly calls: Calls;
+  readonly broker: InvocationBroker;
+  readonly connections: Connections;
+  readonly directory: Directory;
+}
+
 /** A host as sessions and adapters reach it: with the records of its calls. */
 export interface Core {
   /** Those that `createHost` was given. */
   readonly handlers: Sink;
+  readonly workings: Workings;
   /** Set if it has rules. */
   readonly ruleWatch: Pick<RuleWatch, 'places' | 'review'> | undefined;
   /** `host.call`, which also gives the call's record. */

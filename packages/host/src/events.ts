@@ -1,4 +1,4 @@
-import type { CallPhase, Outcome } from 'capbroker/broker';
+import type { CallPhase, Outcome, Reconciliation } from 'capbroker/broker';
 import {
   type Answer,
   contain,
@@ -10,7 +10,7 @@ import {
 } from '#protocol';
 import type { Call, Permission, ProviderHealth, ProviderInfo } from './types.js';
 
-/** What `host.on` can report, by name. Every call that is started ends, and every request is resolved. */
+/** What `host.on` can report, by name. Every call that is started ends, and every request is resolved, unless the call is parked. */
 export interface HostEvents {
   provider_connected: { readonly provider: ProviderInfo };
   /** Its link went down, or came back. */
@@ -23,6 +23,10 @@ export interface HostEvents {
   call_phase: { readonly call: Call; readonly phase: CallPhase; readonly timer: 'running' | 'off' };
   call_progress: { readonly call: Call; readonly progress: Progress };
   call_ended: { readonly call: Call } & Outcome;
+  /** The provider has said what became of a call that ended as `outcome_unknown`. It comes at most once. */
+  call_reconciled: { readonly call: Call } & Reconciliation;
+  /** A durable call, with its form or permission request, is left for the host's next life. */
+  call_parked: { readonly call: Call };
   interaction_request: { readonly call: Call; readonly interactionId: string; readonly form: Form };
   /** There is no `answer` if the form was withdrawn. */
   interaction_resolved: {
@@ -59,6 +63,8 @@ export class Emitter {
     call_phase: new Set(),
     call_progress: new Set(),
     call_ended: new Set(),
+    call_reconciled: new Set(),
+    call_parked: new Set(),
     interaction_request: new Set(),
     interaction_resolved: new Set(),
     permission_request: new Set(),

@@ -1,8 +1,10 @@
 import type {
+  Binding,
   CallPhase,
   InvokeOptions,
   InvokeServiceOptions,
   Outcome,
+  Reconciliation,
   RegistrationRef,
 } from 'capbroker/broker';
 import {
@@ -12,16 +14,18 @@ import {
   type FormRequest,
   type Progress,
   Refused,
+  type Requester,
 } from '#protocol';
 import { freeze } from './freeze.js';
 import { awaitPass, type Gate, type Pass } from './gate.js';
+import type { Instance } from './instance.js';
 import { type Decision, failureOf } from './permissions/decision.js';
 import { ENDED_FIRST } from './permissions/entry.js';
 import type { Permissions } from './permissions/permissions.js';
 import { askPermission } from './permissions/prompt.js';
 import type { RecordedCall } from './record/recorded-call.js';
 import type { CallStream } from './record/stream.js';
-import type { Registration, ToolRoute } from './registration.js';
+import type { ToolRoute } from './registration.js';
 import type { Destination } from './routing.js';
 import type { Runtime } from './runtime.js';
 import type { Seats } from './seats.js';
@@ -43,6 +47,10 @@ export interface CallSurroundings {
 
 const ADMITTED = { type: 'admitted' } as const;
 
+/** As much of a registration as a call needs. */
+type Address = { readonly ref: RegistrationRef; readonly connection: Pick<Instance, 'ward'> };
+type ToolAddress = Binding & { readonly requester: Requester; readonly registration: Address };
+
 type BrokerContext = { readonly signal: AbortSignal; readonly interactionId: string };
 
 /** One call as the host hands it to the broker. It keeps no state: what the broker reports goes on the record. */
@@ -51,21 +59,23 @@ export class HostCall {
   readonly invocationId: string;
   registration: RegistrationRef;
   readonly signal: AbortSignal | undefined;
-  readonly timeoutMs: number | undefined;
+  timeoutMs: number | undefined;
   readonly resetTimeoutOnProgress: boolean | undefined;
   readonly deadlineMs: number | undefined;
   locate: InvokeOptions['locate'];
   judge: InvokeOptions['judge'];
   admit: InvokeOptions['admit'];
+  readonly kept: InvokeOptions['kept'];
   protected readonly options: AdapterCallOptions;
   protected readonly around: CallSurroundings;
-  readonly #gate: Gate | undefined;
+  #gate: Gate | undefined;
+  #keeping: Promise<unknown> | undefined;
   #pass: Pass | undefined;
   #unpin: (() => void) | undefined;
 
   constructor(
     record: RecordedCall,
-    { ref, connection }: Registration,
+    { ref, connection }: Address,
     options: CallOptions,
     around: CallSurroundings,
   ) {
@@ -80,6 +90,7 @@ export class HostCall {
     this.options = options;
     this.around = around;
     this.#gate = connection.ward?.gate;
+    this.kept = record.origin?.isDurable ? () => this.#keeping : undefined;
   }
 
   get permissionTimeoutMs(): number {
@@ -88,7 +99,10 @@ export class HostCall {
 
   /** Sends it to its provider's new life. Pinned, because the tool may be replaced before the broker holds it. */
   moveTo(route: Destination): void {
-    this.registration = route.registration.ref;
+    const { ref, connection } = route.registration;
+    this.registration = ref;
+    this.#gate = connection.ward?.gate;
+    this.timeoutMs = this.options.timeoutMs ?? connection.ward?.timeoutMs ?? this.timeoutMs;
     this.#unpin = route.registration.pin();
     this.record.mask(this.around.marking.of(route.info));
     this.around.stream.publish(this.record, { type: 'rerouted', target: route });
@@ -100,7 +114,7 @@ export class HostCall {
     if (!asked && !gate && this.record.journals.length === 0) return;
     this.admit = async (context) => {
       const { runtime, stream } = this.around;
-      if (asked) await this.#obtainPermission(asked, context.signal);
+      if (asked) await this.obtainPermission(asked, context.signal);
       if (!this.#isWanted) return;
       this.#pass = gate?.enter(this.record);
       if (this.#pass?.ready)
@@ -110,7 +124,7 @@ export class HostCall {
   }
 
   get #isWanted(): boolean {
-    return this.record.phase !== 'withdrawing' && !this.record.outcome;
+    return this.record.phase !== 'withdrawing' && !this.record.outcome && !this.record.isParked;
   }
 
   onPhase(phase: CallPhase, timer: 'running' | 'off'): void {
@@ -132,12 +146,26 @@ export class HostCall {
   onEnd(outcome: Outcome): void {
     const { runtime, stream } = this.around;
     const isShared = !this.record.origin?.background || runtime.events.has('call_ended');
+    this.#leave();
+    if (this.record.isJudged && !this.record.decision)
+      stream.publish(this.record, { type: 'decided', decision: ENDED_FIRST });
+    this.#keeping = stream.publish(this.record, { type: 'ended', outcome, isShared });
+  }
+
+  onReconciled(reconciliation: Reconciliation): void {
+    this.#keeping = this.around.stream.publish(this.record, { type: 'reconciled', reconciliation });
+  }
+
+  onParked(): void {
+    if (this.record.interactionId !== undefined) this.around.runtime.held.interactions--;
+    this.#leave();
+    this.around.stream.publish(this.record, { type: 'parked' });
+  }
+
+  #leave(): void {
     this.#unpin?.();
     this.#pass?.leave();
     this.around.onCallEnded();
-    if (this.record.isJudged && !this.record.decision)
-      stream.publish(this.record, { type: 'decided', decision: ENDED_FIRST });
-    stream.publish(this.record, { type: 'ended', outcome, isShared });
   }
 
   /** The call's own handler, else its session's, else the host's. A session that shows a prompt keeps its call. */
@@ -153,7 +181,7 @@ export class HostCall {
     return seated ?? fallback[kind];
   }
 
-  async #obtainPermission(asked: Decision, signal: AbortSignal): Promise<void> {
+  protected async obtainPermission(asked: Decision, signal: AbortSignal): Promise<void> {
     const { record: call, permissionTimeoutMs: timeoutMs, options } = this;
     const { permissions, runtime, stream, deserted } = this.around;
     const decision = asked.approvers ? undefined : permissions.granted(call);
@@ -169,13 +197,13 @@ export class HostCall {
 
 /** A call of a tool, which can also ask forms and stream its result. */
 export class ToolCall extends HostCall implements InvokeOptions {
-  binding: ToolRoute;
+  binding: ToolAddress;
   readonly args: unknown;
   readonly context: InvokeOptions['context'];
-  readonly interactionTimeoutMs: number | undefined;
+  interactionTimeoutMs: number | undefined;
   readonly onChunk: InvokeOptions['onChunk'];
 
-  constructor(record: RecordedCall, route: ToolRoute, options: CallOptions, around: CallSurroundings) {
+  constructor(record: RecordedCall, route: ToolAddress, options: CallOptions, around: CallSurroundings) {
     super(record, route.registration, options, around);
     this.binding = route;
     this.args = record.args;
@@ -192,6 +220,7 @@ export class ToolCall extends HostCall implements InvokeOptions {
   requestInteraction(
     { message, fields = [], url }: FormRequest,
     context: BrokerContext,
+    origin: { readonly form: number; readonly askedAs: string },
   ): AnswerInput | Promise<AnswerInput> {
     const { record, invocationId } = this;
     const { requester } = this.binding;
@@ -204,7 +233,15 @@ export class ToolCall extends HostCall implements InvokeOptions {
     const { onInteraction, takesForm } = this.options;
     const handler = this.handler('onInteraction', takesForm?.(form) === false ? undefined : onInteraction);
     this.around.runtime.held.interactions++;
-    this.around.stream.publish(record, { type: 'form_opened', interactionId, form });
+    const hidesDefault = fields.some((field, at) => field.default !== undefined && form.fields[at]?.secret);
+    const askedAs = hidesDefault ? undefined : origin.askedAs;
+    this.around.stream.publish(record, {
+      type: 'form_opened',
+      interactionId,
+      form,
+      count: origin.form,
+      askedAs,
+    });
     if (!handler) return { action: 'decline', reason: 'unattended' };
     // Added to rather than copied, since a copy would build the signal.
     return handler(

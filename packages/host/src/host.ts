@@ -85,6 +85,12 @@ export class Host implements AsyncDisposable {
     this.#waiters = new ToolWaiters(this.#directory, this.#runtime.events, this.#closing.signal);
     this.#core = {
       handlers: defaults,
+      workings: {
+        calls: this.#calls,
+        broker: this.#broker,
+        connections: this.#connections,
+        directory: this.#directory,
+      },
       ruleWatch: this.#calls.judge.ruleWatch,
       start: (...call) => this.#calls.start(this.#directory, ...call),
       pinTools: (sessionId) =>
@@ -238,7 +244,7 @@ export class Host implements AsyncDisposable {
   }
 
   /**
-   * Refuses new calls, gives running ones `drainMs` to finish (default: none), and cancels the rest. Once it
+   * Refuses new calls, gives running ones `drainMs` to finish (default: none), and cancels the rest, or parks those that are durable. Once it
    * resolves, nothing of the host keeps the process alive.
    */
   close({ drainMs = 0, waitForPeople = true }: CloseOptions = {}): Promise<void> {

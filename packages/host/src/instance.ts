@@ -1,6 +1,7 @@
 import type { ConnectionError, Link } from '#protocol';
 import type { Gate } from './gate.js';
 import type { Identity } from './names.js';
+import type { Source } from './record/target.js';
 import type { ProviderHealth } from './types.js';
 
 /** How a provider that the host starts or dials is doing. */
@@ -15,7 +16,7 @@ export interface Standing {
 }
 
 /** One connected process of a provider, as its registrations and the calls routed to it know it. */
-export interface Instance extends Identity {
+export interface Instance extends Omit<Identity, 'provenance'>, Source {
   readonly id: string;
   readonly instance: string;
   readonly link: Link;

@@ -1,13 +1,16 @@
 // What the other packages may use, as `#host`. Only what index.ts exports is public.
 
+export type { Reconciliation } from 'capbroker/broker';
 export { type Core, coreOf } from './core.js';
+export { type Doubt, Restorer } from './durable/restorer.js';
+export type { SavedCall } from './durable/saved-call.js';
 export { PROVIDER_EVENTS } from './events.js';
 export type { Gate, Pass } from './gate.js';
 export * from './index.js';
 export { offerNearest } from './nearest.js';
 export { conditionOf } from './permissions/condition.js';
 export type { Decision } from './permissions/decision.js';
-export { digestOfJson } from './permissions/digest.js';
+export { digestOf, digestOfJson } from './permissions/digest.js';
 export { ENDED_FIRST, entryOf } from './permissions/entry.js';
 export { hashedPrefix, looksHashed, matcher, type ToolName } from './permissions/rule-names.js';
 export { denies, type Fit, Rulebook } from './permissions/rules.js';

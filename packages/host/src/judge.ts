@@ -52,13 +52,14 @@ export class Judge {
     return undefined;
   }
 
-  #decide({ record }: HostCall): Deciding {
+  #decide({ record, locate }: HostCall): Deciding {
     const { context, target } = record;
     if (!target || target.service || !this.hasSay(context.sessionId)) return undefined;
     const { defaults, seats } = this.#around;
     const seat = seats.get(context.sessionId);
     this.#around.stream.publish(record, { type: 'judging' });
-    this.ruleWatch?.review(context.sessionId);
+    // While a provider is away, its rules match nothing.
+    if (!locate) this.ruleWatch?.review(context.sessionId);
     const finding = this.#rules?.find(target.info, record) ?? NO_RULE;
     const conclude = (policy?: Decision) =>
       judge(finding, policy, seat?.permissionMode ?? 'default', target.info);

@@ -86,9 +86,11 @@ export async function listen(
     if (credential !== undefined)
       return { name, sessionId, credential: `app:${credential}`, provenance: `app:${credential}` };
     const ofToken = `token:${digestOf(hello.token).toString('hex')}`;
-    // A fresh token is another at each start, and goes to whomever the app gave the last.
+    // The next start may keep a fresh token, or give another to whomever had this one.
     const isFresh = options.token === undefined && hello.token === token;
-    const provenance = provenanceOfEntrant(isFresh ? 'fresh token' : ofToken, sessionId);
+    const provenance = [ofToken, ...(isFresh ? ['fresh token'] : [])].map((way) =>
+      provenanceOfEntrant(way, sessionId),
+    );
     return { name, sessionId, credential: ofToken, provenance };
   };
   const keep = (connection: Connection) => {

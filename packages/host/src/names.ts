@@ -3,8 +3,8 @@ export interface Identity {
   readonly name: string;
   /** Connections with the same credential and name are instances of one provider. */
   readonly credential: string;
-  /** What its grants are bound to. */
-  readonly provenance: string;
+  /** What its grants are bound to. With several, a provider that has any one of them is the same. */
+  readonly provenance: string | readonly string[];
   readonly sessionId: string | undefined;
 }
 

@@ -72,7 +72,6 @@ export class Registration {
             descriptor: info,
             info,
             credential: connection.credential,
-            provenance: connection.provenance,
             requester: freeze({ name: connection.name, provider: connection.name, tool: name }),
           });
         }

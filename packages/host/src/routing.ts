@@ -87,9 +87,9 @@ function affinityKey(
 function methodOn(registration: Registration, service: NonNullable<Call['service']>): Destination {
   const { serviceId: offerId, version, method } = service;
   const { connection } = registration;
-  const { name: provider, credential, provenance } = connection;
+  const { name: provider, credential } = connection;
   const info = freeze({ name: `${offerId}.${method}`, inputSchema: {}, provider, offerId, version });
-  return { registration, connection, info, credential, provenance, service: freeze(service) };
+  return { registration, connection, info, credential, service: freeze(service) };
 }
 
 interface Pairing {

@@ -1,9 +1,20 @@
-import { type Budget, type Clock, type Limits, type Log, logTo, resolveLimits, systemClock } from '#protocol';
+import {
+  type Budget,
+  type Clock,
+  type Limits,
+  type Log,
+  logTo,
+  newEpoch,
+  resolveLimits,
+  systemClock,
+} from '#protocol';
 import { Emitter } from './events.js';
 import type { HostOptions } from './types.js';
 
 /** What the parts of one host share. */
 export interface Runtime {
+  /** What the ids of its calls begin with. */
+  readonly epoch: string;
   readonly limits: Limits;
   readonly clock: Clock;
   readonly log: Log;
@@ -35,5 +46,12 @@ export function createRuntime(options: HostOptions): Runtime {
       };
     },
   };
-  return { limits: resolveLimits(options.limits), clock, log, events: new Emitter(log), held };
+  return {
+    epoch: newEpoch(),
+    limits: resolveLimits(options.limits),
+    clock,
+    log,
+    events: new Emitter(log),
+    held,
+  };
 }

@@ -75,6 +75,8 @@ export interface AuditEntry {
   readonly revoked?: string;
   /** Added once the call has ended. */
   readonly outcome?: AuditOutcome;
+  /** Added if that outcome was unknown, once the provider has said what happened. */
+  readonly reconciled?: AuditOutcome;
 }
 
 /** Which entries of the audit trail are wanted. An entry must match every filter that is given. */

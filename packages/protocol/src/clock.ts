@@ -11,6 +11,7 @@ export type TimerPurpose =
   | 'handshake'
   | 'heartbeat'
   | 'resume_grace'
+  | 'reattach'
   | 'reconnect'
   | 'flush'
   | 'startup'

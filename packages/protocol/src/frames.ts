@@ -26,6 +26,8 @@ export const hostFrameSchema = z.discriminatedUnion('kind', [
     toolCallId: z.string().optional(),
     cwd: z.string().optional(),
     meta: record.optional(),
+    /** With the feature `reattach`: the call goes on, and is kept, if its link ends. */
+    durable: z.boolean().optional(),
   }),
   about('service_call', {
     registrationId: idSchema,
@@ -39,6 +41,12 @@ export const hostFrameSchema = z.discriminatedUnion('kind', [
   about('credit', { chunks: count }),
   about('cancel', {}),
   about('release', {}),
+  /** With `reattach`: hold a durable call as if the link had ended. */
+  about('park', {}),
+  /** With `reattach`: a held call is admitted, and goes on over this link. `interactionId` is the last form that the host knows. */
+  about('reattach', { interactionId: idSchema.optional() }),
+  /** With `reconcile`: the call ended in doubt. Stop it, and answer with `reconciled`. */
+  about('inquire', {}),
   z.object({
     kind: z.literal('client.capability.registered'),
     registrationId: idSchema,
@@ -61,6 +69,14 @@ export const providerFrameSchema = z.discriminatedUnion('kind', [
   about('failed', { message: z.string(), outcomeUnknown: z.boolean().optional() }),
   /** In place of `failed`, on a link with the feature of this name: the tool's work has not begun, and never will. */
   about('not_begun', { code: z.string().optional(), message: z.string() }),
+  /** With `reattach`: the provider has this call from an earlier link, and says no more of it until it is asked. */
+  about('held', { durable: z.boolean().optional() }),
+  /** With `reconcile`: what became of a call. `message` is there if it failed or was turned down. */
+  about('reconciled', {
+    ran: z.enum(['yes', 'no', 'maybe']),
+    result: resultSchema.optional(),
+    message: z.string().optional(),
+  }),
   about('progress', progressShape),
   about('interaction_request', { interactionId: idSchema, request: formRequestSchema }),
   about('interaction_withdrawn', { interactionId: idSchema }),

@@ -4,9 +4,11 @@ export function randomId(bytes: number): string {
   return Array.from(random, (byte) => byte.toString(16).padStart(2, '0')).join('');
 }
 
-/** Ids that never repeat, here or after a restart: a random epoch of fixed width, and a counter. Short strings hash fast. */
-export function createIdSource(): () => string {
-  const epoch = Number.parseInt(randomId(5), 16).toString(36).padStart(8, '0');
+/** What all the ids of one source begin with. It is random, and of fixed width. */
+export const newEpoch = (): string => Number.parseInt(randomId(5), 16).toString(36).padStart(8, '0');
+
+/** Ids that never repeat, here or after a restart: an epoch and a counter. Short strings hash fast. */
+export function createIdSource(epoch = newEpoch()): () => string {
   let count = 0;
   return () => epoch + (++count).toString(36);
 }

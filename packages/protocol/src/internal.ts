@@ -43,7 +43,7 @@ export {
   registerFrameSchema,
 } from './frames.js';
 export { joinGroup } from './groups.js';
-export { createIdSource, randomId } from './ids.js';
+export { createIdSource, newEpoch, randomId } from './ids.js';
 export * from './index.js';
 export type { Below, Bytes, ContentOf, Depth, Nothing, SideOf, WholeResult } from './inferred.js';
 export { describeIssues } from './issues.js';
@@ -70,7 +70,7 @@ export { type OpenPort, openPort, type Port, type PortLike } from './link/port.j
 export { Queue } from './link/queue.js';
 export { inert, type Log, logTo } from './logger.js';
 export { MASK, type Marks, mapMembers, marksOfPath, marksOfSchema, masked } from './marks.js';
-export { checkTool, providerNameSchema, refusedToolSchema } from './offers.js';
+export { checkTool, idSchema, providerNameSchema, refusedToolSchema } from './offers.js';
 export {
   type ApprovalTerms,
   callerSchema,

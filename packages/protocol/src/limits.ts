@@ -46,6 +46,10 @@ export interface Limits {
   readonly heartbeatMs: number;
   /** How long a link waits for a new socket before its calls are settled. */
   readonly resumeGraceMs: number;
+  /** How long a provider holds calls for a host that has gone, and a restarted host waits for their provider. */
+  readonly reattachMs: number;
+  /** The results that a provider holds for a host that has gone. Past it, a call is known only to have run. */
+  readonly maxHeldBytes: number;
 }
 
 /** What each limit is unless it is set. */
@@ -70,6 +74,8 @@ export const defaultLimits: Limits = Object.freeze({
   withdrawalMs: 5_000,
   heartbeatMs: 5_000,
   resumeGraceMs: 15_000,
+  reattachMs: 600_000,
+  maxHeldBytes: 256 * MiB,
 });
 
 /** The provider's share of a call's time, unless `timeoutMs` says otherwise. */

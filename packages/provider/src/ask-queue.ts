@@ -56,6 +56,14 @@ export class AskQueue {
     this.#remove(open);
   }
 
+  /** Puts a new host right about the forms. `known` is the last that it has heard of. */
+  reattach(known: string | undefined): void {
+    const [open] = this.#pending;
+    if (open?.interactionId === known) return;
+    if (known !== undefined) this.#withdraw({ interactionId: known });
+    if (open) this.#open(open);
+  }
+
   /** The tool has finished, and the host must see no open form before its result. */
   withdrawAll(): void {
     const [open] = this.#pending;
@@ -89,7 +97,7 @@ export class AskQueue {
     });
   }
 
-  #withdraw({ interactionId }: Pending): void {
+  #withdraw({ interactionId }: Pick<Pending, 'interactionId'>): void {
     // This fails only when the link has ended, which closes the form as well.
     this.#send({
       kind: 'client.capability.interaction_withdrawn',

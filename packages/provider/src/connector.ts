@@ -11,8 +11,10 @@ import {
   messageOf,
   PROTOCOL_VERSION,
   schedulePeerTimeout,
+  waitAtMost,
 } from '#protocol';
 import { readWelcome } from './greeting.js';
+import { HeldCalls } from './held-calls.js';
 import { HostConnection, type HostConnectionOptions } from './host-connection.js';
 import type { HostChannel, Route } from './route.js';
 
@@ -53,7 +55,8 @@ function openUnlessAborted(route: Route, signal: AbortSignal): Promise<HostChann
 /** Keeps a provider linked to its host: resumes the link when it can, and starts a fresh one when it cannot. */
 export class Connector {
   readonly #options: ConnectorOptions;
-  readonly #releasing = new Set<Promise<void>>();
+  readonly #releasing = new Set<Promise<unknown>>();
+  readonly #held: HeldCalls;
   #connection: HostConnection | undefined;
   #attempt: AbortController | undefined;
   #cancelRetry: CancelTimer | undefined;
@@ -65,6 +68,7 @@ export class Connector {
 
   constructor(options: ConnectorOptions) {
     this.#options = options;
+    this.#held = new HeldCalls(options.clock);
   }
 
   /** The current link, whether or not it has a channel at this moment. */
@@ -92,6 +96,11 @@ export class Connector {
       this.#stopped = true;
       this.#cancelRetry?.();
       this.#attempt?.abort(reason);
+      const running = this.#held.close(`The provider stopped: ${reason.message}`);
+      if (running.length > 0)
+        this.#releasing.add(
+          waitAtMost(this.#options.clock, Promise.all(running), this.#limits.withdrawalMs, 'withdrawal'),
+        );
       this.#connection?.link.close(reason);
       this.#options.onStopped(reason);
     }
@@ -137,7 +146,13 @@ export class Connector {
       kind: 'link.hello',
       version: PROTOCOL_VERSION,
       ...identity,
-      features: [...(route.reopens ? ['resume'] : []), 'compact', 'not_begun', 'secrets'],
+      features: [
+        ...(route.reopens ? ['resume', 'reattach'] : []),
+        'compact',
+        'not_begun',
+        'secrets',
+        'reconcile',
+      ],
       resume: old && { linkId: old.linkId, received: old.link.received, attempt: ++this.#attempts },
     });
     attempt.signal.addEventListener('abort', giveUp);
@@ -161,7 +176,10 @@ export class Connector {
         old?.link.attach(handshake, resumed.received);
       } else {
         const resumable = welcome.features.includes('resume');
+        const held = welcome.features.includes('reattach') ? this.#held : undefined;
+        if (!held) this.#held.dropAll('The host cannot take calls up again.');
         const connection = this.#createConnection({
+          held,
           linkId,
           limits,
           resumable,
@@ -171,6 +189,7 @@ export class Connector {
           masksSecrets: welcome.features.includes('secrets'),
           encoding: handshake.channel.encoding,
         });
+        connection.announce(this.#held.all());
         this.#options.onFreshLink(connection, welcome.name);
         connection.link.attach(handshake, 0);
       }
@@ -190,6 +209,7 @@ export class Connector {
       | 'compact'
       | 'takesNotBegun'
       | 'masksSecrets'
+      | 'held'
       | 'encoding'
     >,
   ): HostConnection {

@@ -2,25 +2,27 @@ import {
   Abortable,
   type Answer,
   clip,
+  copyOf,
   describeIssues,
+  describeLimit,
   type FormRequest,
-  type FrameOf,
   messageOf,
-  NotBegunError,
-  OutcomeUnknownError,
   type Progress,
   type ProviderFrame,
+  resultSchema,
   type ToolResult,
+  toWireValue,
   UnsendableError,
+  weigh,
 } from '#protocol';
 import { createAsk } from './ask.js';
 import { AskQueue } from './ask-queue.js';
+import { type CallFrame, Context } from './context.js';
+import { accountOf, endingOf, type Fate, FINISHED, mishapOf, NEVER_ADMITTED, STREAM_CUT } from './fate.js';
 import { fitsInOneFrame, type Producer, ResultSender, type Uplink } from './result-sender.js';
 import type { Checked, CompiledSchema } from './schema.js';
-import type { Ask, ToolContext } from './tool.js';
+import type { ToolContext } from './tool.js';
 import { isStream, resultOf } from './tool-result.js';
-
-type CallFrame = FrameOf<'call' | 'service_call'>;
 
 /** What a call runs: a tool, or a method of a service. */
 export interface Target {
@@ -29,42 +31,26 @@ export interface Target {
   readonly tool: { run(args: unknown, ctx: ToolContext): unknown };
 }
 
-class Context extends Abortable implements ToolContext {
-  readonly invocationId: string;
-  readonly sessionId: string | undefined;
-  readonly turnId: string | undefined;
-  readonly toolCallId: string | undefined;
-  readonly cwd: string | undefined;
-  readonly meta: Record<string, unknown> | undefined;
-
-  constructor(
-    frame: CallFrame,
-    readonly masksSecrets: boolean,
-    readonly ask: Ask,
-    readonly progress: (progress: Progress) => void,
-  ) {
-    super();
-    this.invocationId = frame.invocationId;
-    if (frame.kind !== 'client.capability.call') return;
-    this.sessionId = frame.sessionId;
-    this.turnId = frame.turnId;
-    this.toolCallId = frame.toolCallId;
-    this.cwd = frame.cwd;
-    this.meta = frame.meta;
-  }
-}
-
+const ignore = () => {};
 const finite = (value: unknown) => (typeof value === 'number' && Number.isFinite(value) ? value : undefined);
 
 /** The provider's side of one call. Only `accepted` leads to `running`, and only once. */
 export class Execution implements Producer {
   readonly invocationId: string;
+  readonly isDurable: boolean;
   /** Resolves when the tool's code has returned. Undefined unless it is running. */
   running: Promise<void> | undefined;
   readonly #frame: CallFrame;
   readonly #target: Target;
-  readonly #uplink: Uplink;
+  #uplink: Uplink;
   #phase: 'checking' | 'accepted' | 'running' | 'returned' | 'stopped' = 'checking';
+  /** What the host waits for: the call's frames, only an account of what became of it, or nothing. */
+  #wanted: 'frames' | 'account' | undefined = 'frames';
+  /** Kept until the host releases the call, since the frames that told of it may be lost. */
+  #fate: Fate | undefined;
+  /** Set while the call is held. It says whether a result of that size may be. */
+  #hasRoom: ((bytes: number) => boolean) | undefined;
+  #onWanted: (() => void) | undefined;
   #args: unknown;
   #stopReason: Error | undefined;
   #context: Context | undefined;
@@ -73,13 +59,15 @@ export class Execution implements Producer {
 
   constructor(frame: CallFrame, target: Target, uplink: Uplink) {
     this.invocationId = frame.invocationId;
+    this.isDurable = frame.kind === 'client.capability.call' && frame.durable === true;
     this.#frame = frame;
     this.#target = target;
     this.#uplink = uplink;
   }
 
+  /** Whether its result is no longer to be sent. */
   get stopped(): boolean {
-    return this.#phase === 'stopped';
+    return this.#wanted !== 'frames';
   }
 
   /** Checks the arguments, then accepts or rejects. */
@@ -117,14 +105,43 @@ export class Execution implements Producer {
 
   /** The host wants no more of this call. A tool that has not started never will. */
   stop(why: string): void {
-    const unfinished = this.running !== undefined;
+    const hasBegun = this.#phase !== 'checking' && this.#phase !== 'accepted';
+    this.#wanted = undefined;
+    this.#sender?.stop();
     if (this.#phase === 'stopped') return;
     this.#phase = 'stopped';
-    if (!unfinished) return;
+    if (!hasBegun) this.#fate = NEVER_ADMITTED;
+    if (!this.running) return;
     this.#stopReason = new DOMException(why, 'AbortError');
     this.#asks?.abortAll(this.#stopReason);
     if (this.#context) Abortable.abort(this.#context, this.#stopReason);
+    this.#onWanted?.();
+  }
+
+  /** No host is listening. A durable call goes on in silence, and any other is stopped. */
+  hold(why: string, hasRoom: (bytes: number) => boolean): void {
+    this.#wanted = undefined;
+    this.#hasRoom = hasRoom;
+    // A host admits only what has been accepted, and a stream cannot be begun again.
+    if (!this.isDurable || this.#phase === 'checking' || this.#sender?.isStream) this.stop(why);
     this.#sender?.stop();
+    if (this.#fate) this.#conclude(this.#fate);
+  }
+
+  /** A host has taken the call up, as one that is admitted. `interactionId` is the last form that it knows. */
+  reattach(uplink: Uplink, interactionId: string | undefined): void {
+    this.#listen(uplink, 'frames');
+    this.#askQueue().reattach(interactionId);
+    this.#onWanted?.();
+    if (this.#fate) this.#conclude(this.#fate);
+    else this.admit();
+  }
+
+  /** Stops the call, and tells the host what became of it once that is known. */
+  inquire(uplink: Uplink): void {
+    this.stop('The host ended the call.');
+    this.#listen(uplink, 'account');
+    if (this.#fate) this.#conclude(this.#fate);
   }
 
   formClosed(): Promise<void> | undefined {
@@ -156,6 +173,7 @@ export class Execution implements Producer {
   #reject(code: string | undefined, message: string): void {
     if (this.#phase !== 'checking') return;
     this.#phase = 'stopped';
+    this.#fate = { ran: 'no', code, message };
     this.#tell({
       kind: 'client.capability.rejected',
       invocationId: this.invocationId,
@@ -164,49 +182,86 @@ export class Execution implements Producer {
     });
   }
 
+  #listen(uplink: Uplink, wanted: 'frames' | 'account'): void {
+    this.#uplink = uplink;
+    this.#wanted = wanted;
+    this.#hasRoom = undefined;
+  }
+
   async #run(): Promise<void> {
-    const ask = createAsk((request, signal) => this.#ask(request, signal), this.#uplink.masksSecrets);
-    this.#context = new Context(this.#frame, this.#uplink.masksSecrets, ask, (progress) =>
-      this.#progress(progress),
-    );
+    const { masksSecrets, limits } = this.#uplink;
+    const ask = createAsk((request, signal) => this.#ask(request, signal), masksSecrets);
+    this.#context = new Context(this.#frame, masksSecrets, ask, (progress) => this.#progress(progress));
     let hasReturned = false;
+    let fate: Fate;
     try {
       const value = await this.#invoke(this.#context);
       hasReturned = true;
       if (isStream(value)) {
-        this.#sender = new ResultSender(this.#uplink, this);
-        await this.#sender.sendStream(value);
+        if (await this.#stream(value)) {
+          this.running = undefined;
+          this.#fate = FINISHED;
+          return;
+        }
+        fate = this.#wanted === 'account' ? { ...STREAM_CUT, ran: 'maybe' } : STREAM_CUT;
       } else {
         this.withdrawForms();
         let result = resultOf(value);
         if (this.#target.output) result = await applyOutput(this.#target.output, result);
-        const sending = this.#sendResult(result);
-        // The host may release a small result before `send` reports; by then the tool must count as finished.
-        if (!this.#sender) this.running = undefined;
-        await sending;
+        // It may be sent long after the tool has gone on to alter what it returned.
+        const copy =
+          this.isDurable && resultSchema.safeParse(copyOf(toWireValue(result, limits.maxDepth))).data;
+        fate = { result: copy || result };
       }
     } catch (error) {
       this.withdrawForms();
-      if (!this.stopped) this.#tell(this.#endingFor(error, hasReturned));
-    } finally {
-      this.running = undefined;
+      fate = mishapOf(error, hasReturned, this.#stopReason);
     }
+    this.running = undefined;
+    this.#conclude(fate);
   }
 
-  /** A tool that has returned has begun, whatever its stream or its output schema throws afterwards. */
-  #endingFor(error: unknown, hasReturned: boolean): FrameOf<'failed' | 'not_begun'> {
+  /** A stream is read only as a host takes it. Resolves true if all of it was sent. */
+  async #stream(value: AsyncIterable<unknown>): Promise<boolean> {
+    while (this.stopped && !this.#stopReason)
+      await new Promise<void>((resolve) => {
+        this.#onWanted = resolve;
+      });
+    const sender = new ResultSender(this.#uplink, this);
+    this.#sender = sender;
+    if (this.#stopReason) sender.stop();
+    return sender.sendStream(value).catch((error) => (this.#stopReason ? false : Promise.reject(error)));
+  }
+
+  /** Keeps what became of the call, and tells it to whoever waits for it. */
+  #conclude(fate: Fate): void {
     const { invocationId } = this;
-    const preface = error instanceof UnsendableError ? 'it produced something that cannot be sent: ' : '';
-    const message = this.#fit(`${preface}${messageOf(error)}`);
-    if (error instanceof NotBegunError && !hasReturned && this.#uplink.takesNotBegun)
-      return {
-        kind: 'client.capability.not_begun',
-        invocationId,
-        code: this.#fit(String(error.code)),
-        message,
-      };
-    const outcomeUnknown = error instanceof OutcomeUnknownError || undefined;
-    return { kind: 'client.capability.failed', invocationId, message, outcomeUnknown };
+    const { link, limits, takesNotBegun } = this.#uplink;
+    this.#fate = fate;
+    if (!('result' in fate)) {
+      const told = { ...fate, message: this.#fit(fate.message), code: fate.code && this.#fit(fate.code) };
+      if (this.#wanted === 'account') link.send(accountOf(invocationId, told)).catch(ignore);
+      else this.#tell(endingOf(invocationId, told, takesNotBegun));
+      return;
+    }
+    const unsent = (error: unknown) => {
+      if (!(error instanceof UnsendableError)) return;
+      if (this.#wanted === 'account') link.send(accountOf(invocationId, FINISHED)).catch(ignore);
+      else this.#conclude(mishapOf(error, true, undefined));
+    };
+    try {
+      if (this.#wanted === 'frames') this.#sendResult(fate.result).catch(unsent);
+      else if (this.#wanted === 'account') link.send(accountOf(invocationId, fate)).catch(unsent);
+      else if (
+        this.#hasRoom?.(weigh(toWireValue(fate.result, limits.maxDepth), limits.maxHeldBytes)) === false
+      )
+        this.#fate = {
+          ran: 'yes',
+          message: `it finished, but its provider was holding ${describeLimit(limits, 'maxHeldBytes')}, so its result was not kept`,
+        };
+    } catch (error) {
+      this.#conclude(mishapOf(error, true, undefined));
+    }
   }
 
   /** Never throws, so that `#run` always yields before it ends. */
@@ -218,8 +273,7 @@ export class Execution implements Producer {
     }
   }
 
-  #sendResult(result: ToolResult): Promise<void> | undefined {
-    if (this.stopped) return undefined;
+  #sendResult(result: ToolResult): Promise<void> {
     if (fitsInOneFrame(result, this.#uplink.limits)) {
       return this.#uplink.link.send({
         kind: 'client.capability.result',
@@ -239,8 +293,20 @@ export class Execution implements Producer {
       return Promise.reject(
         new Error('The form has a secret field, which this host would show and store. Upgrade the host.'),
       );
-    this.#asks ??= new AskQueue(this.invocationId, (frame) => this.#uplink.link.send(frame));
-    return this.#asks.ask(request, signal);
+    return this.#askQueue().ask(request, signal);
+  }
+
+  /** A link that ends does not fail a form: the call is then stopped, or its form is put to the next host. */
+  #askQueue(): AskQueue {
+    const send = async (frame: ProviderFrame) => {
+      try {
+        if (!this.stopped) await this.#uplink.link.send(frame);
+      } catch (error) {
+        if (error instanceof UnsendableError) throw error;
+      }
+    };
+    this.#asks ??= new AskQueue(this.invocationId, send);
+    return this.#asks;
   }
 
   #progress(progress: Progress): void {
@@ -262,8 +328,8 @@ export class Execution implements Producer {
   }
 
   #tell(frame: ProviderFrame): void {
-    // These frames always encode, so this fails only when the link has ended, which stops the call anyway.
-    this.#uplink.link.send(frame).catch(() => {});
+    // These frames always encode, so this fails only when the link has ended, and nobody is listening.
+    if (!this.stopped) this.#uplink.link.send(frame).catch(ignore);
   }
 }
 

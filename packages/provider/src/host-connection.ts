@@ -11,6 +11,7 @@ import {
   Link,
   type Log,
   messageOf,
+  type ProviderFrame,
   parseHostFrame,
   type RawFrame,
   type RefusedTool,
@@ -19,6 +20,8 @@ import {
 } from '#protocol';
 import { type Catalog, registerFrame } from './catalog.js';
 import { Execution, type Target } from './execution.js';
+import { accountOf, endingOf, NOT_HELD } from './fate.js';
+import type { HeldCalls } from './held-calls.js';
 import type { Uplink } from './result-sender.js';
 import { isStream, toolResult } from './tool-result.js';
 
@@ -30,6 +33,8 @@ export interface HostConnectionOptions {
   readonly compact: boolean;
   readonly takesNotBegun: boolean;
   readonly masksSecrets: boolean;
+  /** Where its calls go when it ends. Set if the host has the feature `reattach`. */
+  readonly held: HeldCalls | undefined;
   /** How long the tools that are running when the link ends have to return. */
   readonly cleanUpMs: number;
   readonly clock: Clock;
@@ -55,7 +60,7 @@ function findTarget(
   return { tool: { run } };
 }
 
-/** One link to a host, with the registrations and calls that live and die with it. */
+/** One link to a host, with its registrations and the calls that the host is listening to. */
 export class HostConnection implements Uplink {
   readonly linkId: string;
   readonly link: Link;
@@ -84,10 +89,8 @@ export class HostConnection implements Uplink {
       {
         // The link has ended, so no call can arrive.
         stopCalls: () => {},
-        withdrawForms: () => {
-          for (const { invocationId: id } of this.#calls.all())
-            this.#drop(id, `The link to the host ended: ${this.#endedBecause}`);
-        },
+        withdrawForms: () =>
+          this.#letGo(this.#calls.all(), `The link to the host ended: ${this.#endedBecause}`),
         settleCalls: () =>
           this.#stragglers.size > 0 &&
           waitAtMost(clock, Promise.all(this.#stragglers), options.cleanUpMs, 'withdrawal'),
@@ -114,6 +117,12 @@ export class HostConnection implements Uplink {
   /** Resolves once the link has ended and its tools have returned, or have had `cleanUpMs` to. */
   get released(): Promise<void> {
     return this.#release.released;
+  }
+
+  /** Tells the host of calls that are held. On a fresh link this must come before the first registration. */
+  announce(calls: readonly Execution[]): void {
+    for (const { invocationId, isDurable } of calls)
+      this.#tell({ kind: 'client.capability.held', invocationId, durable: isDurable || undefined });
   }
 
   /** Publishes a catalog in place of the last. The old one is kept for its calls until the host releases it. */
@@ -159,6 +168,25 @@ export class HostConnection implements Uplink {
       case 'client.capability.release':
         this.#drop(frame.invocationId, 'The host ended the call.');
         break;
+      case 'client.capability.park': {
+        const call = this.#calls.get(frame.invocationId);
+        if (!call) break;
+        this.#letGo([call], 'The host stopped.');
+        this.announce([call]);
+        break;
+      }
+      case 'client.capability.reattach': {
+        const call = this.#takeUp(frame.invocationId);
+        if (call) call.reattach(this, frame.interactionId);
+        else this.#tell(endingOf(frame.invocationId, NOT_HELD, false));
+        break;
+      }
+      case 'client.capability.inquire': {
+        const call = this.#calls.get(frame.invocationId) ?? this.#takeUp(frame.invocationId);
+        if (call) call.inquire(this);
+        else this.#tell(accountOf(frame.invocationId, NOT_HELD));
+        break;
+      }
       case 'client.capability.registered': {
         const catalog = this.#catalogs.get(frame.registrationId);
         if (catalog) this.#options.onRegistered(catalog, frame.refused);
@@ -176,9 +204,7 @@ export class HostConnection implements Uplink {
     const target = findTarget(this.#catalogs.get(frame.registrationId), frame);
     if (!target) {
       const message = `the provider has no such ${frame.kind === 'client.capability.call' ? 'tool' : 'method'}`;
-      this.link
-        .send({ kind: 'client.capability.rejected', invocationId, code: 'unknown_tool', message })
-        .catch(() => {});
+      this.#tell({ kind: 'client.capability.rejected', invocationId, code: 'unknown_tool', message });
       return;
     }
     const execution = new Execution(frame, target, this);
@@ -186,11 +212,36 @@ export class HostConnection implements Uplink {
     execution.start();
   }
 
+  #tell(frame: ProviderFrame): void {
+    this.link.send(frame).catch(() => {});
+  }
+
+  #takeUp(invocationId: string): Execution | undefined {
+    const call = this.#options.held?.take(invocationId);
+    if (call) this.#calls.set(invocationId, call);
+    return call;
+  }
+
+  /** The host no longer listens to these. They are held for the next, if that may ask. */
+  #letGo(calls: readonly Execution[], why: string): void {
+    const { held } = this.#options;
+    const isHeld = held?.isClosed === false;
+    if (isHeld) held.add(calls, this.limits, why);
+    for (const call of calls) {
+      this.#calls.delete(call.invocationId);
+      if (!isHeld || !call.isDurable) this.#stop(call, why);
+    }
+  }
+
   #drop(invocationId: string, why: string): void {
-    const execution = this.#calls.get(invocationId);
+    const call = this.#calls.get(invocationId) ?? this.#options.held?.take(invocationId);
     this.#calls.delete(invocationId);
-    execution?.stop(why);
-    const running = execution?.running;
+    if (call) this.#stop(call, why);
+  }
+
+  #stop(call: Execution, why: string): void {
+    call.stop(why);
+    const { running } = call;
     if (!running) return;
     this.#stragglers.add(running);
     void running.then(() => this.#stragglers.delete(running));

@@ -45,6 +45,7 @@ export function fitsInOneFrame(result: ToolResult, limits: Limits): boolean {
 export class ResultSender {
   readonly #uplink: Uplink;
   readonly #producer: Producer;
+  #isStopped = false;
   #credit = 0;
   #chunkCount = 0;
   #byteLength = 0;
@@ -56,6 +57,15 @@ export class ResultSender {
     this.#producer = producer;
   }
 
+  /** Whether it has begun a stream, whose chunks are gone once they are sent. */
+  get isStream(): boolean {
+    return this.#closeSource !== undefined;
+  }
+
+  get #stopped(): boolean {
+    return this.#isStopped || this.#producer.stopped;
+  }
+
   async sendResult(result: ToolResult): Promise<void> {
     const { link, limits, encoding } = this.#uplink;
     const { start, parts } = splitResult(this.#producer.invocationId, result, encoding, limits.maxDepth);
@@ -65,7 +75,8 @@ export class ResultSender {
     await this.#sendEnd();
   }
 
-  async sendStream(stream: AsyncIterable<unknown>): Promise<void> {
+  /** Resolves false if it was stopped before its end. */
+  async sendStream(stream: AsyncIterable<unknown>): Promise<boolean> {
     const { invocationId } = this.#producer;
     const source = openSource(stream);
     let closing: Promise<unknown> | undefined;
@@ -76,13 +87,13 @@ export class ResultSender {
     this.#closeSource = close;
     try {
       for (let wait = this.#producer.formClosed(); wait; wait = this.#producer.formClosed()) await wait;
-      if (this.#producer.stopped) return;
+      if (this.#stopped) return false;
       await this.#uplink.link.send({
         kind: 'client.capability.result_start',
         invocationId,
         format: 'stream',
       });
-      while (!this.#producer.stopped) {
+      while (!this.#stopped) {
         const { done, value } = await source.next();
         if (done) break;
         const bytes = typeof value === 'string' ? new TextEncoder().encode(value) : bytesOf(value);
@@ -91,9 +102,10 @@ export class ResultSender {
       }
       this.#producer.withdrawForms();
       await this.#sendEnd();
+      return !this.#stopped;
     } finally {
       close();
-      if (this.#producer.stopped) await closing;
+      if (this.#stopped) await closing;
     }
   }
 
@@ -102,8 +114,9 @@ export class ResultSender {
     this.#wake?.();
   }
 
-  /** Call once the producer has stopped. */
+  /** Sends no more, and closes a stream's source. */
   stop(): void {
+    this.#isStopped = true;
     this.#wake?.();
     this.#closeSource?.();
   }
@@ -119,10 +132,10 @@ export class ResultSender {
     const producer = this.#producer;
     const { invocationId } = producer;
     for (const data of slices(bytes, chunkSize(limits))) {
-      while (this.#credit === 0 && !producer.stopped) await this.#creditArrives();
-      if (!producer.stopped) await link.roomForBulk();
+      while (this.#credit === 0 && !this.#stopped) await this.#creditArrives();
+      if (!this.#stopped) await link.roomForBulk();
       for (let wait = producer.formClosed(); wait; wait = producer.formClosed()) await wait;
-      if (producer.stopped) return;
+      if (this.#stopped) return;
       this.#credit--;
       this.#byteLength += data.length;
       await link.send({
@@ -135,8 +148,8 @@ export class ResultSender {
   }
 
   async #sendEnd(): Promise<void> {
-    const { invocationId, stopped } = this.#producer;
-    if (stopped) return;
+    const { invocationId } = this.#producer;
+    if (this.#stopped) return;
     const totals = { chunkCount: this.#chunkCount, byteLength: this.#byteLength };
     await this.#uplink.link.send({ kind: 'client.capability.result_end', invocationId, ...totals });
   }

@@ -1,5 +1,5 @@
 import { recordOf } from '#contract';
-import { type CallChange, digestOfJson, type Journal, type RecordedCall } from '#host';
+import { type CallChange, digestOfJson, type Journal, type Reconciliation, type RecordedCall } from '#host';
 import {
   type CapabilityError,
   copyOf,
@@ -14,6 +14,7 @@ import { cutShort } from './failures.js';
 import type { Refusal } from './refusal.js';
 import { outcomeOfCall } from './store/audit-rows.js';
 import type { Lane } from './store/lane.js';
+import type { Survivor } from './store/recovery.js';
 
 /** Progress is advice. It is dropped while this many writes wait behind a large value. */
 const MOST_BACKLOG = 1_000;
@@ -47,13 +48,45 @@ export class CallJournal implements Journal {
     return [...this.#byId.values()];
   }
 
+  /** Takes up a call that the store has from an earlier life of the host. */
+  adopt(record: RecordedCall, survivor: Survivor): CallView {
+    const { store, clock } = this.context;
+    const { callId, startedAt } = survivor.summary;
+    const call = new CallView(record, this.sessionId, callId, startedAt, survivor);
+    call.markPhase(clock.now(), { phase: 'restored', timer: 'off' });
+    this.#byId.set(callId, call);
+    this.#byRecord.set(record, call);
+    store.ledger.restore(record.invocationId, callId);
+    return call;
+  }
+
+  /** Adds to a call whose outcome was unknown, if the store has it. Resolves once that is on disk. */
+  reconcile({ invocationId }: RecordedCall, { ran, result, error }: Reconciliation): Promise<void> {
+    const { store, clock, changes } = this.context;
+    const reconciled = { at: clock.now(), ran, isError: result?.isError, error: error && recordOf(error) };
+    return new Promise((resolve) => {
+      const write = (kept?: unknown) => {
+        const first = store.calls.inDoubt(invocationId);
+        const summary = first && store.calls.reconcile(first, reconciled, kept);
+        store.writer.afterCommit(() => {
+          if (summary) changes.call({ position: summary.position, summary });
+          resolve();
+        });
+      };
+      void this.lane.recordWith(['result', result], write, () => write());
+    });
+  }
+
   write(record: RecordedCall, change: CallChange): Promise<unknown> | undefined {
-    if (change.type === 'started') return this.closing ? closed() : this.#start(record);
     const call = this.#byRecord.get(record);
+    if (change.type === 'started' && !call) return this.closing ? closed() : this.#start(record);
     if (change.type === 'admitted') return call && !this.closing ? this.#admit(call) : closed();
     if (!call) return undefined;
     if (change.type === 'progress') this.#progress(call, change.progress);
-    else if (change.type === 'ended') this.#end(call, change);
+    else if (change.type === 'ended') return this.#end(call, change);
+    else if (change.type === 'parked') this.#park(call);
+    else if (change.type === 'rerouted' && call.isDurable)
+      void this.lane.record(() => this.context.store.durable.keep(call, record));
     else if (
       (change.type === 'phase' || change.type === 'permission_asked') &&
       call.markPhase(this.context.clock.now())
@@ -78,6 +111,7 @@ export class CallJournal implements Journal {
     const opening = {
       summary: call.summary,
       name,
+      invocationId,
       credential: target && digestOfJson(target.credential),
       admitted,
       secretPlaces: call.secretPlaces,
@@ -86,6 +120,7 @@ export class CallJournal implements Journal {
     const shareWithAudit = store.ledger.share(record, callId);
     const write = (args: unknown) => {
       const position = store.calls.start(opening, args);
+      if (call.isDurable) store.durable.keep(call, record);
       shareWithAudit?.(call.unstorable ? undefined : args, position);
       store.writer.afterCommit(() => {
         call.position = position;
@@ -113,7 +148,7 @@ export class CallJournal implements Journal {
     return this.lane.request(() => {
       if (call.unstorable) throw call.unstorable;
       if (!call.record.origin) this.context.store.room.check();
-      this.context.store.calls.admit(summary);
+      this.context.store.calls.admit(summary, call.record.target?.connection.holder);
     });
   }
 
@@ -128,7 +163,11 @@ export class CallJournal implements Journal {
     this.lane.requestWith(['progress', { current, total, message }], write).catch(() => {});
   }
 
-  #end(call: CallView, { outcome, isShared }: Extract<CallChange, { type: 'ended' }>): void {
+  /** For a durable call, gives a promise that resolves only if its end reaches the disk. */
+  #end(
+    call: CallView,
+    { outcome, isShared }: Extract<CallChange, { type: 'ended' }>,
+  ): Promise<void> | undefined {
     const { store, clock, changes } = this.context;
     const { tool } = call.summary;
     const endedAt = clock.now();
@@ -138,10 +177,19 @@ export class CallJournal implements Journal {
     else if (this.closing === 'shutdown' && wasCancelled(outcome.error))
       call.error = recordOf(cutShort(tool, outcome.error.ran !== 'no'));
 
+    let onKept = () => {};
+    const kept = call.isDurable
+      ? new Promise<void>((resolve) => {
+          onKept = resolve;
+        })
+      : undefined;
     const write = (result?: unknown) => {
       const { summary, record } = call;
       store.calls.end({ ...summary, endedAt }, result);
       store.audit.settle(record.invocationId, outcomeOfCall(summary, endedAt));
+      if (!call.isDurable) return;
+      store.durable.forget(call);
+      store.writer.afterCommit(onKept);
     };
     const instead = ({ message }: Refusal) => {
       call.result = undefined;
@@ -158,6 +206,15 @@ export class CallJournal implements Journal {
       changes.call(call);
       this.#forget(call);
     });
+    return kept;
+  }
+
+  /** Only a provider that holds calls is left with one that was admitted. */
+  #park(call: CallView): void {
+    const { store, clock } = this.context;
+    call.markPhase(clock.now(), { phase: 'parked', timer: 'off' });
+    const isHeld = call.record.target?.connection.holder !== undefined;
+    void this.lane.record(() => store.calls.park(call.summary, isHeld)).then(() => this.#forget(call));
   }
 
   #forget(call: CallView): void {

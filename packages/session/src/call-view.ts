@@ -9,7 +9,7 @@ const MOST_PHASES = 500;
 /** A session's view of one of the host's records. It adds only what a session alone knows: ids, times and storage. */
 export class CallView {
   /** Its place in the store, or 0 until it has one. */
-  position = 0;
+  position: number;
   /** Settles once its start is on disk, or has been refused. */
   stored: Promise<unknown> = Promise.resolve();
   /** Resolves once its end is on disk. */
@@ -24,15 +24,19 @@ export class CallView {
   error: FailureRecord | undefined;
   /** Where its stored arguments are masked. */
   readonly secretPlaces: string | undefined;
-  readonly #phases: CallSummary['phases'] = [];
+  readonly #phases: CallSummary['phases'];
 
   constructor(
     readonly record: RecordedCall,
     readonly sessionId: string,
     readonly callId: string,
     readonly startedAt: number,
+    /** How the store has it, if it is from an earlier life of the host. */
+    earlier?: { readonly summary: CallSummary; readonly secretPlaces: string | undefined },
   ) {
-    this.secretPlaces = record.isFrozen ? secretPlacesOf(record) : undefined;
+    this.position = earlier?.summary.position ?? 0;
+    this.#phases = earlier?.summary.phases ?? [];
+    this.secretPlaces = earlier?.secretPlaces ?? (record.isFrozen ? secretPlacesOf(record) : undefined);
     this.done = new Promise((resolve) => {
       this.finish = resolve;
     });
@@ -40,6 +44,10 @@ export class CallView {
 
   get turnId(): string | undefined {
     return this.record.context.turnId;
+  }
+
+  get isDurable(): boolean {
+    return this.record.origin?.isDurable === true;
   }
 
   /** Arguments that cannot be sent cannot be stored either. The host refuses them, and that is still kept. */
@@ -70,8 +78,7 @@ export class CallView {
   }
 
   /** Notes when the record came to the phase that it is in. False if there is no room for more. */
-  markPhase(at: number): boolean {
-    const { phase, timer } = this.record;
+  markPhase(at: number, { phase, timer }: Omit<CallSummary['phases'][number], 'at'> = this.record): boolean {
     return this.#phases.length < MOST_PHASES && this.#phases.push({ phase, timer, at }) > 0;
   }
 }

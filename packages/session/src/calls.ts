@@ -43,7 +43,7 @@ export class SessionCalls {
       ? { summary: open.summary, args: open.args, secretPlaces: open.secretPlaces }
       : store.calls.identityOf(sessionId, callId);
     if (!first) {
-      const origin = { callId, background: true };
+      const origin = { callId, background: true, isDurable: this.context.options.durable === true };
       core.start(tool, args, { sessionId, toolCallId: callId, cwd, caller }, origin).outcome.catch(() => {});
     }
     await journal.get(callId)?.stored;
@@ -81,7 +81,10 @@ export class SessionCalls {
   close(closing: Closing): Promise<unknown> {
     this.journal.closing = closing;
     const open = this.journal.all();
-    for (const { callId } of open) this.cancel(callId);
+    for (const { callId, record } of open) {
+      if (closing === 'shutdown') this.context.restorer.park(record.invocationId);
+      this.cancel(callId);
+    }
     return Promise.all(open.map(({ done }) => done));
   }
 

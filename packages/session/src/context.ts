@@ -1,5 +1,5 @@
 import type { Host } from 'capbroker/host';
-import type { Core } from '#host';
+import type { Core, Restorer } from '#host';
 import type { Clock, Log } from '#protocol';
 import type { Changes } from './changes.js';
 import type { Fingerprints } from './fingerprints.js';
@@ -11,6 +11,7 @@ import type { Store } from './store/store.js';
 export interface Context {
   readonly host: Host;
   readonly core: Core;
+  readonly restorer: Restorer;
   readonly options: SessionsOptions;
   /** Whether the host's own handlers are shown the sessions' requests too. */
   readonly alsoAsksHost: boolean;

@@ -9,7 +9,7 @@ export interface OpenSessions extends AsyncDisposable {
   /** A client of the session with this id, which is created if need be. With no id it makes a new one. */
   session(id?: string, options?: Omit<OpenRequest, 'id'>): Promise<SessionClient>;
   list(): Promise<SessionInfo[]>;
-  /** Ends the sessions' work as a restart would, and keeps the sessions. Closing the host does this too. */
+  /** Ends or parks the sessions' work as a restart would, and keeps the sessions. Closing the host does this too. */
   close(): Promise<void>;
 }
 

@@ -45,6 +45,8 @@ export interface SessionsOptions {
   readonly host: Host;
   /** A SQLite file. Default: memory. */
   readonly store?: string;
+  /** Background calls, with their forms and permission requests, go on after a restart. It needs `store`. Default: false. */
+  readonly durable?: boolean;
   /** Drops the arguments and results of old calls, and remembers their ids. Default: keep everything. */
   readonly retain?: Retain;
   /** Default: `commandTurns`, which needs no model. */
@@ -78,6 +80,6 @@ export interface ServeOptions extends SessionsOptions, HttpOptions {
 export interface SessionServer extends AsyncDisposable {
   readonly url: string;
   readonly token: string;
-  /** Ends the sessions' work as a restart would, and keeps the sessions. The host stays open. */
+  /** Ends or parks the sessions' work as a restart would, and keeps the sessions. The host stays open. */
   close(): Promise<void>;
 }

@@ -14,7 +14,7 @@ import type { CallView } from './call-view.js';
 import type { Context } from './context.js';
 import { notFound, Refusal } from './refusal.js';
 import type { Bulk, Lane } from './store/lane.js';
-import { type PromptRef, unanswered } from './store/prompt-table.js';
+import { type PromptRef, type StoredPrompt, unanswered } from './store/prompt-table.js';
 import { loaded } from './store/values/deferred.js';
 
 /** The call that a prompt belongs to. */
@@ -28,7 +28,7 @@ export interface Asker {
 }
 
 interface Waiting<Reply> extends Asker {
-  readonly prompt: PromptRef;
+  readonly prompt: PromptRef & { readonly approvers?: readonly string[] };
   readonly form?: Form;
   reply(reply: Reply): void;
 }
@@ -36,6 +36,12 @@ interface Waiting<Reply> extends Asker {
 /** A description is in every request for its tool, so it is cut to far more than a person would read. */
 const LONGEST_DESCRIPTION = 64 * 1024;
 const SURFACE = 'http';
+const NEVER = new AbortController().signal;
+const OTHER_APPROVERS: Permission = {
+  decision: 'deny',
+  by: 'nobody',
+  reason: 'the host restarted with other approvers for it',
+};
 
 const resolved = (what: string, how: string) => new Refusal('already_resolved', `This ${what} has ${how}.`);
 
@@ -56,16 +62,42 @@ export class Prompts {
   readonly #forms = new Map<string, Waiting<Answer>>();
   readonly #permissions = new Map<string, Waiting<Permission>>();
 
+  /** The answers to restored permission requests that came before the host asked again. */
+  readonly #early = new Map<string, Permission>();
+
   constructor(private readonly context: Context) {}
+
+  /** For a request that waits in the store. When the host asks again, that takes its place and raises nothing. */
+  restore(asker: Pick<Asker, 'call' | 'lane'>, prompt: StoredPrompt): void {
+    const id = idOfRequest(prompt);
+    const waiting = { ...asker, prompt, signal: NEVER };
+    // A form is asked again at once. A call is first judged again, which might let it run unasked.
+    if ('form' in prompt) this.#forms.set(id, { ...waiting, reply() {} });
+    else
+      this.#permissions.set(id, {
+        ...waiting,
+        reply: (given) =>
+          given.decision === 'allow' ? this.restoreYes(id, given) : this.context.host.cancel(id),
+      });
+  }
+
+  restoreYes(requestId: string, yes: Permission): void {
+    this.#early.set(requestId, yes);
+  }
 
   askForm(asker: Asker, interactionId: string, form: Form): Promise<Answer> {
     const prompt = { interactionId, ...this.#origin(asker.call) };
+    const { count = 0, askedAs = null } = asker.call.record.formOrigin ?? {};
     return this.#raise(
       this.#forms,
       { ...asker, prompt, form },
       { action: 'cancel' },
       ['form', form],
-      (kept) => this.context.store.prompts.raise({ type: 'interaction_request', ...prompt, form: kept }),
+      (kept) => {
+        const { prompts, durable } = this.context.store;
+        prompts.raise({ type: 'interaction_request', ...prompt, form: kept });
+        if (asker.call.isDurable) durable.note(asker.call, { form: { interactionId, count, askedAs } });
+      },
     );
   }
 
@@ -74,6 +106,11 @@ export class Prompts {
     const { calls, prompts } = this.context.store;
     const { invocationId: requestId, provider, tool, definition, caller } = call.record.subject;
     const { approvers, reason } = call.record.asked ?? {};
+    const early = this.#early.get(requestId);
+    if (early) return Promise.resolve(early);
+    const restored = this.#permissions.get(requestId)?.prompt;
+    if (restored && !isDeepStrictEqual(restored.approvers, approvers))
+      return Promise.resolve(OTHER_APPROVERS);
     const description = definition.description?.slice(0, LONGEST_DESCRIPTION);
     const prompt = {
       requestId,
@@ -99,8 +136,12 @@ export class Prompts {
   }
 
   /** Hears from a call's record that a prompt is over. If it is still here, nobody answered it. */
-  read({ invocationId }: RecordedCall, change: CallChange): void {
-    if (change.type === 'form_closed')
+  read({ invocationId, interactionId = '' }: RecordedCall, change: CallChange): void {
+    if (change.type === 'decided' || change.type === 'parked') this.#early.delete(invocationId);
+    if (change.type === 'parked') {
+      this.#forms.delete(interactionId);
+      this.#permissions.delete(invocationId);
+    } else if (change.type === 'form_closed')
       this.#close(
         this.#forms,
         change.interactionId,
@@ -157,7 +198,7 @@ export class Prompts {
     requestId: string,
     request: GivenPermission & Pick<PermissionRequest, 'sessionId'>,
   ): Promise<void> {
-    const { writer, prompts } = this.context.store;
+    const { writer, prompts, durable } = this.context.store;
     const { decision, approver, surface = SURFACE, by, roles, reason } = request;
     await writer.request(() => {
       const { record: prompt, resolution } = prompts.get(requestId) ?? {};
@@ -182,6 +223,7 @@ export class Prompts {
         ending: 'answered',
         ...permission,
       });
+      if (waiting.call.isDurable) durable.note(prompt, { answerer: { by, roles } });
       this.#replyOnCommit(this.#permissions, requestId, { ...permission, by, roles });
     });
     // By the next write the host has made its grant and its audit entry, which the acknowledgement covers too.
@@ -210,7 +252,9 @@ export class Prompts {
         resolve(given);
       };
       const unwatch = onAbort(signal, () => reply(ifAborted));
+      const isRestored = table.has(id);
       table.set(id, { ...asking, reply });
+      if (isRestored) return queueMicrotask(() => asking.onRaised?.());
       const raise = (kept: unknown) => (call.unstorable ? reject(call.unstorable) : write(kept));
       void lane.recordWith(bulk, raise, reject).then(() => {
         if (store.writer.closed || !store.prompts.has(id)) return reject(new Error('it could not be stored'));

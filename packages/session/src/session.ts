@@ -11,7 +11,9 @@ import { SessionMcpServers } from './mcp-servers.js';
 import type { Asker, Prompts } from './prompts.js';
 import { notFound } from './refusal.js';
 import type { Lane } from './store/lane.js';
+import type { Survivor } from './store/recovery.js';
 import type { Partly } from './store/values/deferred.js';
+import { savedCallOf, yesOf } from './survivors.js';
 import { SessionTurns } from './turns.js';
 
 /** One session in a running server, and the seat by which the host reaches it. */
@@ -46,6 +48,22 @@ export class Session implements Seat {
         return this.#callJournal.write(record, change);
       },
     };
+  }
+
+  /** Goes on with a call from an earlier life of the host. Its prompt can be answered from this moment. */
+  restore(survivor: Survivor): void {
+    const { restorer, clock, store } = this.context;
+    restorer.restore(savedCallOf(survivor, clock.now()), (record) => {
+      const asker = { call: this.#callJournal.adopt(record, survivor), lane: this.#lane };
+      const { prompt, invocationId } = survivor;
+      if (prompt && !prompt.resolution) this.prompts.restore(asker, prompt.record);
+      const yes = prompt?.resolution && yesOf(survivor, store.audit.has(invocationId));
+      if (yes) this.prompts.restoreYes(invocationId, yes);
+    });
+  }
+
+  reconcile(...news: Parameters<CallJournal['reconcile']>): Promise<void> {
+    return this.#callJournal.reconcile(...news);
   }
 
   get info(): SessionInfo {

@@ -6,6 +6,7 @@ import type { Context } from './context.js';
 import { Prompts } from './prompts.js';
 import { notFound, Refusal } from './refusal.js';
 import { Session } from './session.js';
+import { doubtOf } from './survivors.js';
 
 interface Held {
   readonly session: Session;
@@ -25,18 +26,30 @@ export class Sessions {
     this.prompts = new Prompts(context);
   }
 
-  /** Takes up the stored sessions and the host's grants and audit trail. */
+  /** Takes up the stored sessions with their calls, and the host's grants and audit trail. */
   attach(): void {
-    const { host, core, store, changes } = this.context;
+    const { host, core, restorer, store, changes } = this.context;
     store.ledger.onGrantsChange = () => changes.stale('grants');
     store.audit.onChange = () => changes.stale('audit');
     this.#detachers.push(host.attachLedger(store.ledger));
-    core.setHostJournal(store.ledger);
+    core.setHostJournal({
+      // This may come long after its call's own journal has closed.
+      write: (call, change) =>
+        change.type === 'reconciled'
+          ? this.#held.get(call.context.sessionId ?? '')?.session.reconcile(call, change.reconciliation)
+          : store.ledger.write(call, change),
+    });
     this.#detachers.push(
       () => core.setHostJournal(undefined),
       ...[...PROVIDER_EVENTS].map((name) => host.on(name, () => changes.stale('providers'))),
     );
     for (const info of store.sessions.all()) this.#hold(info);
+    for (const survivor of store.survivors.splice(0))
+      this.#held.get(survivor.summary.sessionId)?.session.restore(survivor);
+    restorer.start((invocationId, holder) => {
+      const found = store.calls.inDoubt(invocationId, holder);
+      return found && doubtOf(invocationId, store.calls.get(found.sessionId, found.callId));
+    });
   }
 
   /**
@@ -126,6 +139,8 @@ export class Sessions {
 
   async close(): Promise<void> {
     this.#closing = true;
+    // Before any call is parked, or it would be released as one that nobody knows.
+    if (this.#detachers.length > 0) this.context.restorer.close();
     await Promise.allSettled(
       [...this.#held.values()].map(({ session, busy }) => busy ?? session.stop('shutdown')),
     );

@@ -1,4 +1,4 @@
-import { coreOf } from '#host';
+import { coreOf, Restorer } from '#host';
 import { logTo, systemClock } from '#protocol';
 import { keepPrivate } from '#transport';
 import { Changes } from './changes.js';
@@ -15,10 +15,15 @@ interface Front {
 }
 
 /** Throws a `TypeError` for what could otherwise fail only after the store had been opened. */
-export function checkOptions({ host, store, runTurn }: SessionsOptions, user: string): void {
+export function checkOptions({ host, store, runTurn, durable = false }: SessionsOptions, user: string): void {
   coreOf(host, user);
   if (store !== undefined && (typeof store !== 'string' || store === ''))
     throw new TypeError("store must be a file's path; leave it out to keep sessions in memory.");
+  if (typeof durable !== 'boolean') throw new TypeError('durable must be true or false.');
+  if (durable && (store === undefined || store === ':memory:'))
+    throw new TypeError(
+      'durable needs a store: give the path of a file, in which calls can outlast this process.',
+    );
   if (runTurn !== undefined && typeof runTurn !== 'function')
     throw new TypeError('runTurn must be a function.');
 }
@@ -37,11 +42,16 @@ export async function startSessions<Opened extends Front>(
     limits: resolveSessionLimits(options.limits),
   };
   if (options.store !== undefined && options.store !== ':memory:') await keepPrivate(options.store);
-  const store = await openStore(options.store, { ...settings, retain: resolveRetain(options.retain) });
+  const store = await openStore(options.store, {
+    ...settings,
+    retain: resolveRetain(options.retain),
+    durable: options.durable,
+  });
   const context = {
     ...settings,
     host,
     core,
+    restorer: new Restorer(core.workings),
     options,
     store,
     alsoAsksHost,

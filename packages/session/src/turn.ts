@@ -1,8 +1,9 @@
-import { type PromptBlock, recordOf, type SessionInfo, stopReasonSchema } from '#contract';
+import { type CallRecord, type PromptBlock, recordOf, type SessionInfo, stopReasonSchema } from '#contract';
 import { type Caller, errorFor, randomId, type ToolResult, waitAtMost, whenAborted } from '#protocol';
 import { commandTurns } from './command-turns.js';
 import type { Context } from './context.js';
 import type { PastTurn, Turn } from './options.js';
+import type { StoredCall } from './store/call-table.js';
 import type { Lane } from './store/lane.js';
 import type { ChunkType, Ending } from './store/turn-table.js';
 import { loaded } from './store/values/deferred.js';
@@ -24,6 +25,13 @@ const asText = (content: readonly PromptBlock[]) =>
     )
     .join('\n');
 
+const whole = ({ args, result, reconciled, ...call }: StoredCall): CallRecord => ({
+  ...call,
+  args: loaded(args),
+  result: loaded(result),
+  ...(reconciled && { reconciled: { ...reconciled, result: loaded(reconciled.result) } }),
+});
+
 function historyOf(sessionId: string, turnId: string, { store, limits }: Context): PastTurn[] {
   return store.turns
     .latest(sessionId, limits.maxHistoryTurns + 1)
@@ -32,9 +40,7 @@ function historyOf(sessionId: string, turnId: string, { store, limits }: Context
       prompt: asText(loaded(content)),
       text: loaded(text),
       stopReason,
-      calls: store.calls
-        .ofTurn(sessionId, pastId)
-        .map((call) => ({ ...call, args: loaded(call.args), result: loaded(call.result) })),
+      calls: store.calls.ofTurn(sessionId, pastId).map(whole),
     }));
 }
 

@@ -25,7 +25,7 @@ export function coverageOf(call: RecordedCall, { caller, args }: Narrowing): Cov
   const ofTool = digestOf(call.subject.definition);
   return {
     digest: (caller ?? args) === undefined ? ofTool : digestOfJson([ofTool, caller, args]),
-    providerId: digestOfJson([call.target?.provenance]),
+    providerId: call.target?.connection.providerId,
     ...(caller !== undefined && { caller }),
     ...(args !== undefined && { sameArgs: true }),
   };

@@ -1,5 +1,5 @@
 // What the audit trail says of a call. Pure.
-import type { Outcome } from 'capbroker/broker';
+import type { Outcome, Reconciliation } from 'capbroker/broker';
 import type { AuditEntry, AuditOutcome } from '#protocol';
 import type { RecordedCall } from '../record/recorded-call.js';
 import type { Decision } from './decision.js';
@@ -49,3 +49,8 @@ export const outcomeOf = (outcome: Outcome, at: number): AuditOutcome =>
       ? { at, state: 'failed', ran: outcome.error.ran, code: outcome.error.code }
       : { at, state: 'completed', ran: 'yes', isError: outcome.result.isError === true },
   );
+
+export const outcomeOfReconciled = ({ ran, result, error }: Reconciliation, at: number): AuditOutcome =>
+  error || ran === 'no'
+    ? Object.freeze({ at, state: 'failed', ran, code: error?.code })
+    : outcomeOf({ result: result ?? { content: [] } }, at);

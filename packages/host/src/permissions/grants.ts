@@ -1,8 +1,9 @@
 import type { Grant } from '#protocol';
+import { partsOf } from '../provenance.js';
 
 type Key = Pick<Grant, 'digest' | 'providerId'>;
 
-const keyOf = ({ digest, providerId = '' }: Key) => `${digest} ${providerId}`;
+const keysOf = ({ digest, providerId = '' }: Key) => partsOf(providerId).map((part) => `${digest} ${part}`);
 
 /** The grants of one host, found by what they cover, by id, or by session. */
 export class Grants {
@@ -21,21 +22,28 @@ export class Grants {
   }
 
   ofSession(sessionId: string): Grant[] {
-    return [...(this.#bySession.get(sessionId)?.values() ?? [])];
+    return [...new Set(this.#bySession.get(sessionId)?.values())];
   }
 
   find(key: Key, sessionId: string | undefined): Grant | undefined {
-    return this.#bySession.get(sessionId)?.get(keyOf(key));
+    const ofSession = this.#bySession.get(sessionId);
+    return (
+      ofSession &&
+      keysOf(key)
+        .map((one) => ofSession.get(one))
+        .find(Boolean)
+    );
   }
 
   /** It takes the place of any other that covers the same, or has its id. */
   add(grant: Grant): void {
     const replaced = this.find(grant, grant.sessionId);
-    if (replaced) this.#byId.delete(replaced.id);
+    if (replaced) this.delete(replaced.id);
     this.delete(grant.id);
     this.bindsArgs ||= Boolean(grant.sameArgs);
     const ofSession = this.#bySession.get(grant.sessionId) ?? new Map<string, Grant>();
-    this.#bySession.set(grant.sessionId, ofSession.set(keyOf(grant), Object.freeze(grant)));
+    this.#bySession.set(grant.sessionId, ofSession);
+    for (const key of keysOf(grant)) ofSession.set(key, Object.freeze(grant));
     this.#byId.set(grant.id, grant);
   }
 
@@ -43,7 +51,7 @@ export class Grants {
     const grant = this.#byId.get(id);
     if (!grant) return false;
     const ofSession = this.#bySession.get(grant.sessionId);
-    ofSession?.delete(keyOf(grant));
+    for (const key of keysOf(grant)) if (ofSession?.get(key) === grant) ofSession.delete(key);
     if (ofSession?.size === 0) this.#bySession.delete(grant.sessionId);
     return this.#byId.delete(id);
   }

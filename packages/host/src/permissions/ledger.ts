@@ -9,7 +9,7 @@ export interface Ledger {
   /** Newest first. It is given only `sessionId`, `before` and `limit`. */
   audit(query: AuditQuery & { readonly limit: number }): AuditEntry[];
   /** Adds fields to the entry of this call, if it has one. Without it, entries have no `outcome`. */
-  amend?(invocationId: string, fields: Pick<AuditEntry, 'outcome'>): void;
+  amend?(invocationId: string, fields: Pick<AuditEntry, 'outcome' | 'reconciled'>): void;
   /** Answers in place of `audit`, and applies every filter. Without it, the host sifts what `audit` gives. */
   search?(query: AuditQuery & { readonly limit: number }): AuditEntry[];
 }

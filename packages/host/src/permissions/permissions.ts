@@ -12,7 +12,7 @@ import type { CallReader } from '../record/stream.js';
 import type { Runtime } from '../runtime.js';
 import { coverageOf, digestOfArgs, granteeOf } from './coverage.js';
 import type { Decision } from './decision.js';
-import { entryOf, outcomeOf } from './entry.js';
+import { entryOf, outcomeOf, outcomeOfReconciled } from './entry.js';
 import { Grants } from './grants.js';
 import { type Ledger, memoryLedger, search } from './ledger.js';
 import { textOf } from './verdict.js';
@@ -37,6 +37,10 @@ export class Permissions {
     if (change.type === 'decided') this.#onDecided(call, change.decision);
     else if (change.type === 'ended' && call.decision)
       this.#amend(call, { outcome: outcomeOf(change.outcome, this.#runtime.clock.now()) });
+    else if (change.type === 'reconciled')
+      this.#amend(call, {
+        reconciled: outcomeOfReconciled(change.reconciliation, this.#runtime.clock.now()),
+      });
   };
 
   attach(ledger: Ledger): () => void {
@@ -123,7 +127,7 @@ export class Permissions {
   }
 
   /** The entry may be from before a ledger was attached. */
-  #amend({ invocationId }: RecordedCall, fields: Pick<AuditEntry, 'outcome'>): void {
+  #amend({ invocationId }: RecordedCall, fields: Pick<AuditEntry, 'outcome' | 'reconciled'>): void {
     this.#memory.amend?.(invocationId, fields);
     if (this.hasLedger) this.#write(() => this.#ledger.amend?.(invocationId, fields));
   }

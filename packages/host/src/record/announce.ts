@@ -31,6 +31,15 @@ export function announceTo(events: Emitter): CallReader {
         const answer = copyOf(change.answer);
         return events.emit('interaction_resolved', { call, interactionId: change.interactionId, answer });
       }
+      case 'parked':
+        return events.emit('call_parked', { call });
+      case 'reconciled':
+        // A copy, since a journal may have yet to write it.
+        return events.emit('call_reconciled', {
+          call,
+          ...change.reconciliation,
+          ...(change.reconciliation.result && { result: copyOf(change.reconciliation.result) }),
+        });
       case 'ended':
         return events.emit('call_ended', { call, ...change.outcome });
     }

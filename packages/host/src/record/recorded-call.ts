@@ -12,7 +12,8 @@ import type { Target } from './target.js';
 export interface Journal {
   /**
    * Takes each change, in order, and must not throw. A promise for `started` or `admitted` holds the call back:
-   * it goes on when that resolves, and ends as `store_failed` if that rejects. No other change is waited for.
+   * it goes on when that resolves, and ends as `store_failed` if that rejects. For a durable call, one for `ended` or
+   * `reconciled` holds back its provider's release. No other change is waited for.
    */
   write(call: RecordedCall, change: CallChange): Promise<unknown> | undefined;
 }
@@ -54,8 +55,10 @@ export class RecordedCall {
   interactionId: string | undefined;
   /** The last form, as it was shown. */
   form: Form | undefined;
+  formOrigin: { readonly count: number; readonly askedAs: string | undefined } | undefined;
   /** As it may be stored or shown. */
   outcome: Outcome | undefined;
+  isParked = false;
   #secretFields = NO_FIELDS;
   #view: (Omit<Call, 'args'> & { args: unknown }) | undefined;
 
@@ -158,9 +161,13 @@ export class RecordedCall {
       case 'form_opened':
         this.interactionId = change.interactionId;
         this.form = change.form;
+        this.formOrigin = change;
         break;
       case 'form_closed':
         this.interactionId = undefined;
+        break;
+      case 'parked':
+        this.isParked = true;
         break;
       case 'ended':
         this.outcome = change.outcome;

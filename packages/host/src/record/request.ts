@@ -17,6 +17,8 @@ export interface Origin {
   readonly callId: string;
   /** Nobody takes its result but its journal. */
   readonly background: boolean;
+  /** Its journal keeps it for the host's next life, if this one stops first. */
+  readonly isDurable?: boolean;
 }
 
 /** What was asked for, and by whom. */

@@ -24,7 +24,7 @@ export class CallStream {
 
   /** Returns what the call must wait for, if anything. That rejects with a `Refused`. */
   publish(call: RecordedCall, given: CallChange): Promise<unknown> | undefined {
-    if (call.outcome) return undefined;
+    if (call.isParked || (call.outcome && given.type !== 'reconciled')) return undefined;
     const change = call.secrets ? maskedChange(given, call.secrets, call.form) : given;
     call.apply(change);
     let kept: Promise<unknown> | undefined;

@@ -11,11 +11,20 @@ export function maskedChange(change: CallChange, secrets: Secrets, form: Form | 
     return { ...change, asked: secrets.scrubAt(change.asked, 'reason', 'why') };
   if (change.type === 'decided')
     return { ...change, decision: secrets.scrubAt(change.decision, 'reason', 'why') };
+  if (change.type === 'reconciled') {
+    const { ran, result, error } = change.reconciliation;
+    if (error) maskError(error, secrets);
+    return result ? { ...change, reconciliation: { ran, result: secrets.result(result) } } : change;
+  }
   if (change.type !== 'ended') return change;
   const { outcome } = change;
   if ('result' in outcome) return { ...change, outcome: { result: secrets.result(outcome.result) } };
-  // In place, since the caller gets this same error, and is likely to log it.
-  const { error } = outcome;
+  maskError(outcome.error, secrets);
+  return change;
+}
+
+/** In place, since the caller gets this same error, and is likely to log it. */
+function maskError(error: Error, secrets: Secrets): void {
   error.stack &&= secrets.text(error.stack);
   error.message = secrets.text(error.message);
   // The cause is the app's own object, so it is replaced and not edited. Looking at it may run the app's code.
@@ -24,5 +33,4 @@ export function maskedChange(change: CallChange, secrets: Secrets, form: Form | 
     const logged = said + inspect(error.cause, { depth: 8 });
     if (error.cause && secrets.text(logged) !== logged) error.cause = new Error(secrets.text(said));
   });
-  return change;
 }

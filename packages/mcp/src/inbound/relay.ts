@@ -116,7 +116,9 @@ export async function relay(
     if (!call.mayHaveBegun)
       throw error instanceof NotBegunError ? error : new NotBegunError(messageOf(error), { cause: error });
     wasCut = !isReply(error);
-    throw !wasCut || call.ctx.signal.aborted ? error : await lossOf(error, lane);
+    // A server does not reply to a request that was cancelled, so nobody knows how far it got.
+    if (call.ctx.signal.aborted) throw new OutcomeUnknownError('cancelled', messageOf(error));
+    throw wasCut ? await lossOf(error, lane) : error;
   } finally {
     switchboard.remove(progressToken, wasCut);
   }

@@ -19,6 +19,7 @@ export const COMPACT_LAYOUTS = (
       'toolCallId',
       'cwd',
       'meta',
+      'durable',
     ],
     ['accepted'],
     ['admitted'],

@@ -67,10 +67,14 @@ export class AuditTable {
       .map((row) => entryOfRow(row, this.payloads));
   }
 
+  has(invocationId: string): boolean {
+    return this.db.number(`SELECT 1 FROM audit ${ONE}`, invocationId) === 1;
+  }
+
   /** Keeps the entry that a call is to have if the host stops before it is decided. */
   expect({ args: _, ...entry }: NewEntry): void {
     const { invocationId } = entry;
-    if (this.db.number(`SELECT 1 FROM audit ${ONE}`, invocationId)) return;
+    if (this.has(invocationId)) return;
     const sql =
       'INSERT INTO undecided (invocation_id, record) VALUES (?, ?) ON CONFLICT DO UPDATE SET record = excluded.record';
     this.db.run(sql, invocationId, encode(entry));
@@ -107,6 +111,19 @@ export class AuditTable {
     if (invocationId !== null) this.stopExpecting(invocationId);
     db.run('DELETE FROM audit WHERE id <= ?', rowId - this.limits.maxAuditEntries);
     this.#changed();
+  }
+
+  /** For a call that was judged again after a restart. It has one entry, which changes only for what is news. */
+  recordAgain(entry: NewEntry): void {
+    const first = this.db.get(auditRow, `SELECT * FROM audit ${ONE}`, entry.invocationId)?.record;
+    const { args: _, ...next } = entry;
+    if (!first) this.record(entry);
+    else if (
+      next.decision === first.decision ? next.by === 'person' && first.by !== 'person' : next.by !== 'nobody'
+    ) {
+      this.db.run(`UPDATE audit SET record = ? ${ONE}`, encode(next), entry.invocationId);
+      this.#changed();
+    }
   }
 
   /** Adds fields to a call's entry, if it has one. */

@@ -8,7 +8,14 @@ import type { Kept } from './values/deferred.js';
 import type { Payloads } from './values/payloads.js';
 
 /** A call as the store has it. */
-export type StoredCall = CallSummary & { readonly args: unknown; readonly result?: Kept<ToolResult> };
+export type StoredCall = Omit<CallSummary, 'reconciled'> &
+  WithResult & {
+    readonly args: unknown;
+    readonly reconciled?: Reconciled & WithResult;
+  };
+
+type WithResult = { readonly result?: Kept<ToolResult> };
+type Reconciled = NonNullable<CallSummary['reconciled']>;
 
 export type Identity = { readonly summary: CallSummary; readonly secretPlaces?: string } & KnownArgs;
 
@@ -17,6 +24,7 @@ export interface Opening {
   readonly summary: CallSummary;
   /** The tool, as its `call_started` event names it. */
   readonly name: string;
+  readonly invocationId: string;
   readonly credential: string | undefined;
   readonly admitted: boolean;
   readonly secretPlaces: string | undefined;
@@ -104,16 +112,17 @@ export class CallTable {
   }
 
   /** Returns its position. `args` is small, or a payload. */
-  start({ summary, name, credential, admitted, secretPlaces }: Opening, args: unknown): number {
+  start({ summary, name, invocationId, credential, admitted, secretPlaces }: Opening, args: unknown): number {
     const { sessionId, callId, turnId } = summary;
     const { rowId } = this.db.run(
-      `INSERT INTO calls (session_id, call_id, turn_id, admitted, record, credential, secret_places, args, args_payload, owner)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT record ->> 'owner' FROM sessions WHERE id = ?))`,
+      `INSERT INTO calls (session_id, call_id, turn_id, admitted, record, invocation_id, credential, secret_places, args, args_payload, owner)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT record ->> 'owner' FROM sessions WHERE id = ?))`,
       sessionId,
       callId,
       turnId ?? null,
       Number(admitted),
       encode(summary),
+      invocationId,
       credential ?? null,
       secretPlaces ?? null,
       ...this.payloads.columnsOf(args),
@@ -123,21 +132,53 @@ export class CallTable {
     return rowId;
   }
 
-  admit(call: CallSummary): void {
-    const sql = `UPDATE calls SET admitted = 1, record = ? ${ONE}`;
-    if (this.db.run(sql, encode(call), call.sessionId, call.callId).changes === 0)
+  admit(call: CallSummary, holder: string | undefined): void {
+    const sql = `UPDATE calls SET admitted = 1, record = ?, holder = ? ${ONE}`;
+    if (this.db.run(sql, encode(call), holder ?? null, call.sessionId, call.callId).changes === 0)
       throw new Error('the call is not in the store');
+  }
+
+  /** For a call that is left for the next life. An admission that was stored and never sent can be taken back. */
+  park(call: CallSummary, admitted: boolean): void {
+    const sql = `UPDATE calls SET admitted = min(admitted, ?), record = ? ${ONE} AND NOT ended`;
+    this.db.run(sql, Number(admitted), encode(call), call.sessionId, call.callId);
   }
 
   /** `result` is small, a payload, or undefined for a call that failed. */
   end(call: CallSummary & { readonly endedAt: number }, result?: unknown): void {
     const { sessionId, callId, turnId, error, endedAt } = call;
-    const sql = `UPDATE calls SET ended = 1, record = ?, result = ?, result_payload = ? ${ONE} AND NOT ended`;
+    const sql = `UPDATE calls SET ended = 1, in_doubt = ?, record = ?, result = ?, result_payload = ? ${ONE} AND NOT ended`;
     const stored = result === undefined ? [null, null] : this.payloads.columnsOf(result);
-    if (this.db.run(sql, encode(call), ...stored, sessionId, callId).changes === 0) return;
+    const inDoubt = Number(error?.code === 'outcome_unknown');
+    if (this.db.run(sql, inDoubt, encode(call), ...stored, sessionId, callId).changes === 0) return;
     const event = this.log.append(sessionId, { type: 'call_ended', callId, turnId, result, error });
-    const retain = `INSERT INTO retained SELECT NULL, position, ?, ?, ${RETAINED_BYTES} FROM calls ${ONE}`;
-    this.db.run(retain, endedAt, event.id, sessionId, callId);
+    this.#retain(call, endedAt, event.id);
+  }
+
+  /** The call of this id whose outcome is unknown. With `holder`, only if that instance was given it. */
+  inDoubt(invocationId: string, holder?: string): CallSummary | undefined {
+    const sql = `SELECT position, record FROM calls INDEXED BY calls_in_doubt
+      WHERE in_doubt AND invocation_id = ? AND (? IS NULL OR holder = ?)`;
+    return this.db.get(summaryRow, sql, invocationId, holder ?? null, holder ?? null);
+  }
+
+  /** `result` is small, a payload, or undefined. It is retained afresh, unless the call has been dropped. */
+  reconcile(first: CallSummary, reconciled: Reconciled, result: unknown): CallSummary {
+    const { sessionId, callId, turnId, position, dropped } = first;
+    const call = { ...first, reconciled };
+    const stored = result === undefined || dropped ? [null, null] : this.payloads.columnsOf(result);
+    const sql = `UPDATE calls SET in_doubt = 0, record = ?, result = ?, result_payload = ? ${ONE}`;
+    this.db.run(sql, encode(call), ...stored, sessionId, callId);
+    const { at, ran, error } = reconciled;
+    const event = this.log.append(sessionId, { type: 'call_reconciled', callId, turnId, ran, result, error });
+    this.db.run('DELETE FROM retained WHERE position = ?', position);
+    this.#retain(call, at, event.id);
+    return call;
+  }
+
+  #retain({ sessionId, callId }: CallSummary, at: number, eventId: number): void {
+    const sql = `INSERT INTO retained SELECT NULL, position, ?, ?, ${RETAINED_BYTES} FROM calls ${ONE}`;
+    this.db.run(sql, at, eventId, sessionId, callId);
   }
 
   /** Forgets the arguments and result of a call that has ended. */
@@ -156,11 +197,13 @@ export class CallTable {
   }
 
   #callOf(row: z.output<typeof callRow>): StoredCall {
+    const { reconciled } = row.record;
+    const result = this.payloads.read(resultSchema, row.result, row.result_payload);
     return {
       ...row.record,
       position: row.position,
       args: this.payloads.read(z.unknown(), row.args, row.args_payload) ?? null,
-      result: this.payloads.read(resultSchema, row.result, row.result_payload),
+      ...(reconciled ? { reconciled: { ...reconciled, result } } : { result }),
     };
   }
 }

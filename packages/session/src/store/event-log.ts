@@ -12,6 +12,7 @@ const BULK_OF_EVENT = {
   call_started: 'args',
   call_progress: 'progress',
   call_ended: 'result',
+  call_reconciled: 'result',
   interaction_request: 'form',
   interaction_resolved: 'answer',
   permission_request: 'args',

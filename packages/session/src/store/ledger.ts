@@ -29,6 +29,8 @@ export class StoredLedger implements Ledger, Journal {
   onGrantsChange = () => {};
   /** The `callId` of each running call that a session keeps. */
   readonly #callIds = new Map<string, string>();
+  /** Those of them that are from an earlier life of the host, and so may have an entry already. */
+  readonly #restored = new Set<string>();
   /** The other calls, each until its outcome is written. */
   readonly #outside = new Map<string, Lane>();
 
@@ -60,23 +62,30 @@ export class StoredLedger implements Ledger, Journal {
 
   record(entry: NewEntry): void {
     const named = this.#named(entry);
-    void this.store.writer.record(() => this.store.audit.record(named));
+    const { writer, audit } = this.store;
+    const isRestored = this.#restored.has(entry.invocationId);
+    void writer.record(() => (isRestored ? audit.recordAgain(named) : audit.record(named)));
     if (entry.revoked === undefined) this.#keepArgs(entry);
   }
 
-  amend(invocationId: string, { outcome }: Pick<AuditEntry, 'outcome'>): void {
-    void this.#outside
-      .get(invocationId)
-      ?.record(() => this.store.audit.settle(invocationId, outcome))
-      .then(() => this.#outside.delete(invocationId));
+  amend(invocationId: string, { outcome, reconciled }: Pick<AuditEntry, 'outcome' | 'reconciled'>): void {
+    const { writer, audit } = this.store;
+    if (reconciled) void writer.record(() => audit.amend(invocationId, { reconciled }));
+    else
+      void this.#outside
+        .get(invocationId)
+        ?.record(() => audit.settle(invocationId, outcome))
+        .then(() => this.#outside.delete(invocationId));
   }
 
   /** Hears of every call of the host. */
   write(call: RecordedCall, change: CallChange): Promise<unknown> | undefined {
     const { writer, audit } = this.store;
     const { invocationId } = call;
-    if (change.type === 'ended') this.#callIds.delete(invocationId);
-    else if (change.type === 'permission_asked') {
+    if (change.type === 'ended' || change.type === 'parked') {
+      this.#callIds.delete(invocationId);
+      this.#restored.delete(invocationId);
+    } else if (change.type === 'permission_asked' && !this.#restored.has(invocationId)) {
       const entry = this.#ifCutOff(call);
       void writer.record(() => audit.expect(entry));
       this.#keepArgs(entry);
@@ -85,6 +94,12 @@ export class StoredLedger implements Ledger, Journal {
     else if (change.type === 'admitted' && call.decision?.ending && !this.#callIds.has(invocationId))
       return writer.request(() => {});
     return undefined;
+  }
+
+  /** For a call that a session goes on with after a restart. */
+  restore(invocationId: string, callId: string): void {
+    this.#callIds.set(invocationId, callId);
+    this.#restored.add(invocationId);
   }
 
   /** For a call that a session has begun to keep. Returns what to do within the write that stores the call. */

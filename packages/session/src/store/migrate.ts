@@ -75,7 +75,7 @@ async function copyCalls(db: Database, payloads: Payloads): Promise<void> {
     data === null || data.length <= SHORT
       ? [data, null]
       : payloads.columnsOf(payloads.keep(field, decode(data)));
-  const sql = `INSERT INTO calls SELECT position, session_id, call_id, turn_id, admitted, ended, record, NULL, ?, ?, NULL, ?, ?, NULL, NULL
+  const sql = `INSERT INTO calls SELECT position, session_id, call_id, turn_id, admitted, ended, record, NULL, ?, ?, NULL, ?, ?, NULL, NULL, NULL, NULL, 0
     FROM old_calls WHERE position = ?`;
   await eachRow(db, 'old_calls', callRow, ({ args, result }, position) => {
     db.run(sql, ...columnsOf('args', args), ...columnsOf('result', result), position);

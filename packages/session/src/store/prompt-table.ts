@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { idOfRequest, interactionSchema, permissionSchema } from '#contract';
+import { grantScopeSchema, idOfRequest, interactionSchema, permissionSchema } from '#contract';
 import { answerSchema, isRecord } from '#protocol';
 import type { Database } from './database.js';
 import type { EventLog, NewEvent } from './event-log.js';
@@ -10,10 +10,22 @@ export type Raising = Extract<NewEvent, { type: 'interaction_request' | 'permiss
 export type Resolution = Extract<NewEvent, { type: 'interaction_resolved' | 'permission_resolved' }>;
 
 const storedFormSchema = interactionSchema.extend({ form: kept(interactionSchema.shape.form) });
-const resolutionSchema = z.object({ answer: kept(answerSchema).optional() });
+const text = z.string().optional();
+const resolutionSchema = z.object({
+  ending: text,
+  answer: kept(answerSchema).optional(),
+  decision: z.enum(['allow', 'deny']).optional(),
+  scope: grantScopeSchema.optional(),
+  sameArgs: z.boolean().optional(),
+  approver: text,
+  surface: text,
+  reason: text,
+});
 
 /** A form or a permission request, whose form or arguments may still be in the store. */
 export type StoredPrompt = z.output<typeof storedFormSchema | typeof permissionSchema>;
+/** A prompt, and how it was resolved if it has been. */
+export type PromptState = { record: StoredPrompt; resolution?: z.output<typeof resolutionSchema> };
 /** What names a prompt and its call. */
 export type PromptRef = Pick<StoredPrompt, 'sessionId' | 'callId' | 'turnId'> &
   Parameters<typeof idOfRequest>[0];
@@ -42,7 +54,7 @@ export class PromptTable {
     return this.db.number('SELECT 1 FROM prompts WHERE id = ?', id) === 1;
   }
 
-  get(id: string): { record: StoredPrompt; resolution?: z.output<typeof resolutionSchema> } | undefined {
+  get(id: string): PromptState | undefined {
     const sql = 'SELECT record AS data, payload, resolution, resolution_payload FROM prompts WHERE id = ?';
     const row = this.db.get(promptRow, sql, id);
     if (!row) return undefined;
@@ -65,6 +77,13 @@ export class PromptTable {
       interactions: prompts.filter((prompt) => 'form' in prompt),
       permissions: prompts.filter((prompt) => 'requestId' in prompt),
     };
+  }
+
+  /** Of all that wait: forms first, and each kind oldest first. */
+  pendingIds(): string[] {
+    const sql = `SELECT id FROM prompts INDEXED BY pending_prompts WHERE resolution IS NULL
+      ORDER BY record ->> 'type' = 'permission_request', rowid`;
+    return this.db.all(z.object({ id: z.string() }), sql).map(({ id }) => id);
   }
 
   raise(event: Raising): void {

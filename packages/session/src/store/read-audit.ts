@@ -12,6 +12,7 @@ import {
 } from './audit-rows.js';
 import { Database } from './database.js';
 import { loadDriver } from './driver.js';
+import { parkedIds } from './durable-table.js';
 import { BUSY, cannotUse, sqliteCodeOf } from './faults.js';
 import { inspect } from './inspect.js';
 import { SCHEMA_VERSION } from './schema.js';
@@ -31,16 +32,22 @@ export interface StoredTrail {
 function* entriesOf(db: Database, version: number, stop: Stop): Generator<AuditEntry> {
   const payloads = new Payloads(db);
   const sql = `SELECT ${version === 1 ? OF_VERSION_1 : '*'} FROM audit WHERE id > ? ORDER BY id LIMIT ${PAGE}`;
+  // A durable call has not been cut off.
+  const parked = version === 1 || stop.isInDoubt ? new Set() : parkedIds(db);
   let id = 0;
   for (let page = db.all(auditRow, sql, id); page.length > 0; page = db.all(auditRow, sql, id))
     for (const row of page) {
-      const record = row.is_open ? { ...row.record, outcome: outcomeAfter(stop, row, db) } : row.record;
+      const record =
+        row.is_open && !parked.has(row.invocation_id)
+          ? { ...row.record, outcome: outcomeAfter(stop, row, db) }
+          : row.record;
       id = row.id;
       yield entryOfRow({ ...row, record, is_open: 0 }, payloads);
     }
   const undecided =
     version === 1 ? undecidedInVersion1(db) : db.all(undecidedRow, 'SELECT * FROM undecided ORDER BY rowid');
   for (const row of undecided) {
+    if (parked.has(row.invocation_id)) continue;
     const record = entryAfter(stop, row, db);
     const outcome = outcomeAfter(stop, { ...row, record }, db);
     yield entryOfRow({ ...row, id: ++id, record: { ...record, outcome }, is_open: 0 }, payloads);

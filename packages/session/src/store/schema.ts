@@ -78,6 +78,8 @@ ${countUses('events', 'payload')}
 -- credential is a digest of its provider's. Once its arguments and result have been dropped,
 -- a call has only args_digest to know a repeat by. owner is its session's, copied so that one person's calls can be paged.
 -- Neither args nor args_digest has its secrets: secret_places says where they were.
+-- holder names the provider's instance that was given its admission, if that holds calls. A call is in_doubt while
+-- its outcome is unknown and not reconciled. Its result is then free to hold what reconciles it.
 CREATE TABLE calls (
   position INTEGER PRIMARY KEY AUTOINCREMENT,
   session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
@@ -94,13 +96,24 @@ CREATE TABLE calls (
   result_payload INTEGER,
   owner TEXT,
   secret_places TEXT,
+  invocation_id TEXT,
+  holder TEXT,
+  in_doubt INTEGER NOT NULL DEFAULT 0,
   UNIQUE (session_id, call_id)
 ) STRICT;
+CREATE INDEX calls_in_doubt ON calls (invocation_id) WHERE in_doubt;
 CREATE INDEX calls_by_owner ON calls (owner) WHERE owner NOT NULL;
 CREATE INDEX calls_by_turn ON calls (session_id, turn_id) WHERE turn_id NOT NULL;
 CREATE INDEX running_calls ON calls (session_id, position) WHERE NOT ended;
 ${countUses('calls', 'args_payload')}
 ${countUses('calls', 'result_payload')}
+
+-- What else it takes to go on with a durable call, until that ends.
+CREATE TABLE durable_calls (
+  position INTEGER PRIMARY KEY REFERENCES calls ON DELETE CASCADE,
+  record TEXT NOT NULL
+) STRICT;
+CREATE TABLE definitions (digest TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
 
 -- The calls that have ended and still have their arguments and result, in the order that they ended.
 CREATE TABLE retained (

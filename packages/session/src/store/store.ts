@@ -1,16 +1,16 @@
-import { recordOf } from '#contract';
 import type { Clock, Log } from '#protocol';
-import { cutShort, TURN_CUT_SHORT } from '../failures.js';
 import type { Retain, SessionLimits } from '../limits.js';
 import { AuditTable } from './audit-table.js';
 import { CallTable } from './call-table.js';
 import type { Database } from './database.js';
+import { DurableTable } from './durable-table.js';
 import { EventLog } from './event-log.js';
 import { cannotUse } from './faults.js';
 import { Lane } from './lane.js';
 import { StoredLedger } from './ledger.js';
 import { makeShrinkable, openDatabase } from './open.js';
-import { PromptTable, unanswered } from './prompt-table.js';
+import { PromptTable } from './prompt-table.js';
+import { recovery, type Survivor, survivorsIn } from './recovery.js';
 import { Retention } from './retention.js';
 import { Room } from './room.js';
 import { SessionTable } from './session-table.js';
@@ -25,6 +25,8 @@ export interface StoreSettings {
   readonly log: Log;
   readonly limits: SessionLimits;
   readonly retain: Retain | undefined;
+  /** Whether the durable calls that it has go on. */
+  readonly durable?: boolean;
 }
 
 /** A table's methods that write also append the event that tells of it, and must be called through `writer` or a lane. */
@@ -36,6 +38,9 @@ export class Store {
   readonly log: EventLog;
   readonly sessions: SessionTable;
   readonly calls: CallTable;
+  readonly durable: DurableTable;
+  /** The calls that go on from the last process, until their sessions have taken them. */
+  survivors: Survivor[] = [];
   readonly turns: TurnTable;
   readonly prompts: PromptTable;
   readonly audit: AuditTable;
@@ -55,6 +60,7 @@ export class Store {
     this.log = new EventLog(db, this.writer, this.payloads, clock, limits);
     this.sessions = new SessionTable(db, this.log);
     this.calls = new CallTable(db, this.payloads, this.log);
+    this.durable = new DurableTable(db, this.payloads);
     this.turns = new TurnTable(db, this.payloads, this.log);
     this.prompts = new PromptTable(db, this.payloads, this.log);
     this.audit = new AuditTable(db, this.writer, this.payloads, limits);
@@ -74,39 +80,14 @@ export class Store {
   }
 }
 
-/**
- * The writes that end whatever the last process left open, in the order that it would have ended. They are kept
- * apart, since SQLite makes each statement of one write pay for all those before it. A change that is missing
- * could be an admission.
- */
-function* recovery(
-  { prompts, calls, sessions, turns, audit }: Store,
-  now: number,
-  mayLackChanges: boolean,
-): Generator<() => void> {
-  const { interactions, permissions } = prompts.inbox();
-  for (const prompt of [...interactions, ...permissions])
-    yield () => prompts.resolve(prompt.sessionId, unanswered(prompt, 'withdrawn'));
-  for (const { id } of sessions.all()) {
-    for (const { call, admitted } of calls.running(id))
-      yield () =>
-        calls.end({
-          ...call,
-          state: 'failed',
-          endedAt: now,
-          error: recordOf(cutShort(call.tool, admitted || mayLackChanges)),
-        });
-    if (turns.running(id)) yield () => turns.end(id, { stopReason: 'error', error: TURN_CUT_SHORT });
-  }
-  for (const id of audit.unsettled()) yield () => audit.cutOff(id, { at: now, isInDoubt: mayLackChanges });
-}
-
 export async function openStore(file: string | undefined, settings: StoreSettings): Promise<Store> {
   const { db, mayLackChanges } = await openDatabase(file, settings.log);
   const store = new Store(db, settings);
   try {
+    // A store that may have lost an admission must send nothing again.
+    if (settings.durable && !mayLackChanges) store.survivors = survivorsIn(store);
     // With nothing to end there is still one commit, which starts the sweeper and retention.
-    const writes = [...recovery(store, settings.clock.now(), mayLackChanges), () => {}];
+    const writes = [...recovery(store, store.survivors, settings.clock.now(), mayLackChanges)];
     await Promise.all(writes.map((write) => store.writer.request(write)));
     makeShrinkable(db, settings.log);
     return store;

@@ -124,6 +124,9 @@ export class CallRecord {
       case 'client.capability.interaction_withdrawn':
         if (frame.interactionId === this.openForm) this.openForm = undefined;
         break;
+      case 'client.capability.held':
+      case 'client.capability.reconciled':
+        break;
       default:
         if (this.openForm) throw new Breach(`${frame.kind} came with a form open`, 'FORM-3');
         this.#deliver(frame);

@@ -213,6 +213,9 @@ function onRunningFrame(model: Model, terms: ModelTerms, frame: ProviderFrame, n
       model.owedEffects.push(`abort ${model.forms}`);
       Object.assign(model, { open: null, rearm: true });
       break;
+    case 'client.capability.held':
+    case 'client.capability.reconciled':
+      break;
     default:
       onData(model, terms, frame, noRoom);
   }

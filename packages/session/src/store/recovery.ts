@@ -1,0 +1,64 @@
+// What becomes of the work that the last process left open.
+import { idOfRequest, recordOf } from '#contract';
+import { cutShort, TURN_CUT_SHORT } from '../failures.js';
+import type { AuditTable } from './audit-table.js';
+import type { CallTable } from './call-table.js';
+import type { DurableTable, ParkedCall } from './durable-table.js';
+import { type PromptState, type PromptTable, unanswered } from './prompt-table.js';
+import type { SessionTable } from './session-table.js';
+import type { TurnTable } from './turn-table.js';
+
+interface Tables {
+  readonly sessions: SessionTable;
+  readonly calls: CallTable;
+  readonly durable: DurableTable;
+  readonly turns: TurnTable;
+  readonly prompts: PromptTable;
+  readonly audit: AuditTable;
+}
+
+/** A call that goes on, with its last form if it was admitted, and otherwise with its permission request. */
+export type Survivor = ParkedCall & { readonly prompt: PromptState | undefined };
+
+export function survivorsIn({ durable, prompts }: Tables): Survivor[] {
+  return durable.parked().flatMap((call) => {
+    const { holder, notes, invocationId } = call;
+    const promptId = holder ? notes.form?.askedAs && notes.form.interactionId : invocationId;
+    const prompt = promptId ? prompts.get(promptId) : undefined;
+    // A no stands, whatever the rules now say.
+    return prompt?.resolution?.decision === 'deny' ? [] : { ...call, prompt };
+  });
+}
+
+/**
+ * The writes that end all but the survivors, in the order that it would have ended. They are kept apart, since SQLite
+ * makes each statement of one write pay for all those before it. A change that is missing could be an admission.
+ */
+export function* recovery(
+  { prompts, calls, durable, sessions, turns, audit }: Tables,
+  survivors: readonly Survivor[],
+  now: number,
+  mayLackChanges: boolean,
+): Generator<() => void> {
+  const positions = new Set(survivors.map(({ summary }) => summary.position));
+  const ids = new Set(
+    survivors.flatMap(({ invocationId, prompt }) => [invocationId, prompt && idOfRequest(prompt.record)]),
+  );
+  for (const id of prompts.pendingIds()) {
+    const prompt = ids.has(id) ? undefined : prompts.get(id)?.record;
+    if (prompt) yield () => prompts.resolve(prompt.sessionId, unanswered(prompt, 'withdrawn'));
+  }
+  for (const { id } of sessions.all()) {
+    for (const { call, admitted } of calls.running(id))
+      if (!positions.has(call.position))
+        yield () => {
+          const error = recordOf(cutShort(call.tool, admitted || mayLackChanges));
+          calls.end({ ...call, state: 'failed', endedAt: now, error });
+          durable.forget(call);
+        };
+    if (turns.running(id)) yield () => turns.end(id, { stopReason: 'error', error: TURN_CUT_SHORT });
+  }
+  for (const id of audit.unsettled())
+    if (!ids.has(id)) yield () => audit.cutOff(id, { at: now, isInDoubt: mayLackChanges });
+  yield () => durable.forgetUnusedDefinitions();
+}
