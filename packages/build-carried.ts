@@ -57,18 +57,29 @@ const withoutRequire: Plugin = {
   },
 };
 
-/** Both our client and our server set `perMessageDeflate: false`, after which ws reads only the extension's name. */
-const withoutCompression: Plugin = {
+/**
+ * What stands in for the modules of ws that we never run. Both our client and our server set `perMessageDeflate: false`,
+ * after which ws reads only that extension's name, and both listen with `on`.
+ */
+const UNUSED_IN_WS = {
+  'permessage-deflate': "{ extensionName: 'permessage-deflate' }",
+  extension: '{}',
+  'event-target': '{ EventTarget: {} }',
+  stream: '{}',
+};
+
+const withLessOfWs: Plugin = {
   name: 'ws',
   setup(build) {
-    build.onLoad({ filter: /[/\\]ws.lib.permessage-deflate\.js$/ }, () => ({
-      contents: "module.exports = { extensionName: 'permessage-deflate' };",
-    }));
+    for (const [name, exported] of Object.entries(UNUSED_IN_WS))
+      build.onLoad({ filter: new RegExp(`[/\\\\]ws.lib.${name}\\.js$`) }, () => ({
+        contents: `module.exports = ${exported};`,
+      }));
   },
 };
 
 export const carrying = {
-  plugins: [asOwnEntries, withoutRequire, withoutCompression],
+  plugins: [asOwnEntries, withoutRequire, withLessOfWs],
   mainFields: ['module', 'main'],
   define: {
     // With these, ws does not look for its optional native addons.

@@ -4,18 +4,18 @@
 const words = (list: string) => list.split(' ');
 
 /** These restrict nothing when they are false or empty. */
-const DENYING = words(
+const DENYING = /* @__PURE__ */ words(
   'exclude excluded exclusions disable disabled deny denied disallow disallowed block blocked blacklist forbid ' +
     'forbidden hide hidden ignore ignored omit restrict restricted restrictions sandbox sandboxed ' +
     'isolate isolated isolation readonly only filter filters permission permissions policy confirm confirmation ' +
     'approval ask',
 );
 /** These restrict nothing when they are true. An empty list of them allows nothing. */
-const ALLOWING = words(
+const ALLOWING = /* @__PURE__ */ words(
   'include included enable enabled allow allowed whitelist permit permitted inherit active',
 );
 /** All that a setting about MCP servers would be named by, beside those. */
-const SUBJECTS = words('mcp mcpjson tool tools server servers list names chat');
+const SUBJECTS = /* @__PURE__ */ words('mcp mcpjson tool tools server servers list names chat');
 
 const wordsOf = (key: string) =>
   key
