@@ -1,7 +1,8 @@
 import type { Transition } from 'capbroker/broker';
 import { ranOf } from '#protocol';
 import type { Violation } from '../fuzz/invariants.js';
-import { apply, type ModelTerms } from '../fuzz/model.js';
+import { apply } from '../fuzz/model.js';
+import type { ModelTerms } from '../fuzz/model-state.js';
 import { checkFrame, checkStep, endingToken } from '../fuzz/monitor.js';
 import type { Move, Node } from './moves.js';
 

@@ -1,7 +1,7 @@
 import { dispatch, step } from 'capbroker/broker';
 import { resolveLimits } from '#protocol';
 import type { Violation } from '../fuzz/invariants.js';
-import { type ModelTerms, newModel } from '../fuzz/model.js';
+import { type ModelTerms, newModel } from '../fuzz/model-state.js';
 import { advance } from './advance.js';
 import { movesOf, type Node } from './moves.js';
 
@@ -35,6 +35,8 @@ export function* kindsOfCall(): Generator<ModelTerms> {
         hasFormHandler: !(flags & 1),
         hasConsumer: !(flags & 2),
         resetOnProgress: Boolean(flags & 4),
+        canReconcile: false,
+        isDurable: false,
         limits,
       };
     }

@@ -1,6 +1,6 @@
 import { InvocationBroker } from 'capbroker/broker';
 import { FORGERIES, type Forgery, forge } from '../fuzz/forgeries.js';
-import { type ModelTerms, newModel } from '../fuzz/model.js';
+import { type ModelTerms, newModel } from '../fuzz/model-state.js';
 import { ManualClock } from '../manual-clock.js';
 import type { Counterexample } from './graph.js';
 import { CONNECTION_LOST } from './moves.js';

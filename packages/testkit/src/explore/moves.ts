@@ -1,7 +1,7 @@
 import type { CallTimer, Event, State } from 'capbroker/broker';
 import { type Answer, isKnownKind, providerFrameSchema, type RawFrame } from '#protocol';
 import { FORGERIES, forge } from '../fuzz/forgeries.js';
-import type { Input, Model } from '../fuzz/model.js';
+import type { Input, Model } from '../fuzz/model-state.js';
 
 /** One call as the explorer holds it: the broker's state, the model's, and what a driver would have outstanding. */
 export interface Node {

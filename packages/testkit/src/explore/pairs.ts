@@ -54,6 +54,8 @@ function compare(
       hasFormHandler: true,
       hasConsumer: false,
       resetOnProgress: false,
+      canReconcile: false,
+      isDurable: false,
     },
     events: path.map((move) => ('call' in move ? `${move.act} ${move.call}` : move.act)),
   };

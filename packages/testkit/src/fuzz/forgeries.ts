@@ -1,5 +1,5 @@
 import type { Limits, RawFrame } from '#protocol';
-import type { Model } from './model.js';
+import type { Model } from './model-state.js';
 
 /** What a forger knows of the call it aims at, so that some of what it sends is in order. */
 export type Knowledge = Pick<Model, 'open' | 'forms' | 'result'>;

@@ -1,118 +1,18 @@
+import { type FrameOf, isKnownKind, type ProviderFrame, providerFrameSchema, type RawFrame } from '#protocol';
+import { onHeld, onPark, onRestore, whileOver } from './model-aftermath.js';
 import {
-  type Answer,
-  isKnownKind,
-  type Limits,
-  type ProviderFrame,
-  providerFrameSchema,
-  type RawFrame,
-} from '#protocol';
+  answer,
+  fail,
+  finish,
+  type Input,
+  interrupt,
+  type Model,
+  type ModelTerms,
+  owe,
+} from './model-state.js';
 
 // The rules of a call, written a second time from the specification and sharing no code with the broker.
 // It is told only what happens to its own call, so any effect of one call on another shows as a mismatch.
-
-export interface ModelTerms {
-  readonly admittedAtOnce: boolean;
-  readonly asksPermission: boolean;
-  readonly hasFormHandler: boolean;
-  readonly hasConsumer: boolean;
-  readonly resetOnProgress: boolean;
-  readonly limits: Limits;
-}
-
-/** Something that happens to a call. Forms count from 1. */
-export type Input =
-  | { readonly type: 'dispatch' }
-  | { readonly type: 'refused'; readonly code: string }
-  /** `noRoom`: the host's buffers are full. */
-  | { readonly type: 'frame'; readonly frame: RawFrame; readonly noRoom?: boolean }
-  | { readonly type: 'admit_ended'; readonly allowed: boolean }
-  | { readonly type: 'form_ended'; readonly form: number; readonly answer: Answer | 'invalid' | 'thrown' }
-  | { readonly type: 'answer_written' | 'answer_write_failed'; readonly form: number }
-  | {
-      readonly type: 'timer';
-      readonly timer: 'execution' | 'interaction' | 'permission' | 'withdrawal' | 'deadline';
-    }
-  | {
-      readonly type:
-        | 'call_write_failed'
-        | 'write_failed'
-        | 'chunk_consumed'
-        | 'consumer_failed'
-        | 'cancel'
-        | 'connection_lost';
-    };
-
-/** What a call should be doing, as plain data. */
-export interface Model {
-  /** `checking` waits for `accepted`; `closing` for a prompt to close; `draining` for the consumer alone. */
-  stage: 'undecided' | 'checking' | 'admitting' | 'running' | 'draining' | 'closing' | 'over';
-  committed: boolean;
-  /** Whether the provider has said anything that counts. */
-  heard: boolean;
-  connected: boolean;
-  forms: number;
-  /** The provider's id of the open form. */
-  open: string | null;
-  /** Whether the latest answer may still be being written. */
-  writing: boolean;
-  result: { stream: boolean; declared: number | null; chunks: number; bytes: number } | null;
-  /** Chunks the provider may still send, by the credit frames seen so far. */
-  credit: number;
-  backlog: number;
-  ending: string | null;
-  /** Frames that the host has yet to be seen sending. */
-  owedFrames: string[];
-  /** What the caller's side must have seen by the end of this step. */
-  owedEffects: string[];
-  /** Whether this step must start the execution timer afresh, if it runs at all. */
-  rearm: boolean;
-}
-
-export function newModel(): Model {
-  return {
-    stage: 'undecided',
-    committed: false,
-    heard: false,
-    connected: true,
-    forms: 0,
-    open: null,
-    writing: false,
-    result: null,
-    credit: 0,
-    backlog: 0,
-    ending: null,
-    owedFrames: [],
-    owedEffects: [],
-    rearm: false,
-  };
-}
-
-export const answerToken = (interactionId: unknown, answer: unknown) =>
-  `interaction_result ${interactionId} ${JSON.stringify(answer)}`;
-
-function owe(model: Model, frame: string): void {
-  if (model.connected) model.owedFrames.push(frame);
-}
-
-function finish(model: Model, ending: string): void {
-  if (model.stage !== 'undecided' && model.stage !== 'draining') owe(model, 'release');
-  model.owedEffects.push(`settle ${ending}`);
-  Object.assign(model, { stage: 'over', open: null, writing: false, result: null, ending: null });
-}
-
-function fail(model: Model, ending: string, providerIsWorking = true): void {
-  if (providerIsWorking && model.stage !== 'undecided' && model.stage !== 'draining') owe(model, 'cancel');
-  if (model.stage !== 'admitting' && model.open === null) {
-    finish(model, ending);
-    return;
-  }
-  model.owedEffects.push(`abort ${model.forms}`);
-  Object.assign(model, { stage: 'closing', open: null, result: null, ending });
-}
-
-function interrupt(model: Model, reason: string, unadmitted = reason): void {
-  fail(model, model.committed ? `outcome_unknown/maybe/${reason}` : `${unadmitted}/no`);
-}
 
 const violate = (model: Model) => fail(model, `protocol_violation/${model.committed ? 'maybe' : 'no'}`);
 const exceed = (model: Model) => fail(model, 'limit_exceeded/yes');
@@ -120,11 +20,6 @@ const exceed = (model: Model) => fail(model, 'limit_exceeded/yes');
 function admit(model: Model): void {
   owe(model, 'admitted');
   Object.assign(model, { stage: 'running', committed: true, rearm: true });
-}
-
-function answer(model: Model, given: Answer): void {
-  owe(model, answerToken(model.open, given));
-  Object.assign(model, { open: null, writing: true, rearm: true });
 }
 
 type DataFrame = Extract<ProviderFrame, { kind: `client.capability.result${string}` }>;
@@ -174,7 +69,12 @@ function onData(model: Model, { limits, hasConsumer }: ModelTerms, frame: DataFr
 const REJECTIONS = new Set<unknown>(['invalid_arguments', 'provider_overloaded', 'unknown_tool']);
 const REASONS_NOT_TO_BEGIN = new Set<unknown>([...REJECTIONS, 'capability_lost']);
 
-function onRunningFrame(model: Model, terms: ModelTerms, frame: ProviderFrame, noRoom: boolean): void {
+function onRunningFrame(
+  model: Model,
+  terms: ModelTerms,
+  frame: Exclude<ProviderFrame, FrameOf<'held' | 'reconciled'>>,
+  noRoom: boolean,
+): void {
   switch (frame.kind) {
     case 'client.capability.accepted':
     case 'client.capability.rejected':
@@ -213,9 +113,6 @@ function onRunningFrame(model: Model, terms: ModelTerms, frame: ProviderFrame, n
       model.owedEffects.push(`abort ${model.forms}`);
       Object.assign(model, { open: null, rearm: true });
       break;
-    case 'client.capability.held':
-    case 'client.capability.reconciled':
-      break;
     default:
       onData(model, terms, frame, noRoom);
   }
@@ -224,6 +121,7 @@ function onRunningFrame(model: Model, terms: ModelTerms, frame: ProviderFrame, n
 function onFrame(model: Model, terms: ModelTerms, raw: RawFrame, noRoom: boolean): void {
   if (!isKnownKind(raw.kind) || model.stage === 'undecided' || model.stage === 'draining') return;
   const { data: frame } = providerFrameSchema.safeParse(raw);
+  if (frame?.kind === 'client.capability.held' || frame?.kind === 'client.capability.reconciled') return;
   const isFirst = !model.heard;
   model.heard = true;
   if (frame?.kind === 'client.capability.rejected' && isFirst) {
@@ -265,16 +163,24 @@ function onFormEnded(model: Model, { form, answer: given }: Extract<Input, { typ
   fail(model, given === 'invalid' ? 'invalid_answer/yes' : 'interaction_failed/yes');
 }
 
-/** Moves the model on, in place, and adds to what the host owes. */
-export function apply(model: Model, terms: ModelTerms, input: Input): void {
-  if (input.type === 'connection_lost') Object.assign(model, { connected: false, owedFrames: [] });
-  if (model.stage === 'over') return;
-  if (model.stage === 'closing') {
-    whileClosing(model, input);
-    return;
-  }
+/** No frame passes and nothing is written, but its form, its caller and its deadline go on. */
+function whileAway(model: Model, input: Input): void {
+  if (input.type === 'connection_lost') interrupt(model, 'host_restarted');
+  else if (input.type === 'cancel') interrupt(model, 'cancelled');
+  else if (input.type === 'timer') onTimer(model, input.timer);
+  else if (input.type === 'form_ended') onFormEnded(model, input);
+  else if (input.type === 'park') onPark(model);
+}
+
+function whileLive(model: Model, terms: ModelTerms, input: Input): void {
   const needsProvider = model.stage !== 'draining';
   switch (input.type) {
+    case 'restore':
+      onRestore(model, input.stored);
+      break;
+    case 'park':
+      onPark(model);
+      break;
     case 'dispatch':
       owe(model, terms.admittedAtOnce ? 'call admitted' : 'call');
       Object.assign(model, {
@@ -324,4 +230,16 @@ export function apply(model: Model, terms: ModelTerms, input: Input): void {
       if (needsProvider) interrupt(model, 'connection_lost', 'capability_lost');
       break;
   }
+}
+
+/** Moves the model on, in place, and adds to what the host owes. */
+export function apply(model: Model, terms: ModelTerms, input: Input): void {
+  if (input.type === 'connection_lost') Object.assign(model, { connected: false, owedFrames: [] });
+  if (input.type === 'dispatch' || input.type === 'restore')
+    Object.assign(model, { canReconcile: terms.canReconcile, isDurable: terms.isDurable });
+  if (input.type === 'held') onHeld(model);
+  else if (model.stage === 'over') whileOver(model, input);
+  else if (model.stage === 'closing') whileClosing(model, input);
+  else if (model.stage === 'away') whileAway(model, input);
+  else if (model.stage !== 'parked') whileLive(model, terms, input);
 }

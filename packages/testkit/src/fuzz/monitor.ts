@@ -1,10 +1,10 @@
 import type { RawFrame } from '#protocol';
 import type { Invariant, Violation } from './invariants.js';
-import { answerToken, type Model, type ModelTerms } from './model.js';
+import { answerToken, type Model, type ModelTerms } from './model-state.js';
 
 /** What could be seen of a call, from outside, once a step had run its course. */
 export interface Sighting {
-  /** In order: `open N` and `abort N` (0 is the permission prompt), `progress`, and `settle OUTCOME`. */
+  /** In order: `open N` and `abort N` (0 is the permission prompt), `progress`, `settle OUTCOME` and `reconciled RAN`. */
   readonly effects: readonly string[];
   /** `fresh`: started in this step. `kept`: the same timer as before it. */
   readonly executionTimer: 'fresh' | 'kept' | 'off';
@@ -33,9 +33,11 @@ export function checkFrame(model: Model, { limits }: ModelTerms, frame: RawFrame
   const sent =
     kind === 'interaction_result'
       ? answerToken(frame.interactionId, frame.result)
-      : frame.admitted
-        ? `${kind} admitted`
-        : kind;
+      : kind === 'reattach'
+        ? `${kind} ${frame.interactionId ?? null}`
+        : frame.admitted
+          ? `${kind} admitted`
+          : kind;
   model.owedFrames.shift();
   if (sent === owed) return undefined;
   const invariant =
@@ -45,6 +47,7 @@ export function checkFrame(model: Model, { limits }: ModelTerms, frame: RawFrame
 
 function invariantOf(effect: string): Invariant {
   if (effect.startsWith('settle')) return 'true-account';
+  if (effect.startsWith('reconciled')) return 'reconciled';
   return effect === 'progress' ? 'data' : 'forms';
 }
 

@@ -4,6 +4,7 @@ import { ManualClock } from '../manual-clock.js';
 import { ScriptedProvider } from '../scripted-provider.js';
 import { SimulatedLink } from '../simulated-link.js';
 import { puppetTools } from './puppet.js';
+import { rogueFeatures } from './setting.js';
 import { SocketWatch } from './socket-watch.js';
 import type { ProviderName } from './transcript.js';
 import { watchedTools } from './user-tools.js';
@@ -141,8 +142,7 @@ export class RoguePeer extends Peer {
   start(): void {
     this.#script = new ScriptedProvider(this.openSocket(false), {
       name: this.name,
-      // So that both are tried, in JSON it sends the frame without having asked for the feature.
-      features: this.world.setup.encoding === 'cbor' ? ['not_begun'] : [],
+      features: rogueFeatures(this.world.setup),
       tools: ROGUE_TOOLS,
     });
   }

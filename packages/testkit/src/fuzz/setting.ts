@@ -21,3 +21,7 @@ export interface Setting {
   /** Records the run's first violation. It cannot throw, since the host would contain that. */
   flag(invariant: Invariant, message: string, kind?: string): void;
 }
+
+/** So that both are tried, a rogue that speaks JSON sends the frames of these without having asked for them. */
+export const rogueFeatures = ({ encoding }: Setup): string[] =>
+  encoding === 'cbor' ? ['not_begun', 'reconcile', 'reattach'] : [];

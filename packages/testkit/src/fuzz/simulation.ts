@@ -194,14 +194,17 @@ export class Simulation implements World {
       const call = this.callsById.get(invocationId);
       if (call) call.phase = phase;
     });
+    host.on('call_reconciled', (event) => this.callsById.get(event.call.invocationId)?.reconciled(event));
     host.on('provider_connected', ({ provider: { name } }) => {
       if (this.peers.get(name)?.link !== 'gone')
         this.flag('registrations', `provider ${name} started afresh, and its old link was kept`);
+      this.peers.get(name)?.tap.linkBegan();
     });
     host.on('provider_link_changed', (event) => this.#onProvider(event));
     host.on('tools_changed', (event) => this.#onProvider(event));
     host.on('provider_disconnected', ({ provider: { name } }) => {
-      const isDone = ({ model }: WatchedCall) => model.stage === 'over' || model.stage === 'draining';
+      const isDone = ({ model }: WatchedCall) =>
+        model.stage === 'over' || model.stage === 'draining' || model.connected;
       const at = this.#releasing.findIndex(({ provider, calls }) => provider === name && calls.every(isDone));
       if (at < 0) this.flag('forms', `provider ${name} was released before its calls had ended`);
       else this.#releasing.splice(at, 1);

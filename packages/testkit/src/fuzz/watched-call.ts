@@ -1,14 +1,15 @@
-import type { Call, CallOptions, InteractionContext, Permission } from 'capbroker/host';
+import type { Call, CallOptions, HostEvents, InteractionContext, Permission } from 'capbroker/host';
 import { type Answer, CapabilityError, type Form, isRecord, type RawFrame, type ToolResult } from '#protocol';
 import type { PendingTimer } from '../manual-clock.js';
 import { Dice } from './dice.js';
 import { hasHole } from './holes.js';
 import type { Violation } from './invariants.js';
-import { apply, type Input, type ModelTerms, newModel } from './model.js';
+import { apply } from './model.js';
+import { type Input, type ModelTerms, newModel } from './model-state.js';
 import { checkFrame, checkStep, endingToken } from './monitor.js';
 import type { OwnHost, Verdict } from './own-host.js';
 import { sampleOfFields } from './samples.js';
-import type { Setting } from './setting.js';
+import { rogueFeatures, type Setting } from './setting.js';
 import type { ToolRun } from './tool-run.js';
 import type { StepOf } from './transcript.js';
 
@@ -40,6 +41,7 @@ export class WatchedCall {
   cancelArrived = false;
   run: ToolRun | undefined;
   outcome: ToolResult | CapabilityError | undefined;
+  reconciliation: HostEvents['call_reconciled'] | undefined;
   rule: (() => void) | undefined;
   consume: ((fail: boolean) => void) | undefined;
   readonly #world: Setting;
@@ -65,7 +67,7 @@ export class WatchedCall {
   }
 
   get terms(): ModelTerms {
-    const { host, limits } = this.#world;
+    const { host, limits, setup } = this.#world;
     const asks = this.#verdict === 'ask';
     const isGranted = () => this.#app && host.grants().some(({ tool }) => tool === this.made?.tool);
     return {
@@ -74,6 +76,9 @@ export class WatchedCall {
       hasFormHandler: true,
       hasConsumer: this.has('consumer'),
       resetOnProgress: this.has('reset_on_progress'),
+      canReconcile:
+        this.step.provider === 'a' || setup.b !== 'rogue' || rogueFeatures(setup).includes('reconcile'),
+      isDurable: false,
       limits,
     };
   }
@@ -160,6 +165,20 @@ export class WatchedCall {
     );
   }
 
+  reconciled(event: HostEvents['call_reconciled']): void {
+    const isInDoubt = this.outcome instanceof CapabilityError && this.outcome.code === 'outcome_unknown';
+    if (this.reconciliation || !isInDoubt)
+      this.#report({ invariant: 'reconciled', message: 'it was reconciled twice, or was never in doubt' });
+    this.reconciliation = event;
+    this.#saw(`reconciled ${event.ran}`);
+  }
+
+  /** Its own provider has said that it holds it. On a later link, its registration is another. */
+  held(): void {
+    if (!this.model.connected) this.registrationId = undefined;
+    this.tell({ type: 'held' });
+  }
+
   owns(timer: PendingTimer): boolean {
     return Math.ceil(timer.ms / TIMER_UNIT_MS) === this.step.call;
   }
@@ -167,6 +186,9 @@ export class WatchedCall {
   /** A frame about this call has left the host, for the first time. */
   sent(frame: RawFrame): void {
     this.registrationId ??= frame.registrationId;
+    // Whatever it is sent after these needs no registration.
+    if (frame.kind === 'client.capability.inquire' || frame.kind === 'client.capability.release')
+      this.registrationId = undefined;
     this.#report(checkFrame(this.model, this.terms, frame));
     if (frame.kind !== 'client.capability.interaction_result') return;
     // The write finished at some moment up to now, so no particular step must rearm the timer for it.

@@ -13,6 +13,8 @@ interface LinkRecord {
   attempt: number;
   /** Registrations that the host has confirmed and not released, oldest first. */
   readonly registrations: unknown[];
+  /** The calls that it has claimed before its first registration. Undefined from then on. */
+  claims: unknown[] | undefined;
 }
 
 /** Reads everything that passes between the host and one provider, and tells each call of its own frames. */
@@ -22,6 +24,8 @@ export class Wiretap {
   readonly #links = new Map<unknown, LinkRecord>();
   readonly #decoded = new Map<Uint8Array, readonly RawFrame[]>();
   #registered: LinkRecord | undefined;
+  /** The link of the latest socket to have brought the host a `register`. */
+  #registering: (() => LinkRecord | undefined) | undefined;
 
   constructor(world: World, provider: ProviderName) {
     this.#world = world;
@@ -31,6 +35,15 @@ export class Wiretap {
   /** Replaced registrations of the current link that the host has not released. */
   get unreleased(): number {
     return (this.#registered?.registrations.length ?? 1) - 1;
+  }
+
+  /** The host has taken a fresh link's first registration, and with it its claims. */
+  linkBegan(): void {
+    const link = this.#registering?.();
+    if (!link) return;
+    const { claims = [] } = link;
+    link.claims = undefined;
+    for (const id of claims) this.#claimed(link, id);
   }
 
   linkEnded(): void {
@@ -44,16 +57,21 @@ export class Wiretap {
   } {
     let link: LinkRecord | undefined;
     let number = 0;
-    let takesNotBegun = false;
+    let features: unknown[] = [];
     return {
       onWrite: (from, message) => {
         for (const frame of this.#read(message)) {
           watch.written(from, frame);
           if (from !== 'host') continue;
           if (frame.kind === 'link.welcome') {
-            link = this.#links.get(frame.linkId) ?? { written: 0, attempt: -1, registrations: [] };
+            link = this.#links.get(frame.linkId) ?? {
+              written: 0,
+              attempt: -1,
+              registrations: [],
+              claims: [],
+            };
             this.#links.set(frame.linkId, link);
-            takesNotBegun = Array.isArray(frame.features) && frame.features.includes('not_begun');
+            features = Array.isArray(frame.features) ? frame.features : [];
             const resume = frame.resumed ? watch.resume : undefined;
             if (resume) this.#resumed(link, resume.attempt);
             number = resume?.received ?? 0;
@@ -66,7 +84,14 @@ export class Wiretap {
       onDeliver: (to, message) => {
         for (const frame of this.#read(message)) {
           watch.arrived(to, frame);
-          this.#arrived(to, frame, frame.kind === 'client.capability.not_begun' && !takesNotBegun);
+          const isClaim = frame.kind === 'client.capability.held';
+          this.#arrived(
+            to,
+            frame,
+            isClaim || (frame.kind === 'client.capability.not_begun' && !features.includes('not_begun')),
+          );
+          if (isClaim && link && features.includes('reattach')) this.#claimed(link, frame.invocationId);
+          if (frame.kind === 'client.capability.register') this.#registering = () => link;
         }
       },
     };
@@ -81,6 +106,12 @@ export class Wiretap {
     }
     this.#decoded.set(message, frames);
     return frames;
+  }
+
+  #claimed(link: LinkRecord, invocationId: unknown): void {
+    const call = this.#world.callsById.get(invocationId);
+    if (link.claims) link.claims.push(invocationId);
+    else if (call?.step.provider === this.#provider) call.held();
   }
 
   #resumed(link: LinkRecord, attempt: number): void {
@@ -133,6 +164,7 @@ export class Wiretap {
     if (isSkipped || call?.step.provider !== provider) return;
     if (to === 'host') call.tell({ type: 'frame', frame });
     else if (frame.kind === 'client.capability.admitted' || frame.admitted) call.admissionArrived = true;
-    else if (frame.kind === 'client.capability.cancel') call.cancelArrived = true;
+    else if (frame.kind === 'client.capability.cancel' || frame.kind === 'client.capability.inquire')
+      call.cancelArrived = true;
   }
 }

@@ -27,7 +27,7 @@ function misusesOf({ host }: Stage): [words: string, attempt: () => unknown][] {
     ['rules', hostWith('{ "rules": [{ "tol": "act", "decision": "deny" }] }')],
     ['rules', hostWith('{ "rules": [{ "tool": "", "decision": "deny" }] }')],
     ['drainMs', () => host.close({ drainMs: -1 })],
-    ['call_ended, interaction_request', () => host.on(untyped('"ended"'), () => {})],
+    ['call_progress, call_ended', () => host.on(untyped('"ended"'), () => {})],
     ['must be a function', () => host.on('call_ended', untyped('1'))],
     ['already has a sink', () => host.attachSink('s1', {})],
     ['ledger', () => host.attachLedger({ ...untyped('{}'), grants: async () => [] })],
