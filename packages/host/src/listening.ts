@@ -105,7 +105,6 @@ export async function listen(
     onChannel(channel, peer) {
       const door = {
         identify: (hello: Hello) => identify(hello, peer),
-        // A local socket closes only when its process has gone, and then there is nothing to wait for.
         resumable: channel.networked,
         patience: 'handshakeMs',
         signal: shut.signal,

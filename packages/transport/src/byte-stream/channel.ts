@@ -9,6 +9,8 @@ export interface ByteStream {
   /** Leave it out on the host's side, where the provider's first message decides. */
   readonly encoding?: Encoding;
   readonly maxMessageBytes: number;
+  /** Given for a socket, whose peer can go silent, and can come back on another. */
+  readonly socket?: { readonly bytesRead: number };
   /** Whether the program may print other things to `output`. */
   readonly sharesOutput?: boolean;
   /** Takes output that is not a message. Without it, such output ends the link. */
@@ -24,7 +26,7 @@ const SMALL_MESSAGE = 16 * 1024;
 
 /** A channel over a pair of byte streams: a child's stdio, or a local socket. */
 export class ByteStreamChannel implements Channel {
-  readonly networked = false;
+  readonly networked: boolean;
   readonly copies = true;
   readonly #stream: ByteStream;
   readonly #deframer: Deframer;
@@ -37,6 +39,7 @@ export class ByteStreamChannel implements Channel {
     const notAMessage = () =>
       inbox.closed(new ConnectionError('protocol_violation', 'bytes came that are not a message'));
     this.#stream = stream;
+    this.networked = stream.socket !== undefined;
     this.#deframer = new Deframer(
       maxMessageBytes,
       {
@@ -58,6 +61,10 @@ export class ByteStreamChannel implements Channel {
 
   get encoding(): Encoding {
     return this.#deframer.encoding ?? 'json';
+  }
+
+  get bytesRead(): number | undefined {
+    return this.#stream.socket?.bytesRead;
   }
 
   listen(listener: ChannelListener): void {

@@ -25,7 +25,15 @@ function channelOf(socket: Socket, maxMessageBytes: number, encoding?: Encoding)
     socket.end();
     setTimeout(destroy, LINGER_MS).unref();
   };
-  return new ByteStreamChannel({ input: socket, output: socket, encoding, maxMessageBytes, close, destroy });
+  return new ByteStreamChannel({
+    input: socket,
+    output: socket,
+    socket,
+    encoding,
+    maxMessageBytes,
+    close,
+    destroy,
+  });
 }
 
 export async function dialSocket(url: string, { encoding = 'cbor', signal }: DialOptions): Promise<Channel> {
