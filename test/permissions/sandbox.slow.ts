@@ -264,12 +264,41 @@ describe('a sandboxed child', { skip }, () => {
   test('a command with no store keeps the usual one from it', async () => {
     const { home, at, program } = project();
     fs.mkdirSync(at('.capbroker'));
-    fs.writeFileSync(at('.capbroker/sessions.db'), 'secret');
+    const files = ['.capbroker/sessions.db', '.capbroker/sessions.db.address.json'];
+    for (const file of files) fs.writeFileSync(at(file), 'secret');
     fs.writeFileSync(at('c.json'), q({ providers: { p: { ...program, sandbox: true } } }));
-    const args = q({ code: `fs.readFileSync('.capbroker/sessions.db', 'utf8')` });
-    assert.match(
-      (await capbroker(['call', 'evaluate', args, '--config', 'c.json'], { cwd: home })).stdout,
-      /ENOENT/,
-    );
+    for (const file of files) {
+      const args = q({ code: `fs.readFileSync(${q(file)}, 'utf8')` });
+      const { stdout } = await capbroker(['call', 'evaluate', args, '--config', 'c.json'], { cwd: home });
+      assert.match(stdout, /ENOENT/);
+    }
+  });
+
+  test('a durable server keeps its tokens from it, at the first start and the next', async (t) => {
+    const { at, program } = project();
+    fs.writeFileSync(at('c.json'), q({ providers: { p: { ...program, sandbox: true } } }));
+    const file = at('own.db.address.json');
+    for (const _ of ['first', 'next']) {
+      const server = await serving(t, [
+        'serve',
+        '--durable',
+        '--config',
+        at('c.json'),
+        '--store',
+        at('own.db'),
+      ]);
+      const args = q({ code: `fs.readFileSync(${q(file)}, 'utf8')` });
+      const { stdout } = await capbroker([
+        'call',
+        'evaluate',
+        args,
+        '--url',
+        server.url,
+        `--token=${server.token}`,
+      ]);
+      assert.match(stdout, /ENOENT/);
+      assert.ok(fs.existsSync(file));
+      await server.stop();
+    }
   });
 });

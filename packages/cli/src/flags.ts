@@ -3,6 +3,9 @@ import { InvalidArgumentError } from 'commander';
 /** Where `serve` keeps its sessions unless `--store` says. */
 export const USUAL_STORE = '.capbroker/sessions.db';
 
+/** Where `serve --durable` keeps its ports and tokens. */
+export const addressFileOf = (store: string): string => `${store}.address.json`;
+
 /** Reads a flag's value as a TCP port. */
 export function port(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);

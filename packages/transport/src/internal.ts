@@ -17,3 +17,4 @@ export { type HttpServer, serveHttp } from './http/server.js';
 export * from './index.js';
 export type { Listener, ListenerHooks, Peer } from './listener.js';
 export { listenOnPort, listenOnServer, type PortOptions, type ServerOptions } from './websocket/listen.js';
+export { writePrivately } from './write-privately.js';

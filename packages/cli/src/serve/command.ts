@@ -8,6 +8,7 @@ export function addServe(program: Command): void {
     .description('Serve sessions over HTTP, where forms and permissions wait for an answer')
     .option('--config <file>', 'the MCP servers and providers to start, permission rules and a model')
     .option('--store <file>', 'the SQLite file that keeps the sessions, or :memory:', USUAL_STORE)
+    .option('--durable', 'keep calls, their forms and approvals, and the ports and tokens across a restart')
     .option('--port <port>', 'the port of the API (default: any free one)', port)
     .option('--hostname <address>', 'the address to listen on (default: 127.0.0.1)')
     .addOption(new Option('--token <token>', "the API's token (default: a fresh one)").env('CAPBROKER_TOKEN'))

@@ -12,6 +12,7 @@ export interface ServerFlags {
   readonly config?: string;
   /** A SQLite file. Default: memory. */
   readonly store?: string;
+  readonly durable?: boolean;
   readonly retain?: ServeOptions['retain'];
   readonly port?: number;
   readonly hostname?: string;
@@ -84,6 +85,7 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
       token: flags.token,
       authenticate,
       store: flags.store,
+      durable: flags.durable,
       retain: flags.retain,
       startMcpServer: flags.allowMcpServers ? mcpStarter(host, config) : undefined,
       pages: await inspectorPages(),

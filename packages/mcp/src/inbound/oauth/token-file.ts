@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { mkdir, open, readFile, realpath, rename, rm, stat } from 'node:fs/promises';
+import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
-import { messageOf, randomId } from '#protocol';
-import { defaultTokenFile, keepPrivate } from '#transport';
+import { messageOf } from '#protocol';
+import { defaultTokenFile, keepPrivate, writePrivately } from '#transport';
 import type { TokenStore } from '../remote.js';
 import { hasCode, withFileLock } from './file-lock.js';
 
@@ -43,16 +43,9 @@ async function read(path: string): Promise<Servers> {
 }
 
 async function write(path: string, servers: Servers): Promise<void> {
-  const draft = `${path}.${randomId(8)}.tmp`;
   try {
-    const file = await open(draft, 'wx', 0o600);
-    await file
-      .writeFile(`${JSON.stringify({ version: 1, servers }, null, 2)}\n`)
-      .then(() => file.sync())
-      .finally(() => file.close());
-    await rename(draft, path);
+    await writePrivately(path, `${JSON.stringify({ version: 1, servers }, null, 2)}\n`);
   } catch (error) {
-    await rm(draft, { force: true });
     throw new Error(`the token file ${path} cannot be written: ${messageOf(error)}`);
   }
 }
