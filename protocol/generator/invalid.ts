@@ -65,6 +65,7 @@ export const invalidVectors = [
     about('rejected', { code: null, message: 'no' }),
   ),
   frame('no reason for not beginning', 'message: Invalid input', about('not_begun')),
+  frame('a boolean for whether it ran', 'ran: Invalid option', about('reconciled', { ran: true })),
   frame('no content', 'result.content: Invalid input', about('result', { result: { structuredContent: 1 } })),
   frame('bare base64 for bytes', 'data: must be bytes', about('result_chunk', { index: 0, data: 'AAEC' })),
   frame('a negative count', 'chunkCount: Too small', about('result_end', { chunkCount: -1, byteLength: 0 })),

@@ -89,6 +89,17 @@ const fromProvider = {
   'the start of a stream': about('result_start', { format: 'stream' }),
   'a chunk': about('result_chunk', { index: 0, data: bytes }),
   'the end of the chunks': about('result_end', { chunkCount: 1, byteLength: 4 }),
+  'a hello that can reattach': {
+    ...hello,
+    instance: 'laptop',
+    features: ['not_begun', 'reconcile', 'reattach'],
+  },
+  'a durable call that is held': about('held', { durable: true }),
+  'a stopped call that is held': about('held'),
+  'an account of a result': about('reconciled', { ran: 'yes', result: { content: [] } }),
+  'an account of a failure': about('reconciled', { ran: 'yes', message: 'the disk is full' }),
+  'an account of a call that never began': about('reconciled', { ran: 'no' }),
+  'an account that cannot tell': about('reconciled', { ran: 'maybe' }),
 };
 
 const fromHost = {
@@ -118,6 +129,11 @@ const fromHost = {
   'an expired form': answer({ action: 'cancel', reason: 'timed_out' }),
   credit: about('credit', { chunks: 32 }),
   'a list of frames': [about('cancel'), about('release')],
+  'an inquiry': about('inquire'),
+  'a durable call': about('call', { ...call, durable: true }),
+  'a call that is parked': about('park'),
+  'a call that is taken up': about('reattach'),
+  'a call that is taken up with its form': about('reattach', { interactionId: '1' }),
 };
 
 const spelledOut = {
