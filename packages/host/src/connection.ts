@@ -277,7 +277,6 @@ export class Connection implements Instance, FrameSender {
         settleCalls: () => withdrawn,
         dropRegistrations: () => {
           const provider = this.info;
-          if (!this.holder) broker.abandon(this.id);
           this.#replaced.clear();
           this.#current = undefined;
           onReleased();

@@ -75,7 +75,7 @@ export class Connections {
   constructor(runtime: Runtime, broker: InvocationBroker, directory: Directory) {
     this.#runtime = runtime;
     this.#broker = broker;
-    this.reclaimer = new Reclaimer(broker, runtime.epoch);
+    this.reclaimer = new Reclaimer(broker, runtime);
     this.#directory = directory;
   }
 
@@ -205,13 +205,19 @@ export class Connections {
         const loser = overtaken ? connection : rival;
         loser?.link.close(new ConnectionError('replaced', 'the same instance connected afresh'));
       },
-      onHeld: (ids) => this.reclaimer.review(connection, ids),
+      onHeld: (ids) => {
+        this.reclaimer.review(connection, ids);
+        this.reclaimer.noteBack(connection);
+      },
       onEnded: () => {
         disclaim();
         this.#byLinkId.delete(connection.linkId);
         if (this.#byInstance.get(instanceKey) === connection) this.#byInstance.delete(instanceKey);
       },
-      onReleased: () => this.#byId.delete(id),
+      onReleased: () => {
+        this.#byId.delete(id);
+        this.reclaimer.noteLost(connection, this.#byInstance.get(instanceKey));
+      },
     });
     this.#byId.set(id, connection);
     this.#byLinkId.set(connection.linkId, connection);
