@@ -11,6 +11,8 @@ export interface ProviderSettings {
 
 /** The bundled provider, running as a child. It exits when this process does. */
 export class ProviderProcess {
+  /** Resolves once its `connectProvider` has. */
+  readonly connected: Promise<unknown>;
   readonly #child: ChildProcess;
   readonly #exited: Promise<unknown>;
 
@@ -18,6 +20,7 @@ export class ProviderProcess {
     this.#child = fork(new URL('provider.mjs', import.meta.url), {
       env: { ...process.env, SOAK_PROVIDER: JSON.stringify(settings) },
     });
+    this.connected = once(this.#child, 'message');
     this.#exited = once(this.#child, 'exit');
     this.#child.on('exit', (code) => {
       if (!this.#child.killed) throw new Error(`The provider exited by itself, with code ${code}.`);

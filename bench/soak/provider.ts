@@ -45,3 +45,4 @@ for (let triesLeft = 20; ; triesLeft--) {
     await sleep(20);
   }
 }
+process.send?.('connected');

@@ -40,7 +40,8 @@ export async function setStage(run: Run, limits: Partial<Limits>, faultBytes: nu
   const faults = injectFaults(proxy, seeded(run.random(2 ** 32)), faultBytes);
   const settings = { url: await proxy.listen(), token, ledger: join(run.scratch, 'ledger') };
   let provider = new ProviderProcess({ ...settings, instance: 'first' });
-  await host.waitForTool('pay');
+  // The host has the tools sooner, but a link that drops before the provider has heard so is not resumed.
+  await provider.connected;
   return {
     host,
     faults,
