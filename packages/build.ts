@@ -11,8 +11,8 @@ import { writeDeclarations } from './build-types.js';
 const published = JSON.stringify([manifest.exports, manifest.imports, manifest.bin]).matchAll(
   /dist\/(?!carried\/)([\w/-]+)\.js"/g,
 );
-/** The demo finds its child beside itself. */
-const forked = ['cli/src/demo/demo', 'cli/src/demo/archiver'];
+/** The demo finds its children beside itself. */
+const forked = ['cli/src/demo/demo', 'cli/src/demo/archiver', 'cli/src/demo/durable-host'];
 const WEB = 'ui/src/web/index';
 const names = [...[...published].map(([, name]) => name), ...forked].filter((name) => name !== WEB);
 const ownEntries = names.map((name) => ({ in: `packages/${name}.ts`, out: String(name) }));

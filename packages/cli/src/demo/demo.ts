@@ -4,11 +4,13 @@ import { mkdtemp, stat, writeFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, extname, join, resolve } from 'node:path';
-import { createHost, type InteractionHandler } from 'capbroker/host';
+import { createHost } from 'capbroker/host';
 import { terminalForms } from 'capbroker/ui';
 import { inert, type ToolResult } from '#protocol';
+import { withStopSignal } from '../stop-signal.js';
 import { UsageError } from '../usage-error.js';
 import { narrate } from './narrator.js';
+import { type Ask, showRestart } from './restart.js';
 
 const TIMEOUT_MS = 30_000;
 
@@ -19,7 +21,7 @@ async function chooseFolder(given: string | undefined): Promise<string> {
   return resolve(given);
 }
 
-function answerWithDefaults(say: (line: string) => void): InteractionHandler {
+function answerWithDefaults(say: (line: string) => void): Ask {
   return ({ message, fields }) => {
     say(`    ${inert(message)}`);
     say('    There is no terminal to ask in, so the defaults are taken:');
@@ -37,18 +39,9 @@ async function save({ content: [block] }: ToolResult): Promise<{ path: string; b
   return { path, bytes: block.data.length };
 }
 
-export async function runDemo(options: {
-  readonly folder: string | undefined;
-  readonly json: boolean;
-}): Promise<void> {
-  const folder = await chooseFolder(options.folder);
-  const output = options.json ? process.stderr : process.stdout;
-  const say = (line: string) => output.write(`${line}\n`);
-  const attended = process.stdin.isTTY && output.isTTY;
-  const host = createHost({
-    timeoutMs: TIMEOUT_MS,
-    onInteraction: attended ? terminalForms({ output }) : answerWithDefaults(say),
-  });
+/** The first act: a call with a form, progress and a large result, between two processes. */
+async function showArchive(folder: string, onInteraction: Ask, say: (line: string) => void) {
+  const host = createHost({ timeoutMs: TIMEOUT_MS, onInteraction });
   narrate(host, TIMEOUT_MS, say);
 
   const { url, token } = await host.listen();
@@ -62,10 +55,24 @@ export async function runDemo(options: {
     say(`The provider "${tool.provider}" (pid ${child.pid}) has published "${tool.name}". Calling it:`);
     const saved = await save(await host.call('archive', { folder }));
     say(saved ? `Saved ${(saved.bytes / 2 ** 20).toFixed(1)} MiB to ${saved.path}` : 'Nothing was archived.');
-    if (options.json) process.stdout.write(`${JSON.stringify({ saved: saved ?? null })}\n`);
+    return saved;
   } finally {
     await host.close();
     child.kill();
     await exited;
   }
+}
+
+export async function runDemo(options: {
+  readonly folder: string | undefined;
+  readonly json: boolean;
+}): Promise<void> {
+  const folder = await chooseFolder(options.folder);
+  const output = options.json ? process.stderr : process.stdout;
+  const say = (line: string) => output.write(`${line}\n`);
+  const ask = process.stdin.isTTY && output.isTTY ? terminalForms({ output }) : answerWithDefaults(say);
+  const saved = await showArchive(folder, ask, say);
+  say('\nNext, a call that outlives its host.');
+  const restart = await withStopSignal((signal) => showRestart({ say, ask, signal }));
+  if (options.json) process.stdout.write(`${JSON.stringify({ saved: saved ?? null, restart })}\n`);
 }
