@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { build } from 'esbuild';
+import { buildHost } from '../restart/build-host.js';
 import { scenarios } from './scenarios/index.js';
 import { QUICK_LIMITS } from './stage.js';
 
@@ -58,6 +59,7 @@ try {
   console.log(`seed ${seed}, size ${size}, Node ${process.version}, ${cpus().length} x ${cpus()[0]?.model}`);
   console.log(`shortened so that half-opens are noticed quickly: ${JSON.stringify(QUICK_LIMITS)}`);
   await bundle(folder);
+  buildHost();
   const failed: string[] = [];
   for (const name of only ? [only] : names) if (!(await passes(name, folder))) failed.push(name);
   console.log(failed.length > 0 ? `\nFailed: ${failed.join(', ')}` : '\nAll checks passed.');
