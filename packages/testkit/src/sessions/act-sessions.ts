@@ -76,10 +76,12 @@ export function setMode(stage: Stage, { session, client: from, mode }: StepOf<'m
 }
 
 export function redefine(stage: Stage): boolean {
-  const { model, server } = stage;
+  const { model, server, remote } = stage;
+  const { provider, puppets } = remote ?? server;
   model.edition = 1 - model.edition;
+  model.troubledAt.redefinition = model.moment;
   // It is refused only if the server stops first.
-  void server.provider.setTools(server.puppets.tools()).catch(() => {});
+  void provider?.setTools(puppets.tools()).catch(() => {});
   return true;
 }
 
@@ -109,16 +111,11 @@ export function setWritable(stage: Stage, { writable, full }: StepOf<'disk'>): b
   return true;
 }
 
-export async function restart(stage: Stage, { crash }: StepOf<'restart'>): Promise<void> {
+export async function restart(stage: Stage, step: StepOf<'restart'>): Promise<void> {
   const { model } = stage;
   const wasInOutage = model.had('outage', model.moment);
   model.troubledAt.restart = Infinity;
-  if (crash)
-    for (const call of model.calls.values()) {
-      call.act = undefined;
-      for (const request of [call.permission, ...call.forms]) request.handler = undefined;
-    }
-  await stage.restart(crash);
+  await stage.restart(step);
   model.troubledAt.restart = model.moment;
   if (wasInOutage) {
     model.lostWritesAt = model.moment;

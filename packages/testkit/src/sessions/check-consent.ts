@@ -1,6 +1,7 @@
 // Holds requests, grants and the audit trail to the model, while all is at rest.
 import { isDeepStrictEqual } from 'node:util';
 import type { AuditEntry, Grant } from '#protocol';
+import { checkReconciledEntry } from './check-durable.js';
 import type { Call } from './facts.js';
 import type { Model } from './model.js';
 import { flawOfAccount, flawOfForm, flawOfPermission, groundsOf, hasConsent, isTheReply } from './rules.js';
@@ -15,7 +16,8 @@ export function checkFacts(model: Model, call: Call): void {
   const flaw = flawOfPermission(call);
   if (flaw) model.fail('one-answer', `the permission request of ${name} ${flaw}`);
   for (const [at, form] of call.forms.entries()) {
-    const isOwed = call.act && !form.got && form.replies.some(({ fate }) => fate === 'done');
+    const isOwed =
+      !model.isApart && call.act && !form.got && form.replies.some(({ fate }) => fate === 'done');
     const wrong = isOwed ? 'was answered, and its tool still waits' : flawOfForm(form);
     if (wrong) model.fail('one-answer', `form ${at} of ${name} ${wrong}`);
   }
@@ -39,7 +41,7 @@ export function checkWaiting(model: Model, call: Call, waiting: ReadonlySet<stri
       model.fail('forms', `the host's handler is not shown a request of ${name}`);
   }
   const last = call.forms.at(-1);
-  if (last && (call.act !== undefined && !last.got) !== waiting.has(last.id ?? ''))
+  if (last && !model.isApart && (call.act !== undefined && !last.got) !== waiting.has(last.id ?? ''))
     model.fail('forms', `the inbox and the tool of ${name} disagree on whether its form is open`);
 }
 
@@ -107,6 +109,7 @@ export function checkAudit(model: Model, trail: readonly AuditEntry[]): void {
     if (more.length > 0) model.fail('audit', `${name} has ${more.length + 1} entries`);
     if (!entry) continue;
     known.add(entry);
+    checkReconciledEntry(model, call, entry);
     model.reach(`audit ${entry.by}`);
     const flaw = flawOfEntry(call, entry) ?? flawOfOutcome(call, entry) ?? flawOfArgs(call, entry, model);
     if (flaw) model.fail('audit', `the entry of ${name} ${flaw}`);

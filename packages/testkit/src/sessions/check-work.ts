@@ -1,6 +1,7 @@
 // Holds the records of a session's calls and turns to the model, while all is at rest.
 import { isDeepStrictEqual } from 'node:util';
 import type { CallRecord, CallSummary, SessionClient, TurnRecord } from 'capbroker/client';
+import { checkSurvival } from './check-durable.js';
 import type { Call, Life, TurnFacts } from './facts.js';
 import type { Model } from './model.js';
 import { flawOfAccount, RETAIN } from './rules.js';
@@ -26,11 +27,12 @@ function checkRecord(model: Model, call: Call, record: CallRecord): void {
     const isWaiting =
       call.act !== undefined ||
       (call.starts === 0 && call.permission.id !== undefined && !call.permission.resolution);
-    if (!isWaiting || call.mustEnd || call.turn?.isOver)
+    if ((!isWaiting && !model.isApart) || call.mustEnd || call.turn?.isOver)
       model.fail('calls-end', `${name} is running with nothing to wait for`);
     return;
   }
-  if (call.act) model.fail('nothing-left', `${name} has ended, and its tool was not told to stop`);
+  if (call.act && !model.isApart)
+    model.fail('nothing-left', `${name} has ended, and its tool was not told to stop`);
   if ((state === 'failed') !== (error !== undefined) || (!error && !result && !dropped))
     model.fail('true-account', `${name} is ${state}, without the outcome for that`);
   const flaw = flawOfAccount(model, call, record);
@@ -60,6 +62,7 @@ export async function checkCalls(
     const isFresh =
       before?.state === summary.state &&
       before.dropped === summary.dropped &&
+      before.reconciled?.at === summary.reconciled?.at &&
       !model.had('restart', model.moment);
     const record = isFresh ? before : await client.getCall(callId);
     const call = life.owners.get(callId) ?? model.callOf(record.args);
@@ -73,6 +76,7 @@ export async function checkCalls(
     if (!call) continue;
     model.own(call, callId);
     call.isAcknowledged = true;
+    checkSurvival(model, call, record, before);
     checkRecord(model, call, record);
   }
   for (const call of model.calls.values()) {

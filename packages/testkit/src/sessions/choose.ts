@@ -1,7 +1,16 @@
 import type { Dice } from '../fuzz/dice.js';
 import type { Call } from './facts.js';
 import type { Stage } from './stage.js';
-import { CLIENTS, MODES, SCOPES, SESSIONS, type Setup, type Size, type Step } from './transcript.js';
+import {
+  CLIENTS,
+  LINK_ACTS,
+  MODES,
+  SCOPES,
+  SESSIONS,
+  type Setup,
+  type Size,
+  type Step,
+} from './transcript.js';
 
 type Kind = Step['do'];
 
@@ -15,14 +24,22 @@ const WEIGHTS: readonly (readonly [number, ...Kind[]])[] = [
   [1, 'open', 'redefine', 'stop', 'cut', 'delete', 'dashboard', 'await'],
 ];
 
-export function chooseSetup(dice: Dice): Setup {
-  return {
+/** What a durable run has more of. */
+const DURABLE: typeof WEIGHTS = [
+  [5, 'restart', 'link'],
+  [2, 'tool', 'answer', 'decide'],
+];
+
+export function chooseSetup(dice: Dice, mustBeDurable: boolean): Setup {
+  const setup: Setup = {
     layer: 'sessions',
     store: dice.oneIn(4) ? 'file' : 'memory',
     handlers: dice.oneIn(3),
     log: dice.pick(['whole', 'whole', 'few', 'light']),
     retain: dice.pick(['all', 'all', 'bytes', 'days']),
   };
+  const durable = mustBeDurable || (setup.store === 'file' && dice.oneIn(2));
+  return durable ? { ...setup, store: 'file', durable } : setup;
 }
 
 function propose(
@@ -68,7 +85,20 @@ function propose(
         'wipe',
       ] as const);
       const script = dice.pick(['returns', 'asks', 'waits'] as const);
-      return { do: kind, call: calls.length + 1, session, client, via, id, tool, size, script, lost };
+      const stubborn = model.setup.durable && sometimes(3);
+      return {
+        do: kind,
+        call: calls.length + 1,
+        session,
+        client,
+        via,
+        id,
+        tool,
+        size,
+        script,
+        stubborn,
+        lost,
+      };
     }
     case 'repeat':
       return { do: kind, call: callThat(() => true), client, via: dice.pick(['call', 'run']), lost };
@@ -81,7 +111,7 @@ function propose(
     case 'tool':
       return {
         do: kind,
-        call: callThat(({ act }) => act !== undefined),
+        call: callThat(({ act, straggle, ending }) => !ending && (act ?? straggle) !== undefined),
         act: dice.pick(['ask', 'ask', 'progress', 'return', 'return', 'throw', 'refuse']),
         size,
       };
@@ -125,8 +155,21 @@ function propose(
       return { do: kind, ms: dice.pick([200, 200, 1_000, 2_000, 4_000, 4_000, 12_000]) };
     case 'disk':
       return { do: kind, writable: !isWritable, full: isWritable ? sometimes(2) : undefined };
-    case 'restart':
-      return { do: kind, crash: !dice.oneIn(3) };
+    case 'restart': {
+      const crash = !dice.oneIn(3);
+      if (!model.setup.durable) return { do: kind, crash };
+      const how = crash
+        ? { stopping: dice.oneIn(5) ? dice.below(5) : undefined, heard: sometimes(2) }
+        : { sameHost: sometimes(2) };
+      return {
+        do: kind,
+        crash,
+        ...how,
+        back: dice.oneIn(2) ? undefined : dice.pick(['first', 'first', 'later'] as const),
+      };
+    }
+    case 'link':
+      return { do: kind, act: model.isApart ? 'back' : dice.pick(LINK_ACTS) };
     case 'await':
       return { do: kind, call: callThat(({ ending }) => !ending), client };
     case 'dashboard':
@@ -138,7 +181,7 @@ function propose(
 
 /** The steps of one run. Many of them will not be possible, which costs nothing. */
 export function* chooseSteps(stage: Stage, dice: Dice): Generator<Step> {
-  const kinds = WEIGHTS.flatMap(([weight, ...ofWeight]) =>
+  const kinds = [...WEIGHTS, ...(stage.remote ? DURABLE : [])].flatMap(([weight, ...ofWeight]) =>
     ofWeight.flatMap((kind) =>
       COMMON.includes(kind) || !dice.oneIn(3) ? Array.from({ length: weight }, () => kind) : [],
     ),

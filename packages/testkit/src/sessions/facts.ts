@@ -47,7 +47,11 @@ export interface Call {
   starts: number;
   /** Set while its tool runs. */
   act?: (act: StepOf<'tool'>['act'], size: Size) => boolean;
-  /** What its tool came to, if that was before it was told to stop. */
+  /** Set in place of `act` while a stubborn tool goes on, after it was told to stop. */
+  straggle?: Call['act'];
+  /** The id of the event that cleared up its outcome. */
+  reconciledBy?: number;
+  /** What its tool came to, unless it only obeyed when it was told to stop. */
   ending?: { readonly text: string } | 'threw' | 'refused';
   /** What its only sender was told. */
   told?: Outcome;
@@ -59,6 +63,8 @@ export interface Call {
 export interface Judged {
   readonly invocationId: string;
   readonly edition: number;
+  /** The last time, since a restart has a waiting call judged again. */
+  readonly moment: number;
   readonly modes: readonly PermissionMode[];
   /** Whether a grant covered it. Both, if that was changing. */
   readonly granted: Set<boolean>;
@@ -79,6 +85,8 @@ export interface Reply<Value> {
 export interface Request<Value> {
   /** Set once anyone has been shown it. */
   id?: string;
+  /** The id of the event that raised it. */
+  raisedBy?: number;
   readonly replies: Reply<Value>[];
   /** Replies through the host's own handler, while that shows it. */
   handler?: (reply: Reply<Value>) => void;

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CallSummary, Inbox } from 'capbroker/client';
+import { mendLink } from './act-link.js';
 import { isChangingSessions } from './act-sessions.js';
 import { checkAudit, checkFacts, checkGrants, checkWaiting } from './check-consent.js';
 import { checkCalls, checkRetainedBytes, checkTurns } from './check-work.js';
@@ -113,7 +114,7 @@ async function watchNewSessions(stage: Stage): Promise<void> {
 /** Lets everything come to rest, and then checks all that can be known. */
 export async function inspect(stage: Stage): Promise<void> {
   const { model } = stage;
-  await stage.quiet();
+  await mendLink(stage);
   if (stage.isWritable && model.troubledAt.outage === Infinity) {
     await stage.wait(RECOVERY_MS);
     await stage.quiet();

@@ -10,5 +10,8 @@ export const sessionInvariants = {
     'Event ids only rise, all readers agree, and the events add up to the snapshot, the inbox and the records.',
   turns: 'A turn runs at most once and alone, ends with its calls, and its record has what it said.',
   retention: '`retain` and the limits of a log drop what is past their bounds, and nothing else.',
+  survives:
+    'While its provider lives, no stop or crash of a durable host ends a background call, least of all as `maybe`.',
+  reconciled: 'An unknown outcome is cleared up once its provider knows it: truly, once, and for good.',
   refusals: 'A request is refused, and an error is logged, only for a reason that holds.',
 } as const;

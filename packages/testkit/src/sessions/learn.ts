@@ -1,6 +1,7 @@
 // Takes what events and snapshots say into the model.
 import { isDeepStrictEqual } from 'node:util';
 import type { PendingInteraction, PendingPermission, SessionEvent } from 'capbroker/client';
+import { flawOfReconciliation } from './check-durable.js';
 import type { Request } from './facts.js';
 import type { Model } from './model.js';
 import { flawOfAccount, groundsOf } from './rules.js';
@@ -52,6 +53,16 @@ export function learnOfEvent(model: Model, session: string, event: SessionEvent)
     model.fail('data', `call ${call.plan.call} has progress that its tool did not report`);
   if (event.type === 'interaction_request') learnOfForm(model, event);
   if (event.type === 'permission_request') learnOfPermission(model, event);
+  if (event.type === 'interaction_request' || event.type === 'permission_request') {
+    const request = 'form' in event ? model.formOf(event.form.message) : call.permission;
+    if (request?.raisedBy) model.fail('one-answer', `a request of call ${call.plan.call} was asked twice`);
+    if (request) request.raisedBy = event.id;
+  }
+  if (event.type === 'call_reconciled') {
+    const untrue = call.reconciledBy ? 'is its second' : flawOfReconciliation(call, event);
+    if (untrue) model.fail('reconciled', `a reconciliation of call ${call.plan.call} ${untrue}`);
+    call.reconciledBy = event.id;
+  }
   if (event.type === 'interaction_resolved' || event.type === 'permission_resolved') {
     const request =
       'requestId' in event ? call.permission : call.forms.find(({ id }) => id === event.interactionId);

@@ -6,7 +6,8 @@ import type { Call, Life } from './facts.js';
 import { Register } from './register.js';
 import type { SessionName, Setup, ToolName } from './transcript.js';
 
-type Trouble = 'outage' | 'restart' | 'network';
+/** An `absence` is any time with no provider, and a `desertion` one in which it left a host that lived. */
+type Trouble = 'outage' | 'restart' | 'network' | 'absence' | 'desertion' | 'redefinition';
 
 /** The ids that the host and the store make up, which would make two plays of one run differ. */
 const RANDOM_ID = /\b[0-9a-f]{12,}[\w.:-]*/g;
@@ -23,7 +24,16 @@ export class Model {
   /** Of the tool `edit`, whose description changes back and forth. */
   edition = 0;
   /** The last moment of each kind of trouble, which is `Infinity` while it lasts. */
-  readonly troubledAt: Record<Trouble, number> = { outage: -1, restart: -1, network: -1 };
+  readonly troubledAt: Record<Trouble, number> = {
+    outage: -1,
+    restart: -1,
+    network: -1,
+    absence: -1,
+    desertion: -1,
+    redefinition: -1,
+  };
+  /** Whether the provider cannot reach the host, so that neither knows what the other has done. */
+  isApart = false;
   /** The last moment at which a server stopped with writes that its disk had refused. */
   lostWritesAt = -1;
   readonly calls = new Map<number, Call>();
@@ -61,6 +71,10 @@ export class Model {
   /** Counts as the phase `sessions` in a report. */
   reach(what: string): void {
     this.reached.add(`sessions ${what.replace(' ', ':')}`);
+  }
+
+  get hasFile(): boolean {
+    return this.setup.store === 'file' || this.setup.durable === true;
   }
 
   had(trouble: Trouble, since: number): boolean {

@@ -2,6 +2,7 @@ import { messageOf } from '#protocol';
 import type { Verdict } from '../fuzz/subject.js';
 import { settle } from '../settle.js';
 import { awaitCall, cancelCall, repeatCall, startCall } from './act-calls.js';
+import { checkNothingHeld, comeBack, driveLink } from './act-link.js';
 import { answerForm, decidePermission, revokeGrant } from './act-replies.js';
 import {
   cut,
@@ -14,6 +15,7 @@ import {
   setWritable,
 } from './act-sessions.js';
 import { driveTurn, prompt, stopTurn } from './act-turns.js';
+import { checkDoubts } from './check-durable.js';
 import { inspect, inspectLogs } from './inspect.js';
 import type { Model } from './model.js';
 import { Stage } from './stage.js';
@@ -37,8 +39,12 @@ function act(stage: Stage, step: Step): boolean | Promise<void> {
       return repeatCall(stage, step);
     case 'cancel':
       return cancelCall(stage, step);
-    case 'tool':
-      return stage.model.calls.get(step.call)?.act?.(step.act, step.size) ?? false;
+    case 'tool': {
+      const call = stage.model.calls.get(step.call);
+      return (call?.act ?? call?.straggle)?.(step.act, step.size) ?? false;
+    }
+    case 'link':
+      return driveLink(stage, step);
     case 'answer':
       return answerForm(stage, step);
     case 'decide':
@@ -66,7 +72,7 @@ function act(stage: Stage, step: Step): boolean | Promise<void> {
     case 'disk':
       return setWritable(stage, step);
     case 'restart':
-      return stage.model.setup.store === 'file' && restart(stage, step);
+      return stage.model.hasFile && restart(stage, step);
   }
 }
 
@@ -90,7 +96,8 @@ async function perform(stage: Stage, step: Step): Promise<boolean> {
   }
   model.weighGrants();
   await acting;
-  if (step.ticks === undefined || step.do === 'open' || step.do === 'restart') await inspect(stage);
+  if (step.ticks === undefined || step.do === 'open' || (step.do === 'restart' && !stage.remote))
+    await inspect(stage);
   else for (let tick = 0; tick < step.ticks; tick++) await settle();
   return true;
 }
@@ -101,6 +108,7 @@ async function finish(stage: Stage): Promise<void> {
   model.note('caller', 'caller', 'the faults stop');
   setWritable(stage, { do: 'disk', writable: true });
   for (const reader of stage.readers) reader.resume();
+  comeBack(stage);
   await stage.quiet();
   for (const running of [...stage.server.puppets.turns.values()]) running.end('end_turn');
   const isBusy = () => stage.awaited.size > 0 || stage.server.host.stats().invocations > 0;
@@ -108,16 +116,21 @@ async function finish(stage: Stage): Promise<void> {
     await stage.wait(LAST_WAITS.ms);
     await stage.quiet();
   }
+  for (const call of model.calls.values()) call.straggle?.('return', 'small');
   await inspect(stage);
+  if (stage.remote) checkDoubts(model);
   for (const { what } of stage.awaited) model.fail('calls-end', `${what} never ended`);
   if (isBusy()) model.fail('calls-end', 'the host still has a call');
   if (!model.violation) await inspectLogs(stage);
+  if (!model.violation) await checkNothingHeld(stage);
 }
 
 async function close(stage: Stage): Promise<void> {
   const { model } = stage;
   model.troubledAt.restart = Infinity;
   await stage.shutDown();
+  for (const call of model.calls.values()) (call.act ?? call.straggle)?.('return', 'small');
+  void stage.remote?.provider?.close();
   for (const reader of [...stage.witnesses, ...stage.readers]) reader.stop();
   await stage.quiet();
   const timers = model.clock.pending().map(({ purpose }) => purpose);

@@ -38,10 +38,15 @@ export class Puppets {
     const policy: HostOptions['policy'] = ({ args, invocationId, toolCallId, definition }) => {
       const call = model.callOf(args);
       if (!call || this.isDead) return 'deny';
-      if (call.judged) model.fail('runs-once', `call ${call.plan.call} was started twice`);
+      const { judged: before, starts } = call;
+      const isRestored =
+        model.setup.durable && before?.invocationId === invocationId && model.had('restart', before.moment);
+      if (before && (!isRestored || starts > 0))
+        model.fail('runs-once', `call ${call.plan.call} was started twice`);
       model.own(call, toolCallId ?? invocationId);
       const edition = Number(definition.description);
-      call.judged = { invocationId, edition, modes: call.life.mode.possible, granted: new Set() };
+      const modes = [...(before?.modes ?? []), ...call.life.mode.possible];
+      call.judged = { invocationId, edition, moment: model.moment, modes, granted: new Set(before?.granted) };
       model.undecided.add(call);
       model.weighGrants();
       return POLICY[call.plan.tool];
@@ -151,8 +156,11 @@ export class Puppets {
       };
       if (plan.script !== 'waits') call.act(plan.script === 'asks' ? 'ask' : 'return', plan.size);
       onAbort(ctx.signal, () => {
+        const { act } = call;
         call.act = undefined;
-        reject(ctx.signal.reason);
+        if (plan.stubborn)
+          call.straggle = (what, size) => !call.ending && what !== 'ask' && act?.(what, size) === true;
+        else reject(ctx.signal.reason);
       });
     });
   }

@@ -55,9 +55,11 @@ function hasCause(model: Model, call: Call, cause: string): boolean {
     outage;
   // A client whose stream is down has not heard that its session was made again, and its runs go to the old one.
   const mayBeBehind = life.number > 1 && (model.had('network', 0) || model.had('restart', 0));
-  const isLost = restart || isDoomed || mayBeBehind || model.had('network', moment);
+  const isLost =
+    restart || isDoomed || mayBeBehind || model.had('network', moment) || model.had('absence', moment);
   const causes: Record<string, boolean> = {
     cancelled: isStopped,
+    unknown_tool: model.had('absence', moment),
     timed_out: waited >= TIMEOUTS.timeoutMs,
     host_restarted: restart,
     capability_lost: isLost,

@@ -10,8 +10,9 @@ import type { Model } from './model.js';
 import { Network } from './network.js';
 import { Reader } from './reader.js';
 import type { Fate, Register } from './register.js';
+import { Remote } from './remote.js';
 import { type Server, startServer } from './server.js';
-import { SESSIONS, type SessionName } from './transcript.js';
+import { SESSIONS, type SessionName, type StepOf } from './transcript.js';
 
 /** Nothing here hands work on through more turns of the event loop than this without showing it. */
 const QUIET_TICKS = 8;
@@ -47,6 +48,7 @@ export class Stage {
   private constructor(
     readonly model: Model,
     public server: Server,
+    readonly remote: Remote | undefined,
     private readonly folder: string | undefined,
   ) {
     this.network = new Network(model);
@@ -59,9 +61,11 @@ export class Stage {
 
   /** Runs `work` on a new stage, whose files are then removed. */
   static async use(model: Model, work: (stage: Stage) => Promise<void>): Promise<void> {
-    const folder = model.setup.store === 'file' ? mkdtempSync(join(tmpdir(), 'capbroker-fuzz-')) : undefined;
+    const folder = model.hasFile ? mkdtempSync(join(tmpdir(), 'capbroker-fuzz-')) : undefined;
     try {
-      await work(new Stage(model, await startServer(model, folder && join(folder, '0', 'store.db')), folder));
+      const remote = model.setup.durable ? new Remote(model) : undefined;
+      const server = await startServer(model, folder && join(folder, '0', 'store.db'), { remote });
+      await work(new Stage(model, server, remote, folder));
     } finally {
       if (folder) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
     }
@@ -127,6 +131,7 @@ export class Stage {
 
   /** In slices, so that heartbeats are answered. The last timers fire just before it resolves. */
   async wait(ms: number): Promise<void> {
+    this.remote?.flow();
     for (let left = ms; left > 0; left -= SLICE_MS) {
       this.model.clock.advance(Math.min(left, SLICE_MS));
       if (left > SLICE_MS) await settle();
@@ -134,12 +139,10 @@ export class Stage {
   }
 
   /** Closes the server, and lets as much time pass as that takes. */
-  async shutDown(): Promise<void> {
+  async shutDown(close = this.server.close): Promise<void> {
     let isClosed = false;
-    // A stream that does not end by itself is cut off by the real clock, which a run must not wait for.
-    this.dashboard.close();
-    for (const reader of this.readers) reader.resume();
-    const closing = this.server.close().finally(() => {
+    this.#letStreamsEnd();
+    const closing = close().finally(() => {
       isClosed = true;
     });
     this.await('closing', closing);
@@ -152,18 +155,45 @@ export class Stage {
   }
 
   /** After a crash, the next server has the files as they were at that moment. */
-  async restart(crash: boolean): Promise<void> {
-    const { model, network, folder = '' } = this;
-    if (crash) {
-      cpSync(join(folder, `${this.#boots}`), join(folder, `${++this.#boots}`), { recursive: true });
-      this.server.puppets.isDead = true;
-      network.server = undefined;
-      network.cut();
+  async restart({ crash, stopping, heard = false, sameHost, back }: StepOf<'restart'>): Promise<void> {
+    const { model, network, remote, server, folder = '' } = this;
+    const kept = remote && sameHost && !crash ? server : undefined;
+    if (crash && remote && stopping !== undefined) {
+      this.#letStreamsEnd();
+      void server.close();
+      for (let tick = 0; tick < stopping; tick++) await settle();
     }
-    await this.shutDown();
+    if (crash) this.#crash(folder, heard);
+    await this.shutDown(kept?.closeSessions);
     if (model.violation) return;
-    this.server = await startServer(model, join(folder, `${this.#boots}`, 'store.db'));
+    if (remote && !kept) {
+      remote.loseHost(heard);
+      await settle();
+      model.troubledAt.absence = Infinity;
+      model.isApart ||= back === 'later';
+    }
+    const file = join(folder, `${this.#boots}`, 'store.db');
+    this.server = await startServer(model, file, { remote, kept, isFirst: back === 'first' });
     this.isWritable = true;
     network.server = this.server.fetch;
+  }
+
+  #crash(folder: string, isHeard: boolean): void {
+    const { model, network, remote } = this;
+    cpSync(join(folder, `${this.#boots}`), join(folder, `${++this.#boots}`), { recursive: true });
+    this.server.puppets.isDead = true;
+    network.server = undefined;
+    network.cut();
+    remote?.loseHost(isHeard);
+    for (const call of model.calls.values()) {
+      if (!remote) call.act = undefined;
+      for (const request of [call.permission, ...call.forms]) request.handler = undefined;
+    }
+  }
+
+  /** A stream that does not end by itself is cut off by the real clock, which a run must not wait for. */
+  #letStreamsEnd(): void {
+    this.dashboard.close();
+    for (const reader of this.readers) reader.resume();
   }
 }

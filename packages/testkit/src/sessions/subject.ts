@@ -21,10 +21,10 @@ function* plainer(step: Step): Generator<Step> {
 }
 
 /** The host, a provider, sessions, their store and several clients, with no socket and on one manual clock. */
-const subject: Subject<SessionsTranscript> = {
+const subjectOf = (mustBeDurable: boolean): Subject<SessionsTranscript> => ({
   async improvise(seed, reached) {
     const dice = new Dice(seed);
-    const setup = chooseSetup(dice);
+    const setup = chooseSetup(dice, mustBeDurable);
     const trace: TraceEntry[] = [];
     const { taken, ...verdict } = await playSteps(new Model(setup, reached, trace), (stage) =>
       chooseSteps(stage, dice),
@@ -43,6 +43,8 @@ const subject: Subject<SessionsTranscript> = {
     for (const [at, step] of steps.entries())
       for (const other of plainer(step)) yield { setup, steps: steps.with(at, other) };
   },
-};
+});
 
-export const sessions = { subject, schema: sessionsTranscriptSchema };
+export const sessions = { subject: subjectOf(false), schema: sessionsTranscriptSchema };
+/** Makes up only runs whose calls outlive their host, which are one in eight of the others. */
+export const durableSessions = { ...sessions, subject: subjectOf(true) };

@@ -9,6 +9,7 @@ export const MODES = ['default', 'ask', 'allow', 'read_only'] as const;
 /** One that stays in its row, one that becomes a payload, and one that is written in steps. */
 export const SIZES = ['small', 'medium', 'large'] as const;
 export const SCOPES = ['once', 'session', 'always'] as const;
+export const LINK_ACTS = ['stall', 'mute', 'deafen', 'cut', 'leave', 'back'] as const;
 
 const count = z.int().min(0).max(10_000);
 const session = z.enum(SESSIONS);
@@ -24,6 +25,8 @@ const setupSchema = z.strictObject({
   handlers: z.boolean(),
   log: z.enum(['whole', 'few', 'light']),
   retain: z.enum(['all', 'bytes', 'days']),
+  /** Calls outlive their host, on a provider that does too. Its store is a file, whatever `store` says. */
+  durable: z.boolean().optional(),
 });
 
 function step<Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) {
@@ -45,6 +48,8 @@ const stepSchema = z.discriminatedUnion('do', [
     tool: z.enum(TOOLS),
     size,
     script: z.enum(['returns', 'asks', 'waits']),
+    /** Its tool goes on when it is told to stop. */
+    stubborn: z.boolean().optional(),
     lost,
   }),
   step('repeat', { call: count, client, via: z.enum(['call', 'run']), lost }),
@@ -81,7 +86,20 @@ const stepSchema = z.discriminatedUnion('do', [
     /** Only the writes that need more room fail, partway through their transaction. */
     full: z.boolean().optional(),
   }),
-  step('restart', { crash: z.boolean() }),
+  step('restart', {
+    crash: z.boolean(),
+    // The rest are for a durable run.
+    /** The crash comes this many turns of the event loop into an orderly stop. */
+    stopping: z.int().min(0).max(20).optional(),
+    /** The frames that the host had written by its crash still arrive. */
+    heard: z.boolean().optional(),
+    /** In an orderly stop, only the sessions close, and they open again on the same host. */
+    sameHost: z.boolean().optional(),
+    /** The provider is back before the store opens, or not until a step says so. Otherwise, soon after it opens. */
+    back: z.enum(['first', 'later']).optional(),
+  }),
+  /** `mute` stalls the provider's frames, `deafen` the host's, and `stall` both, until all comes to rest. */
+  step('link', { act: z.enum(LINK_ACTS) }),
 ]);
 
 export const sessionsTranscriptSchema = z.strictObject({ setup: setupSchema, steps: z.array(stepSchema) });

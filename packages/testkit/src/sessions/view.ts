@@ -39,7 +39,8 @@ export function fold(view: View, event: SessionEvent): View | undefined {
     view[list].includes(id) ? undefined : { ...view, [list]: [...view[list], id] };
   const take = (list: List, id: string) =>
     view[list].includes(id) ? { ...view, [list]: view[list].filter((other) => other !== id) } : undefined;
-  if ('callId' in event && calls.includes(event.callId) === (event.type === 'call_started')) return undefined;
+  const isOutside = event.type === 'call_started' || event.type === 'call_reconciled';
+  if ('callId' in event && calls.includes(event.callId) === isOutside) return undefined;
   switch (event.type) {
     case 'call_started':
       return add('calls', event.callId);
