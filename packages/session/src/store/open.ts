@@ -29,6 +29,11 @@ async function bringUpToDate(db: Database, version: number): Promise<void> {
   db.exec(`PRAGMA application_id = ${APPLICATION_ID}; PRAGMA user_version = ${SCHEMA_VERSION}; COMMIT`);
 }
 
+/** An open store with no log is taken to have lost it, so the log gets a write that changes nothing. */
+function beginLog(db: Database): void {
+  db.exec(`BEGIN EXCLUSIVE; PRAGMA user_version = ${SCHEMA_VERSION}; COMMIT`);
+}
+
 /** Lets the file give pages back to the disk. A migrated one must be rewritten for that, which can wait for room. */
 export function makeShrinkable(db: Database, log: Log): void {
   if (db.number('PRAGMA auto_vacuum') === INCREMENTAL) return;
@@ -38,6 +43,7 @@ export function makeShrinkable(db: Database, log: Log): void {
     log('warn', `the store could not be compacted, and will be at a later start: ${messageOf(error)}`);
   }
   contain(() => db.exec('PRAGMA temp_store = MEMORY; PRAGMA wal_checkpoint(TRUNCATE)'));
+  contain(() => beginLog(db));
 }
 
 /** Returns the schema version that the file had. */
@@ -48,7 +54,8 @@ async function prepare(db: Database): Promise<number> {
   if (version === 0) db.exec('PRAGMA auto_vacuum = INCREMENTAL');
   db.exec('PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 4194304');
   if (version < SCHEMA_VERSION) await bringUpToDate(db, version);
-  db.exec('PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY; BEGIN EXCLUSIVE; COMMIT');
+  db.exec('PRAGMA foreign_keys = ON; PRAGMA temp_store = MEMORY');
+  beginLog(db);
   return version;
 }
 
