@@ -44,6 +44,11 @@ const OTHER_APPROVERS: Permission = {
 };
 
 const resolved = (what: string, how: string) => new Refusal('already_resolved', `This ${what} has ${how}.`);
+const stillWaits = (what: string) =>
+  new Refusal(
+    'shutting_down',
+    `The server is shutting down. This ${what} still waits: answer it once the server is back.`,
+  );
 
 const shown = (answer: Answer, fields: Form['fields']) => new Secrets().answer(answer, { fields });
 /** As the store keeps it. */
@@ -64,6 +69,8 @@ export class Prompts {
 
   /** The answers to restored permission requests that came before the host asked again. */
   readonly #early = new Map<string, Permission>();
+  /** The prompts that are left to wait in the store for the next life. */
+  readonly #parked = new Set<string>();
 
   constructor(private readonly context: Context) {}
 
@@ -139,8 +146,8 @@ export class Prompts {
   read({ invocationId, interactionId = '' }: RecordedCall, change: CallChange): void {
     if (change.type === 'decided' || change.type === 'parked') this.#early.delete(invocationId);
     if (change.type === 'parked') {
-      this.#forms.delete(interactionId);
-      this.#permissions.delete(invocationId);
+      if (this.#forms.delete(interactionId)) this.#parked.add(interactionId);
+      if (this.#permissions.delete(invocationId)) this.#parked.add(invocationId);
     } else if (change.type === 'form_closed')
       this.#close(
         this.#forms,
@@ -173,6 +180,7 @@ export class Prompts {
           if (isSame && !fingerprints.differs(interactionId, again)) return;
           throw resolved('form', 'already been answered differently');
         }
+        if (this.#parked.has(interactionId)) throw stillWaits('form');
         const waiting = this.#forms.get(interactionId);
         if (resolution || !waiting || waiting.signal.aborted) throw resolved('form', 'been withdrawn');
         if ('issues' in checked) throw invalid(checked.issues);
@@ -204,6 +212,7 @@ export class Prompts {
       const { record: prompt, resolution } = prompts.get(requestId) ?? {};
       if (!prompt || 'form' in prompt || (request.sessionId ?? prompt.sessionId) !== prompt.sessionId)
         return notFound('permission', requestId);
+      if (this.#parked.has(requestId)) throw stillWaits('request');
       const waiting = this.#permissions.get(requestId);
       if (resolution || !waiting || waiting.signal.aborted) throw resolved('request', 'already been handled');
       const { record } = waiting.call;
