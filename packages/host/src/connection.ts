@@ -181,7 +181,9 @@ export class Connection implements Instance, FrameSender {
     if (frame.kind === 'client.capability.not_begun' && !this.features.includes('not_begun')) return;
     if (frame.kind === 'client.capability.register') this.#register(frame);
     else if (frame.kind === 'client.capability.held') this.#noteHeld(frame);
-    else this.#options.broker.accept(this.id, frame);
+    // What crossed a `park` is not for the call that has since taken its id.
+    else if (typeof frame.invocationId !== 'string' || !this.parking.has(frame.invocationId))
+      this.#options.broker.accept(this.id, frame);
   }
 
   /** A provider may have lost several links in a row, each with a full load of calls. */
