@@ -15,6 +15,10 @@ export const when = (at: number) =>
 export const badge = (tone: 'good' | 'bad' | 'wait' | 'busy' | 'plain', text: string) =>
   html`<span class="badge ${tone}">${text}</span>`;
 
+/** For beside an outcome that was unknown. */
+export const reconciledBadge = (ran: string) =>
+  badge('plain', ran === 'no' ? 'later: did not run' : 'later: ran');
+
 export const empty = (title: string, advice: unknown) =>
   html`<div class="empty"><p><b>${title}</b></p><p>${advice}</p></div>`;
 

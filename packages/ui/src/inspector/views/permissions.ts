@@ -1,8 +1,8 @@
-import { html } from 'lit-html';
+import { html, nothing } from 'lit-html';
 import { askerOf } from '#display';
 import { type AuditEntry, type Grant, inert } from '#protocol';
 import type { Store } from '../store.js';
-import { badge, empty, pagerView, when } from './parts.js';
+import { badge, empty, pagerView, reconciledBadge, when } from './parts.js';
 
 const who = ({ approver, surface }: Grant | AuditEntry) =>
   [approver, surface && `via ${surface}`].filter(Boolean).join(' ');
@@ -15,10 +15,13 @@ const grantView = (store: Store, grant: Grant) => html`<li class="entry">
   <button aria-label="Revoke ${askerOf(grant)}" @click=${() => store.attempt(store.server.revokeGrant(grant.id))}>Revoke</button>
 </li>`;
 
+const outcomeText = ({ outcome }: AuditEntry) =>
+  outcome && (outcome.code ?? (outcome.isError ? 'tool error' : outcome.state));
+
 const auditView = (entry: AuditEntry) => html`<li class="entry">
   <span>
     <bdi class="name">${askerOf(entry)}</bdi>
-    <span class="meta">${inert([`by ${entry.by}`, who(entry), entry.scope, entry.reason, entry.sessionId && `session ${entry.sessionId}`, when(entry.at)].filter(Boolean).join(' · '))}</span>
+    <span class="meta">${inert([`by ${entry.by}`, who(entry), entry.scope, entry.reason, entry.sessionId && `session ${entry.sessionId}`, when(entry.at), outcomeText(entry)].filter(Boolean).join(' · '))} ${entry.reconciled ? reconciledBadge(entry.reconciled.ran) : nothing}</span>
   </span>
   ${entry.decision === 'allow' ? badge('good', 'allowed') : badge('bad', entry.revoked ? 'revoked' : 'denied')}
 </li>`;

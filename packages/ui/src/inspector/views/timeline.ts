@@ -10,6 +10,7 @@ const LEGEND = [
   ['provider', 'provider'],
   ['person paused', 'person'],
   ['host paused', 'host'],
+  ['restart paused', 'restart'],
   ['paused', 'timer paused'],
 ];
 
