@@ -5,10 +5,11 @@ import { once } from 'node:events';
 import { cpSync, mkdirSync, renameSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
 import { scratchFile } from './command.js';
-import { accept, eventOf, eventsUntil, outcomeOf, raise, TARGET_FORM } from './sessions/rig.js';
+import { accept, eventOf, eventsUntil, outcomeOf, raise, TARGET_FORM, typesOf } from './sessions/rig.js';
 import { scratch } from './transports/bundle.js';
 
 const RELEASE = '1c93061cbc042668d87ac548418d0ffd9928b2d1';
@@ -37,6 +38,7 @@ const tools = [
   { name: 'echo', run: (args) => args },
   { name: 'guarded', run: (args) => args },
   { name: 'busy', run: () => Promise.reject(new current.NotBegunError('the bank is busy')) },
+  { name: 'stubborn', run: (_args, ctx) => ctx.ask(TARGET_FORM).then(String, () => 'done anyway') },
   { name: 'bytes', run: ({ length }) => bytes(length) },
   { name: 'ask', run: ({ message = 'Where?' }, ctx) => ctx.ask({ ...TARGET_FORM, message }) },
 ];
@@ -206,6 +208,64 @@ test('client.run works against a released server', async (t) => {
   const onRequest = ({ interactionId }) => client.answer(interactionId, accept('here'));
   assert.deepEqual((await client.run('ask', {}, { onRequest })).structuredContent, accept('here'));
 });
+
+test('a released client skips call_reconciled, and reads the first outcome', async (t) => {
+  const server = await start(t, { hosts: current });
+  const client = await current.SessionClient.createOrAttach({ ...server, id: 's' });
+  const call = await raise(client, 'stubborn');
+  await client.cancelCall(call.callId);
+  await eventOf(client, 'call_reconciled');
+  const { callId } = await client.call('echo');
+  const isLast = (event) => event.type === 'call_ended' && event.callId === callId;
+  const old = await released.SessionClient.createOrAttach({ ...server, id: 's' });
+  assert.deepEqual(
+    typesOf(await eventsUntil(old, isLast)),
+    typesOf(await eventsUntil(client, isLast)).filter((type) => type !== 'call_reconciled'),
+  );
+  assert.equal((await old.getCall(call.callId)).error.ran, 'maybe');
+});
+
+for (const [way, where] of [
+  ['a WebSocket', () => ({})],
+  ['a local socket', () => ({ socketPath: scratchFile(undefined, 's.sock') })],
+])
+  test(`on ${way}, a released provider or host keeps its link, and a restart ends a running call`, async (t) => {
+    for (const [hosts, provides] of [
+      [current, released],
+      [released, current],
+    ]) {
+      const [store, address] = [scratchFile(undefined, 'sessions.db'), { ...where(), token: 'own' }];
+      const live = async () => {
+        const host = hosts.createHost({ limits: { heartbeatMs: 100, resumeGraceMs: 0 } });
+        const { url } = await host.listen(address);
+        if (!address.socketPath) address.port = Number(new URL(url).port);
+        const server = await hosts.serveSessions({ host, store, durable: true });
+        const close = () => server.close().then(() => host.close());
+        t.after(close);
+        return {
+          host,
+          url,
+          close,
+          client: await current.SessionClient.createOrAttach({ ...server, id: 's' }),
+        };
+      };
+      const first = await live();
+      const provider = await provides.connectProvider({ url: first.url, token: 'own', name: 'p', tools });
+      t.after(() => provider.close());
+      const [answered, cut] = [await raise(first.client), await raise(first.client)];
+      // Long enough for an end that ignored pings to be given up.
+      await sleep(500);
+      await first.client.answer(answered.interactionId, accept('here'));
+      assert.equal((await outcomeOf(first.client, answered)).state, 'completed');
+      await first.close();
+
+      const { host, client } = await live();
+      const { error } = await outcomeOf(client, cut);
+      assert.deepEqual([error.code, error.reason], ['outcome_unknown', 'host_restarted']);
+      while (host.tools().length === 0) await sleep(10);
+      assert.deepEqual((await client.run('echo', { a: 1 })).structuredContent, { a: 1 });
+    }
+  });
 
 test('the OpenAPI document has all that the released one has', async (t) => {
   const documentOf = async (hosts) => {
