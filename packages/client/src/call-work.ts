@@ -14,7 +14,7 @@ export interface RunOptions {
   /** Cancels the call. */
   readonly signal?: AbortSignal;
   onProgress?(progress: Progress): void;
-  /** Told of each of the call's forms and permission requests. `signal` aborts when that no longer waits. A throw ends the call. */
+  /** Told of each of the call's forms and permission requests. `signal` aborts when that no longer waits. A throw ends the call, unless it only says that a durable server is away. */
   onRequest?(request: PendingRequest, signal: AbortSignal): void;
 }
 
@@ -58,7 +58,7 @@ export class CallWork implements Work<Fate> {
           // Somebody else may have answered first.
           const isMoot =
             signal.aborted || (cause instanceof ServerError && cause.code === 'already_resolved');
-          if (!isMoot) onUnshown(request, cause);
+          if (!isMoot && !feed.outlasts(cause)) onUnshown(request, cause);
         },
       ),
     );

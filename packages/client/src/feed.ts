@@ -1,8 +1,10 @@
 import { type Inbox, routes, type SessionEvent, type Snapshot } from '#contract';
-import { joinGroup, pause } from '#protocol';
+import { backoffMs, joinGroup, pause } from '#protocol';
+import { isPassing } from './errors.js';
 import { type Cursor, follow, type SequenceGap } from './follow.js';
 import { type Http, pathOf } from './http.js';
 import type { Pursuit } from './pursuit.js';
+import { RECONNECT_MS } from './stream.js';
 import { WaitingRequests } from './waiting-requests.js';
 
 export type Member = Pick<Pursuit<unknown>, 'take' | 'check' | 'onSessionDeleted' | 'onStreamLost'>;
@@ -16,6 +18,7 @@ export class Feed {
   readonly #stop = new AbortController();
   #waiting = new WaitingRequests();
   #ready: Promise<void> | undefined;
+  #isDurable = false;
 
   constructor(
     readonly http: Http,
@@ -24,6 +27,28 @@ export class Feed {
 
   get isLive(): boolean {
     return !this.#stop.signal.aborted;
+  }
+
+  /** How long the server may be away before the runs are given up. */
+  get patienceMs(): number {
+    return this.#isDurable ? Infinity : RECONNECT_MS;
+  }
+
+  /** Whether this is only a sign that the server is away, which the runs wait out. */
+  outlasts(error: unknown): boolean {
+    return this.#isDurable && this.isLive && isPassing(error);
+  }
+
+  /** Sends an answer, and again for as long as the runs wait for the server: they would not show its request twice. */
+  async deliver<Reply>(send: () => Promise<Reply>, signal = this.#stop.signal): Promise<Reply> {
+    for (let failures = 0; ; failures++) {
+      try {
+        return await send();
+      } catch (error) {
+        if (!this.outlasts(error)) throw error;
+      }
+      await pause(this.http.clock, backoffMs(failures, 50, 2_000, Math.random()), 'reconnect', signal);
+    }
   }
 
   /** Resolves once no later event can be missed. */
@@ -49,12 +74,13 @@ export class Feed {
   async #open(): Promise<void> {
     const { http, sessionId: id } = this;
     try {
-      const { lastEventId, createdAt, ...inbox } = await http.request(
+      const { lastEventId, createdAt, durable, ...inbox } = await http.request(
         routes.getSnapshot,
         { id },
         { signal: this.#stop.signal },
       );
       Object.assign(this.cursor, { lastEventId, createdAt });
+      this.#isDurable = durable === true;
       this.#waiting = new WaitingRequests(inbox);
     } catch (error) {
       this.#stop.abort();
@@ -70,7 +96,7 @@ export class Feed {
   async #read(): Promise<void> {
     const { http, sessionId: id, cursor } = this;
     const followed = { http, id, path: pathOf(routes.streamEvents, { id }), cursor, fresh: false };
-    for await (const event of follow(followed, {}, this.#stop.signal)) {
+    for await (const event of follow(followed, { reconnectMs: this.patienceMs }, this.#stop.signal)) {
       if (event.type === 'sequence_gap') this.#onGap(event.snapshot);
       else if ('callId' in event) {
         this.#waiting.take(event);

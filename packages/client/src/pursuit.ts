@@ -27,7 +27,7 @@ export type Ending<Fate> =
 
 export interface Patience {
   readonly clock: Clock;
-  /** How long the server may take to confirm a start, or to catch us up after a gap. */
+  /** How long the server may take to confirm a start, or to catch us up after a gap. It may be `Infinity`. */
   readonly replyMs: number;
   /** How long it may take to say what a cancel came to. */
   readonly cancelMs: number;
@@ -133,9 +133,9 @@ export class Pursuit<Fate> {
 
   /** Gives the work up if `step` fails, or takes longer than `ms` and is not `excused`. */
   async #guard(step: Promise<unknown>, ms: number, excused = () => false): Promise<void> {
-    const cancelTimer = this.patience.clock.scheduleTimeout(() => excused() || this.giveUp(), ms, {
-      purpose: 'request',
-    });
+    const expire = () => excused() || this.giveUp();
+    const cancelTimer =
+      ms === Infinity ? () => {} : this.patience.clock.scheduleTimeout(expire, ms, { purpose: 'request' });
     const unwatch = onAbort(this.over, cancelTimer);
     await step.catch((cause) => this.giveUp(cause));
     cancelTimer();

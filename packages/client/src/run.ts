@@ -20,7 +20,6 @@ import type { Feed, Member } from './feed.js';
 import { pathOf } from './http.js';
 import { type Ending, Pursuit } from './pursuit.js';
 import { flawOf, isConflict, lostTrack, neverStarted } from './run-failures.js';
-import { RECONNECT_MS } from './stream.js';
 
 /** A cancel takes the server no time, so this is a wait for the network. */
 const CANCEL_MS = 5_000;
@@ -121,7 +120,10 @@ export async function runCall(
   });
   const pursuit: Pursuit<Fate> = new Pursuit(work, {
     clock: feed.http.clock,
-    replyMs: RECONNECT_MS,
+    // Known only once the feed is ready.
+    get replyMs() {
+      return feed.patienceMs;
+    },
     cancelMs: CANCEL_MS,
   });
   const giveUp = (cause: unknown) => pursuit.giveUp(cause);

@@ -164,7 +164,8 @@ export class SessionClient {
 
   /**
    * Starts a call, or finds the one with this `callId`, and waits for its end. As with `host.call`, it rejects only
-   * with a `CapabilityError`, and aborting `signal` cancels the call.
+   * with a `CapabilityError`, and aborting `signal` cancels the call. It waits for as long as a durable server is away,
+   * and meanwhile so do `answer` and `respondToPermission`.
    */
   run(tool: string, args: object = {}, options: RunOptions = {}): Promise<ToolResult> {
     if (!this.#feed?.isLive) this.#feed = new Feed(this.#http, this.id);
@@ -185,13 +186,10 @@ export class SessionClient {
   /** Rejects with `invalid_answer`, and the form stays open, or with `already_resolved`. */
   async answer(interactionId: string, answer: AnswerInput, options: AnswerOptions = {}): Promise<void> {
     const body = { ...answer, ...answererOf(this.#http, options) };
-    await this.#http.request(
-      routes.answer,
-      { id: this.id, interactionId },
-      {
-        body,
-        signal: options.signal,
-      },
+    const request = { body, signal: options.signal };
+    await this.#deliver(
+      () => this.#http.request(routes.answer, { id: this.id, interactionId }, request),
+      options,
     );
   }
 
@@ -201,7 +199,10 @@ export class SessionClient {
     response: PermissionResponse,
     options: AnswerOptions = {},
   ): Promise<boolean> {
-    return decide(this.#http, { requestId, sessionId: this.id }, response, options);
+    return this.#deliver(
+      () => decide(this.#http, { requestId, sessionId: this.id }, response, options),
+      options,
+    );
   }
 
   /** Stops the `mcpServers` that were given for this session. Attaching with them again starts them again. */
@@ -212,5 +213,9 @@ export class SessionClient {
   /** Cancels the session's work and forgets it, for every client. */
   async delete({ signal }: RequestOptions = {}): Promise<void> {
     await this.#http.request(routes.deleteSession, { id: this.id }, { signal });
+  }
+
+  #deliver<Reply>(send: () => Promise<Reply>, { signal }: RequestOptions): Promise<Reply> {
+    return this.#feed ? this.#feed.deliver(send, signal) : send();
   }
 }

@@ -151,6 +151,8 @@ export const snapshotSchema = z.object({
   /** Those that have no `call_ended` event yet, oldest first. An earlier server leaves this out. */
   calls: z.array(callSummarySchema).default([]),
   turn: turnSchema.nullable(),
+  /** Set if its background calls go on after the server restarts, and so are worth waiting for. */
+  durable: z.boolean().optional(),
 });
 
 export const toolSchema = z.object({

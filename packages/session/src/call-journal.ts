@@ -27,6 +27,8 @@ const closed = () => Promise.reject(new Error('its session has closed'));
 /** Writes the changes of one session's calls to the store, and holds each call until its end is on disk. */
 export class CallJournal implements Journal {
   closing: Closing | undefined;
+  /** The ids of the calls that are left for the next life. */
+  readonly parked = new Set<string>();
   readonly #byId = new Map<string, CallView>();
   readonly #byRecord = new Map<RecordedCall, CallView>();
 
@@ -212,6 +214,7 @@ export class CallJournal implements Journal {
   /** Only a provider that holds calls is left with one that was admitted. */
   #park(call: CallView): void {
     const { store, clock } = this.context;
+    this.parked.add(call.callId);
     call.markPhase(clock.now(), { phase: 'parked', timer: 'off' });
     const isHeld = call.record.target?.connection.holder !== undefined;
     void this.lane.record(() => store.calls.park(call.summary, isHeld)).then(() => this.#forget(call));

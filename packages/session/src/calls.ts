@@ -1,5 +1,5 @@
 import type { CallRequest, CallSummary, SessionInfo } from '#contract';
-import { ANY_DEPTH, type Caller, randomId, toWireValue } from '#protocol';
+import { ANY_DEPTH, type Caller, randomId, toWireValue, whenAborted } from '#protocol';
 import type { CallJournal } from './call-journal.js';
 import type { CallView } from './call-view.js';
 import type { Closing, Context } from './context.js';
@@ -27,6 +27,8 @@ function differenceOf(
 
 /** The calls of one session, as its clients see them: those it starts, and those the app makes in its name. */
 export class SessionCalls {
+  readonly #closed = new AbortController();
+
   constructor(
     private readonly sessionId: string,
     private readonly journal: CallJournal,
@@ -68,9 +70,10 @@ export class SessionCalls {
     return this.context.store.calls.running(this.sessionId).map(({ call }) => this.freshen(call));
   }
 
-  /** Resolves once its end is on disk. */
+  /** Resolves once its end is on disk, or the server is closing. A parked call does not end in this life. */
   async ended(callId: string): Promise<void> {
     await this.journal.get(callId)?.done;
+    if (this.journal.parked.has(callId)) await whenAborted(this.#closed.signal);
   }
 
   cancel(callId: string): void {
@@ -80,6 +83,7 @@ export class SessionCalls {
 
   close(closing: Closing): Promise<unknown> {
     this.journal.closing = closing;
+    this.#closed.abort();
     const open = this.journal.all();
     for (const { callId, record } of open) {
       if (closing === 'shutdown') this.context.restorer.park(record.invocationId);

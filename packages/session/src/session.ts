@@ -77,7 +77,12 @@ export class Session implements Seat {
   snapshot(): Partly<Snapshot> {
     const { prompts, turns } = this.context.store;
     const work = { calls: this.calls.running(), turn: turns.running(this.id) ?? null };
-    return { ...this.info, ...prompts.inbox(this.id), ...work };
+    return {
+      ...this.info,
+      ...prompts.inbox(this.id),
+      ...work,
+      ...(this.context.options.durable && { durable: true }),
+    };
   }
 
   /** Changes take turns, so that one whose model is slow to check cannot undo a later one. */
