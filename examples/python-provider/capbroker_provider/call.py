@@ -23,6 +23,7 @@ class Call:
         self.link = link
         self.id = invocation_id
         self.over = False
+        self.account: Object = {"ran": "no"}  # What has become of it so far, for `inquire`.
         self._result_started = False
         self.admitted = asyncio.Event()
         self._credit = 0
@@ -90,10 +91,23 @@ class Call:
     def send_failure(self, error: Exception) -> None:
         """Says not_begun only before a result, and to a host that knows the frame (BEGUN-3, BEGUN-4)."""
         message = str(error) or type(error).__name__
-        if isinstance(error, NotBegun) and not self._result_started and "not_begun" in self.link.features:
-            self.send_error("not_begun", message, error.code)
+        refusal = error if isinstance(error, NotBegun) and not self._result_started else None
+        self.account = {"ran": "no" if refusal else "yes", "message": message}
+        if refusal and "not_begun" in self.link.features:
+            self.send_error("not_begun", message, refusal.code)
         else:
             self.send_error("failed", message)
+
+    def send_account(self) -> None:
+        """Answers `inquire`, with a message cut short, and without a result that cannot be sent (REC-6)."""
+        frame = {"kind": CAPABILITY + "reconciled", "invocationId": self.id, **self.account}
+        if "message" in frame:
+            message = frame["message"].encode(errors="replace").decode()
+            frame["message"] = message[:self.link.limits["maxMessageBytes"] // 16]
+        try:
+            self.link.send(frame)
+        except (TypeError, ValueError):
+            self.link.send({name: frame[name] for name in ("kind", "invocationId", "ran")})
 
     def send_error(self, kind: str, message: str, code: str | None = None) -> None:
         """Shortens the message until it fits, since only results can be chunked (LIM-1)."""

@@ -30,7 +30,7 @@ class _Provider:
         self._calls: dict[str, tuple[Call, asyncio.Task[None]]] = {}
 
     async def run(self, name: str) -> None:
-        features = ["not_begun", "secrets"]
+        features = ["not_begun", "secrets", "reconcile"]
         self._link.send({"kind": "link.hello", "version": 1, "name": name, "features": features})
         try:
             async for frame in self._link.frames():
@@ -64,7 +64,11 @@ class _Provider:
             self._check(frame)
         elif kind == "service_call":
             Call(self._link, frame["invocationId"]).send_error("rejected", "no such service", "unknown_tool")
-        elif kind in ("admitted", "credit", "interaction_result", "cancel", "release"):
+        elif kind == "inquire" and frame["invocationId"] not in self._calls:
+            unknown = Call(self._link, frame["invocationId"])
+            unknown.account = {"ran": "maybe"}  # REC-5
+            unknown.send_account()
+        elif kind in ("admitted", "credit", "interaction_result", "inquire", "cancel", "release"):
             if frame["invocationId"] not in self._calls:
                 return
             call, task = self._calls[frame["invocationId"]]
@@ -74,8 +78,13 @@ class _Provider:
                 call.grant(frame["chunks"])
             elif kind == "interaction_result":
                 call.answered(frame["interactionId"], frame["result"])
+            elif kind == "inquire":
+                _stop(call, task)
+                task.add_done_callback(lambda _: call.send_account())
             else:
                 _stop(call, task)
+                if kind == "release":  # No sooner, since the host may yet inquire (REC-4).
+                    task.add_done_callback(lambda _: self._calls.pop(call.id, None))
 
     def _check(self, frame: Object) -> None:
         call = Call(self._link, frame["invocationId"])
@@ -90,22 +99,25 @@ class _Provider:
             call.admitted.set()
         else:
             call.send("accepted")
-        task = asyncio.create_task(_run(call, tool, args))
-        self._calls[call.id] = call, task
-        task.add_done_callback(lambda _: self._calls.pop(call.id))
+        self._calls[call.id] = call, asyncio.create_task(_run(call, tool, args))
 
 
 async def _run(call: Call, tool: Tool, args: Object) -> None:
     await call.admitted.wait()
+    call.account = {"ran": "maybe"}  # It stays so if the tool is cancelled part way (REC-5).
     try:
         outcome = tool.run(call, **args)
         if isinstance(outcome, AsyncGenerator):
             await send_stream(call, outcome)
+            call.account = {"ran": "yes"}
         else:
-            await send_result(call, await outcome)
+            result = await outcome
+            call.account = {"ran": "yes", "result": result}
+            await send_result(call, result)
     except asyncio.CancelledError:
-        # Silent if the host ended the call, but the tool may have awaited something else that was cancelled.
-        call.send_error("failed", "the tool was cancelled")
+        # Unless the host ended the call, the tool awaited something else that was cancelled.
+        if not call.over:
+            call.send_failure(RuntimeError("the tool was cancelled"))
         raise
     except Exception as error:
         call.send_failure(error)
