@@ -1,14 +1,9 @@
 import assert from 'node:assert/strict';
 import { describe, test } from 'node:test';
-import { connectProvider } from 'capbroker';
-import { decodeMessage, encodeFrame } from 'capbroker/protocol';
-import { conformListening, formatConformReport } from 'capbroker/testkit';
-import { dial } from 'capbroker/transport';
+import { formatConformReport } from 'capbroker/testkit';
 import { fixtureTools } from '../../examples/fixture-provider/tools.js';
-import { about, conformTampered, firstTools, having, is } from './tampered.js';
+import { about, conformOverSocket, conformTampered, having, is, on, set, without } from './tampered.js';
 
-const on = (name, change) => (frame) => (is(frame, name) ? change(frame) : frame);
-const set = (name, fields) => on(name, (frame) => ({ ...frame, ...fields }));
 const dropping = (code) =>
   on('rejected', (frame) => (frame.code === code ? { ...frame, code: 'other' } : frame));
 
@@ -21,6 +16,19 @@ function inTool(tool, change) {
       return frame;
     },
     says: (frame) => (calls.has(frame.invocationId) ? change(frame) : frame),
+  };
+}
+
+const saysInstead = (truth, ran) =>
+  on('reconciled', (frame) => (frame.ran === truth ? { ...frame, ran } : frame));
+
+/** Skips an inquiry about a call that it has and that was not cancelled. */
+function onlyAfterCancel() {
+  const live = new Set();
+  return (frame) => {
+    if (is(frame, 'call')) live.add(frame.invocationId);
+    if (is(frame, 'cancel')) live.delete(frame.invocationId);
+    return is(frame, 'inquire') && live.has(frame.invocationId) ? [] : frame;
   };
 }
 
@@ -99,6 +107,13 @@ const faults = [
     'assumes the default limits',
     { hears: (frame) => (frame.limits ? { ...frame, limits: {} } : frame) },
   ],
+  ['REC-1', 'lets a tool run on after inquire', { hears: onlyAfterCancel() }],
+  ['REC-2', 'answers an inquiry twice', { says: on('reconciled', (frame) => [frame, frame]) }],
+  ['REC-2', 'ignores an inquiry', { hears: on('inquire', () => []) }],
+  ['REC-3', 'is never sure that a call did not begin', { says: saysInstead('no', 'maybe') }],
+  ['REC-4', 'keeps no result', { says: set('reconciled', { result: undefined }) }],
+  ['REC-5', 'says no of a call that it does not have', { says: saysInstead('maybe', 'no') }],
+  ['REC-6', 'is unsure of a result that fits no message', inTool('bytes', saysInstead('yes', 'maybe'))],
   ['VER-1', 'chokes on an unknown field', { hears: (frame) => (frame.novelty ? [] : frame) }],
   [
     'VER-2',
@@ -107,33 +122,10 @@ const faults = [
   ],
 ];
 
-/** Checks our SDK over a WebSocket, with `says` laid over its frames. */
-async function conformOverSocket({ says = (frame) => frame, ...overrides }) {
-  let connecting;
-  const open = async (url) => {
-    const channel = await dial(url, {});
-    const send = channel.send.bind(channel);
-    channel.send = (bytes, written) => {
-      for (const frame of decodeMessage('cbor', bytes, 64).flatMap((frame) => says(frame)))
-        send(encodeFrame('cbor', frame, 64));
-      if (written) setImmediate(written);
-    };
-    return channel;
-  };
-  const report = await conformListening({
-    timeoutMs: 1_500,
-    onListening({ url, token }) {
-      const options = { dial: () => open(url), token, name: 'tampered', tools: firstTools(), ...overrides };
-      connecting = connectProvider(options).catch(() => undefined);
-    },
-  });
-  await (await connecting)?.close();
-  return report;
-}
-
 function forgetful() {
   const sent = new Set();
-  return on('result', (frame) => (sent.size === sent.add(frame.invocationId).size ? [] : frame));
+  const says = on('result', (frame) => (sent.size === sent.add(frame.invocationId).size ? [] : frame));
+  return (frame) => says(without('reattach')(frame));
 }
 
 /** Registers only on its first link. */
@@ -151,7 +143,7 @@ const socketFaults = [
 ];
 
 /** These show without forms, chunks or streams, whose checks take most of a run. */
-const NEED_NO_MORE = /^(HS|REG|CALL|END|RES-[124]|VER)/;
+const NEED_NO_MORE = /^(HS|REG|CALL|END|REC-[1-5]|RES-[124]|VER)/;
 
 // Most of each run is waiting, so they overlap.
 describe('conform', { concurrency: 18 }, () => {

@@ -4,6 +4,7 @@ import { formatConformReport } from 'capbroker/testkit';
 import { conformEdited, FIRST_TOOLS, needsPython } from './python.js';
 import { having } from './tampered.js';
 
+const skipped = (family, report) => having('skip', report).filter((id) => id.startsWith(family));
 const WRITE = 'self._output.write(message + b"\\n")';
 const writing = (expression) => ['link', WRITE, `self._output.write(${expression})`];
 const inChunkTwo = (expression) => writing(`${expression} if frame.get("index") == 2 else message + b"\\n"`);
@@ -50,7 +51,11 @@ const plain = [
   [
     'END-2',
     'goes on asking after cancel',
-    ['provider', '    if not call.over:\n', '    if not call.over and call._answer is None:\n'],
+    [
+      'provider',
+      '    if not call.over:\n        call.over',
+      '    if not call.over and call._answer is None:\n        call.over',
+    ],
   ],
   [
     'MSG-2',
@@ -147,6 +152,12 @@ const subtle = [
     ['call', 'if has_secret and', 'if "secret" in str(request) and'],
   ],
   ['SECRET-2', 'asks any host for a secret', ['call', '"secrets" not in self.link.features', 'False']],
+  [
+    'REC-3',
+    'says no of a tool that was cancelled',
+    ['provider', '{"ran": "maybe"}  # It', '{"ran": "no"}  # It'],
+  ],
+  ['REC-4', 'forgets a call on cancel', ['provider', 'if kind == "release":', 'if call.admitted.is_set():']],
   ['LIM-1', 'overshoots by one byte', ['link', 'len(message) >', 'len(message) - 1 >']],
   [
     'STREAM-2',
@@ -178,9 +189,18 @@ describe('conform, on the Python example', { concurrency: 6, ...needsPython }, (
   });
 
   test('without the feature not_begun it passes, and the rules of that are skipped', async () => {
-    const report = await conformEdited(['provider', '["not_begun", "secrets"]', '["secrets"]']);
+    const report = await conformEdited(['provider', '["not_begun", ', '[']);
     assert.deepEqual(having('fail', report), [], formatConformReport(report));
-    assert.deepEqual(having('skip', report).slice(-4), ['BEGUN-1', 'BEGUN-2', 'BEGUN-3', 'BEGUN-4']);
+    assert.deepEqual(skipped('BEGUN', report), ['BEGUN-1', 'BEGUN-2', 'BEGUN-3', 'BEGUN-4']);
+  });
+
+  test('without the feature reconcile it passes, and the rules of that are skipped', async () => {
+    const report = await conformEdited(
+      ['provider', ', "reconcile"]', ']'],
+      ['call', '"reconciled"', '"failed"'],
+    );
+    assert.deepEqual(having('fail', report), [], formatConformReport(report));
+    assert.equal(skipped('REC', report).length, 6);
   });
 
   test('logs on standard output break no rule, even when they quote frames', async () => {

@@ -13,6 +13,7 @@ const PYTHON_FIXTURE = 'examples/python-provider/fixture.py';
 const SDK_FIXTURE = ['--import=tsx', 'examples/fixture-provider/main.ts'];
 const FEATURE_TOOL_RULES = ['BEGUN-1', 'BEGUN-3', 'BEGUN-4', 'SECRET-1', 'SECRET-2'];
 const SOCKET_RULES = ['HS-2', 'RES-1', 'RES-2', 'RES-3', 'RES-4'];
+const HOLD_RULES = Array.from({ length: 15 }, (_, at) => `HOLD-${at + 1}`);
 
 function assertPasses(report, encoding, skipped) {
   assert.deepEqual(
@@ -36,17 +37,17 @@ function cli(...args) {
 describe('conform', { concurrency: 3 }, () => {
   test('the SDK passes over stdio in CBOR, and the command prints JSON and exits 0', async () => {
     const { code, stdout } = await cli('--json', '--', process.execPath, ...SDK_FIXTURE);
-    assertPasses(JSON.parse(stdout), 'cbor', ['TR-1', ...SOCKET_RULES]);
+    assertPasses(JSON.parse(stdout), 'cbor', ['TR-1', ...SOCKET_RULES, ...HOLD_RULES]);
     assert.equal(code, 0);
   });
 
   test('the SDK passes over stdio in JSON', async () => {
     const report = await conformCommand({ command: process.execPath, args: [...SDK_FIXTURE, '--json'] });
-    assertPasses(report, 'json', ['TR-2', ...SOCKET_RULES]);
+    assertPasses(report, 'json', ['TR-2', ...SOCKET_RULES, ...HOLD_RULES]);
   });
 
   for (const encoding of ['cbor', 'json']) {
-    test(`the SDK passes over a WebSocket in ${encoding}, resume included, and its token is not traced`, async () => {
+    test(`the SDK passes over a WebSocket in ${encoding}, resume and reattach included, and its token is not traced`, async () => {
       let connecting;
       const trace = [];
       const report = await conformListening({
@@ -82,7 +83,14 @@ describe('conform', { concurrency: 3 }, () => {
       await connectProvider({ name: 'fixture', tools: fixtureTools().slice(0, 8) });`;
     const args = ['--import=tsx', '--input-type=module', '-e', code];
     const report = await conformCommand({ command: process.execPath, args });
-    assertPasses(report, 'cbor', ['TR-1', 'HS-2', 'HS-4', ...SOCKET_RULES.slice(1), ...FEATURE_TOOL_RULES]);
+    assertPasses(report, 'cbor', [
+      'TR-1',
+      'HS-2',
+      'HS-4',
+      ...SOCKET_RULES.slice(1),
+      ...FEATURE_TOOL_RULES,
+      ...HOLD_RULES,
+    ]);
     assert.match(formatConformReport(report), /skip +HS-4 .*\n.*too large a call/);
   });
 
@@ -90,6 +98,7 @@ describe('conform', { concurrency: 3 }, () => {
     assertPasses(await conformCommand({ command: 'python3', args: [PYTHON_FIXTURE] }), 'json', [
       'TR-2',
       ...SOCKET_RULES,
+      ...HOLD_RULES,
     ]);
   });
 

@@ -21,7 +21,15 @@ export const asksSecret = (frame: ProviderFrame): boolean =>
 
 export type Outcome =
   | { readonly type: 'result'; readonly result: ToolResult }
-  | { readonly type: 'failed' | 'rejected' | 'not_begun'; readonly message: string; readonly code?: string };
+  | {
+      readonly type: 'failed' | 'rejected' | 'not_begun';
+      readonly message: string;
+      readonly code?: string;
+      readonly outcomeUnknown?: true;
+    };
+
+/** A frame of the call itself, as against one that accounts for it. */
+type OwnFrame = Exclude<ProviderFrame, FrameOf<'held' | 'reconciled'>>;
 
 /** Far more than any check asks for, so that an endless result cannot fill our memory. */
 const MOST_BYTES = 16 * 1024 * 1024;
@@ -32,7 +40,9 @@ export class CallRecord {
   readonly tool: string;
   accepted = false;
   progressed = false;
-  readonly forms: string[] = [];
+  forms: string[] = [];
+  /** The forms withdrawn on this link. */
+  withdrawn: string[] = [];
   hasAskedSecret = false;
   openForm: string | undefined;
   transfer: Transfer | undefined;
@@ -44,12 +54,24 @@ export class CallRecord {
   released = false;
   /** It was ended while it waited for an answer or credit, so no form or chunk can have crossed that. */
   endedWaiting = false;
+  isInquired = false;
+  account: FrameOf<'reconciled'> | undefined;
+  /** `park` has been sent and not yet answered, so other frames may cross it. */
+  isParking = false;
+  /** The provider must say nothing of it but `held`. */
+  isHeld = false;
+  /** `held` has come for it since its link last ended, or it was parked. */
+  isAnnounced = false;
+  #isTakenUp = false;
+  #wasStoppedUnadmitted = false;
+  readonly #isDurable: boolean;
   readonly #cameAdmitted: boolean;
   #admitted: boolean;
   #started = false;
   #assembly: Assembly | undefined;
 
-  constructor(id: string, tool: string, cameAdmitted: boolean) {
+  constructor(id: string, tool: string, cameAdmitted: boolean, isDurable: boolean) {
+    this.#isDurable = isDurable;
     this.id = id;
     this.tool = tool;
     this.#admitted = this.#cameAdmitted = cameAdmitted;
@@ -65,13 +87,54 @@ export class CallRecord {
     if (name === 'admitted') this.#admitted = true;
     if (name === 'interaction_result' && interactionId === this.openForm) this.openForm = undefined;
     if (name === 'credit' && typeof chunks === 'number') this.credit += chunks;
-    if (name === 'cancel' || name === 'release') this.ended = true;
+    if (name === 'cancel' || name === 'inquire' || name === 'release') this.ended = true;
     if (name === 'release') this.released = true;
+    if (name === 'inquire') this.isInquired = true;
+    if (name === 'inquire' || name === 'release') this.isHeld = false;
+    if (name === 'park') [this.isParking, this.isAnnounced] = [true, false];
+    if (name === 'reattach') this.#takeUp(typeof interactionId === 'string' ? interactionId : undefined);
+  }
+
+  /** Its link has ended, and the provider may hold it for the next. */
+  loseLink(): void {
+    this.isHeld = true;
+    this.isAnnounced = this.isParking = this.isInquired = false;
+    this.account = undefined;
+  }
+
+  /** A new host knows no more of the call than that it is admitted, and its last form. */
+  #takeUp(form: string | undefined): void {
+    this.#wasStoppedUnadmitted = this.ended && !this.#admitted;
+    this.#isTakenUp = this.#admitted = true;
+    this.isHeld = this.ended = this.isStream = false;
+    this.outcome = this.transfer = this.#assembly = undefined;
+    this.credit = 0;
+    this.openForm = form;
+    this.forms = form === undefined ? [] : [form];
+    this.withdrawn = [];
   }
 
   /** Throws a `Breach` if the frame is out of order. */
   providerSaid(frame: ProviderFrame): void {
     const name = frame.kind.slice(PREFIX.length);
+    if (frame.kind === 'client.capability.held') this.#announce(frame);
+    else if (this.account) throw new Breach(`${name} came after reconciled`, 'REC-2');
+    else if (this.isHeld) throw new Breach(`${name} came for a held call, unasked`, 'HOLD-5');
+    else if (frame.kind !== 'client.capability.reconciled') this.#proceed(frame, name);
+    else if (this.isInquired) this.account = frame;
+    else throw new Breach('reconciled came with no inquire', 'REC-2');
+  }
+
+  #announce({ durable = false }: FrameOf<'held'>): void {
+    if (this.isAnnounced) throw new Breach('held came twice', 'HOLD-4');
+    if (durable !== this.#isDurable)
+      throw new Breach(`held must have durable: true if the call had it, and only then`, 'HOLD-4');
+    this.isHeld = this.isAnnounced = true;
+    // A release may have been lost with the link.
+    this.isParking = this.released = false;
+  }
+
+  #proceed(frame: OwnFrame, name: string): void {
     const isReply = name === 'accepted' || name === 'rejected';
     if (this.outcome?.type === 'rejected')
       throw new Breach(`${name} came after the call was rejected`, 'CALL-1');
@@ -105,13 +168,17 @@ export class CallRecord {
     }
   }
 
-  #run(frame: Exclude<ProviderFrame, FrameOf<'accepted' | 'rejected'>>): void {
+  #run(frame: Exclude<OwnFrame, FrameOf<'accepted' | 'rejected'>>): void {
     switch (frame.kind) {
       case 'client.capability.progress':
         this.progressed = true;
         break;
       case 'client.capability.failed':
-        this.outcome = { type: 'failed', message: frame.message };
+        this.outcome = {
+          type: 'failed',
+          message: frame.message,
+          ...(frame.outcomeUnknown && { outcomeUnknown: true }),
+        };
         break;
       case 'client.capability.not_begun':
         this.#checkNotBegun(frame);
@@ -123,9 +190,7 @@ export class CallRecord {
         break;
       case 'client.capability.interaction_withdrawn':
         if (frame.interactionId === this.openForm) this.openForm = undefined;
-        break;
-      case 'client.capability.held':
-      case 'client.capability.reconciled':
+        this.withdrawn.push(frame.interactionId);
         break;
       default:
         if (this.openForm) throw new Breach(`${frame.kind} came with a form open`, 'FORM-3');
@@ -136,11 +201,13 @@ export class CallRecord {
   #checkNotBegun({ code }: FrameOf<'not_begun'>): void {
     if (this.transfer) throw new Breach('not_begun came after result_start', 'BEGUN-3');
     // Any call may be turned away for want of room.
-    if (this.tool !== 'refuse' && code !== 'provider_overloaded')
+    if (this.tool !== 'refuse' && code !== 'provider_overloaded' && !this.#wasStoppedUnadmitted)
       throw new Breach('not_begun came from a tool that does its work and refuses nothing', 'BEGUN-2');
   }
 
   #open(form: string): void {
+    if (this.#isTakenUp && form === this.forms[0])
+      throw new Breach(`it asked form "${form}" again, which the host knew`, 'HOLD-7');
     if (this.openForm) throw new Breach('a second form came while one was open', 'FORM-1');
     if (this.forms.includes(form)) throw new Breach(`two forms have the id "${form}"`, 'FORM-2');
     if (this.transfer && !this.isStream) throw new Breach('a form came amid a chunked result', 'CHUNK-2');
@@ -156,7 +223,7 @@ export class CallRecord {
       if (frame.kind === 'client.capability.result') this.outcome = { type: 'result', result: frame.result };
       else this.#start(frame);
     } else if (!transfer || !assembly) {
-      throw new Breach(`${frame.kind} came before result_start`, 'CHUNK-2');
+      throw new Breach(`${frame.kind} came before result_start`, this.#isTakenUp ? 'HOLD-8' : 'CHUNK-2');
     } else if (frame.kind === 'client.capability.result_chunk') {
       if (this.isStream && this.credit-- <= 0) throw new Breach('a chunk came with no credit', 'STREAM-1');
       const next = addChunk(transfer, frame);

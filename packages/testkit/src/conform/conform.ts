@@ -8,10 +8,12 @@ import { limitChecks } from './checks/limits.js';
 import { listCheck, messageChecks } from './checks/messages.js';
 import { notBegunChecks } from './checks/not-begun.js';
 import { openingChecks } from './checks/opening.js';
+import { reattachChecks } from './checks/reattach.js';
+import { reconcileChecks } from './checks/reconcile.js';
 import { resultChecks } from './checks/results.js';
 import { resumeChecks } from './checks/resume.js';
 import { secretCheck } from './checks/secrets.js';
-import { DifficultHost } from './difficult-host.js';
+import { DifficultHost, OLD_HOST } from './difficult-host.js';
 import { type ConformReport, Findings } from './report.js';
 import { Breach, MissingTool, NotApplicable } from './rules.js';
 import type { Check } from './steps.js';
@@ -31,7 +33,9 @@ const checks = [
   ...notBegunChecks,
   secretCheck,
   ...limitChecks,
+  ...reconcileChecks,
   ...resumeChecks,
+  ...reattachChecks,
   leavingCheck,
 ];
 
@@ -82,7 +86,7 @@ export async function examine(host: DifficultHost, findings: Findings): Promise<
 
 /** Makes the checks that are left when a child has had to exit, on a second start of it. That start may fail. */
 export async function examineAgain(host: DifficultHost, findings: Findings): Promise<void> {
-  host.offersFeatures = false;
+  host.terms = OLD_HOST;
   try {
     if (await attemptAll(openingChecks, host, new Findings())) await attemptAll(lastChecks, host, findings);
     else findings.note('HS-4', 'skip', 'the provider could not be started a second time');

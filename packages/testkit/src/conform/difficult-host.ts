@@ -4,6 +4,8 @@ import {
   type Hello,
   inert,
   isKnownKind,
+  type Limits,
+  type ProviderFrame,
   providerFrameSchema,
   type RawFrame,
   type RegisterFrame,
@@ -29,6 +31,22 @@ function checkProgress(frame: RawFrame): void {
   }
 }
 
+/** What the host's next welcome says. */
+export interface Terms {
+  readonly offersFeatures: boolean;
+  /** Laid over the usual ones. */
+  readonly limits: Partial<Limits>;
+}
+
+/** A host from before any feature but resume. */
+export const OLD_HOST: Terms = { offersFeatures: false, limits: {} };
+
+/** The first thing that `reattach` needs and this hello does not have. */
+export const lackedToReattach = (hello: Hello | undefined): string | undefined =>
+  hello?.instance === undefined
+    ? 'an instance'
+    : ['not_begun', 'reconcile'].find((feature) => !hello.features.includes(feature));
+
 /** A host that the checks drive frame by frame. It judges every frame of the provider as it comes. */
 export class DifficultHost {
   readonly subject: Subject;
@@ -42,8 +60,7 @@ export class DifficultHost {
   readonly newId = createIdSource();
   /** The offer of each tool. */
   readonly offerOf = new Map<string, string>();
-  /** Off on a provider's second link, where this plays a host from before that feature. */
-  offersFeatures = true;
+  terms: Terms = { offersFeatures: true, limits: {} };
   hello: Hello | undefined;
   registration: RegisterFrame | undefined;
   readonly #findings: Findings;
@@ -80,7 +97,8 @@ export class DifficultHost {
   }
 
   agreesTo(feature: string): boolean {
-    return this.offersFeatures && this.hello?.features.includes(feature) === true;
+    if (feature === 'reattach' && (!this.subject.nextChannel || lackedToReattach(this.hello))) return false;
+    return this.terms.offersFeatures && this.hello?.features.includes(feature) === true;
   }
 
   /** Like `waiting.until`, but gives up as soon as a rule is broken or the link is down. */
@@ -101,21 +119,27 @@ export class DifficultHost {
       name: this.hello?.name,
       features: [
         ...(this.link.resumable ? ['resume'] : []),
-        ...['not_begun', 'secrets'].filter((feature) => this.agreesTo(feature)),
+        ...['not_begun', 'secrets', 'reconcile', 'reattach'].filter((feature) => this.agreesTo(feature)),
         'from-the-future',
       ],
-      limits: { ...tightLimits, maxFromTheFuture: 1 },
+      limits: { ...tightLimits, ...this.terms.limits, maxFromTheFuture: 1 },
       resumed,
       fromTheFuture: true,
     });
   }
 
-  /** Forgets the link and all that was on it, so that the next welcome begins a new one. */
-  renew(): void {
-    for (const id of this.#calls.keys()) this.#abandoned.add(id);
-    for (const known of [this.#calls, this.#registrationIds, this.offerOf]) known.clear();
+  /** Forgets the link, so that the next welcome begins a new one. Its calls are kept if both links have `reattach`. */
+  renew(terms: Terms): void {
+    const wasHolding = this.agreesTo('reattach');
+    this.terms = terms;
+    if (wasHolding && this.agreesTo('reattach')) {
+      for (const call of this.#calls.values()) call.loseLink();
+    } else {
+      for (const id of this.#calls.keys()) this.#abandoned.add(id);
+      this.#calls.clear();
+    }
+    for (const known of [this.#registrationIds, this.offerOf]) known.clear();
     this.registration = undefined;
-    this.offersFeatures = false;
     this.linkId = randomId(16);
     this.link.renew();
   }
@@ -143,7 +167,7 @@ export class DifficultHost {
     const offerId = fields.offerId ?? this.offerOf.get(tool);
     if (offerId === undefined) throw new MissingTool(tool);
     const id = typeof fields.invocationId === 'string' ? fields.invocationId : this.newId();
-    const call = new CallRecord(id, tool, fields.admitted === true);
+    const call = new CallRecord(id, tool, fields.admitted === true, fields.durable === true);
     this.#calls.set(call.id, call);
     const registrationId = this.registration?.registrationId;
     return [call, call.frame('call', { registrationId, offerId, tool, args, ...fields })];
@@ -160,7 +184,7 @@ export class DifficultHost {
     this.link.spelling = undefined;
     this.stdio?.stray.forget();
     for (const call of this.#calls.values()) {
-      if (!call.outcome && !call.ended) this.send(call.frame('cancel'));
+      if (!call.outcome && !call.ended && !call.isHeld) this.send(call.frame('cancel'));
       if (!call.released) this.send(call.frame('release'));
     }
     this.#breach = undefined;
@@ -187,6 +211,7 @@ export class DifficultHost {
         throw new Breach('not_begun came, and the welcome did not list that feature', 'BEGUN-4');
       if (asksSecret(data) && !this.agreesTo('secrets'))
         throw new Breach('a secret field came, and the welcome did not list the feature secrets', 'SECRET-2');
+      this.#checkAccounting(data, call);
       if (this.#abandoned.has(data.invocationId))
         throw new Breach(`${raw.kind} came for a call of the link before this one`, 'RES-4');
       const isReply = data.kind === 'client.capability.accepted';
@@ -198,6 +223,19 @@ export class DifficultHost {
       if (call) this.#spoiled.add(call);
       this.#note(new Breach(call ? `${call.tool}: ${error.message}` : error.message, error.rule), call);
     }
+  }
+
+  /** Judges `reconciled` and `held` by what only the link knows. */
+  #checkAccounting({ kind }: ProviderFrame, call: CallRecord | undefined): void {
+    if (kind === 'client.capability.reconciled' && !this.agreesTo('reconcile'))
+      throw new Breach('reconciled came, and the welcome did not list reconcile', 'VER-3');
+    if (kind !== 'client.capability.held') return;
+    if (!this.agreesTo('reattach')) {
+      const rule = this.hello?.features.includes('reattach') ? 'HOLD-15' : 'VER-3';
+      throw new Breach('held came, and the welcome did not list reattach', rule);
+    }
+    if (!call) throw new Breach('held came for a call that no link with reattach has had', 'HOLD-15');
+    if (this.registration && !call.isParking) throw new Breach('held came after register', 'HOLD-4');
   }
 
   #register(raw: RawFrame): void {

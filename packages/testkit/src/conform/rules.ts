@@ -11,6 +11,8 @@ const streams = section('streams');
 const resume = section('resume');
 const notBegun = section('admitted-but-not-begun');
 const secrets = section('secret-fields');
+const reconcile = section('reconcile');
+const reattach = section('reattach');
 const limits = section('limits');
 const versioning = section('versioning');
 
@@ -62,6 +64,27 @@ export const rules = {
   'BEGUN-4': notBegun('sends failed to a host without the feature'),
   'SECRET-1': secrets('marks a secret field'),
   'SECRET-2': secrets('asks for no secret of a host without the feature'),
+  'REC-1': reconcile('stops a call that is inquired about'),
+  'REC-2': reconcile('answers an inquiry, once'),
+  'REC-3': reconcile('says no of a call that never began, and no other'),
+  'REC-4': reconcile('keeps a result or a failure until release'),
+  'REC-5': reconcile('says maybe of a call that it does not have'),
+  'REC-6': reconcile('leaves out a result that fits no message'),
+  'HOLD-1': reattach('has what reattach needs, and keeps its instance'),
+  'HOLD-2': reattach('lets a durable call outlive its link'),
+  'HOLD-3': reattach('stops any other call, and holds what became of it'),
+  'HOLD-4': reattach('names what it holds before it registers'),
+  'HOLD-5': reattach('leaves a held call alone until it is asked'),
+  'HOLD-6': reattach('takes reattach for admission, and runs a tool once'),
+  'HOLD-7': reattach('puts a new host right about its forms'),
+  'HOLD-8': reattach('sends an outcome again, from the start'),
+  'HOLD-9': reattach('fails a stream that was cut'),
+  'HOLD-10': reattach('answers reattach for a call that cannot go on'),
+  'HOLD-11': reattach('holds a call that is parked'),
+  'HOLD-12': reattach('forgets a call on release'),
+  'HOLD-13': reattach('holds a call for reattachMs'),
+  'HOLD-14': reattach('holds no more than maxHeldBytes'),
+  'HOLD-15': reattach('drops what it holds for a host without the feature'),
   'LIM-1': limits("keeps within the host's message limits"),
   'VER-1': versioning('ignores unknown fields'),
   'VER-2': versioning('skips unknown kinds'),

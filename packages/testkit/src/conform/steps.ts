@@ -18,6 +18,9 @@ export interface Check {
   run(host: DifficultHost): Promise<void>;
 }
 
+/** Further fields of a `call` frame. */
+type Fields = Record<string, unknown>;
+
 /** How long a provider is given to do something that it must not. */
 const TEMPTATION_MS = 40;
 const POLL_MS = 10;
@@ -47,9 +50,21 @@ export async function accepted(host: DifficultHost, call: CallRecord): Promise<C
 }
 
 /** Makes a call, and admits it once it is accepted. */
-export async function start(host: DifficultHost, tool: string, args: unknown): Promise<CallRecord> {
-  const call = await accepted(host, host.call(tool, args));
+export async function start(
+  host: DifficultHost,
+  tool: string,
+  args: unknown,
+  fields?: Fields,
+): Promise<CallRecord> {
+  const call = await accepted(host, host.call(tool, args, fields));
   host.send(call.frame('admitted'));
+  return call;
+}
+
+/** Starts the tool `wait`, and returns once it is running. */
+export async function startWait(host: DifficultHost, key: string, fields?: Fields): Promise<CallRecord> {
+  const call = await start(host, 'wait', { key }, fields);
+  await host.until({ what: 'the progress of wait' }, () => call.progressed);
   return call;
 }
 
@@ -99,8 +114,13 @@ export async function expectStopped(
 }
 
 /** Starts a tool that streams, and gives it no credit. */
-export async function openStream(host: DifficultHost, tool: string, args: unknown): Promise<CallRecord> {
-  const call = await start(host, tool, args);
+export async function openStream(
+  host: DifficultHost,
+  tool: string,
+  args: unknown,
+  fields?: Fields,
+): Promise<CallRecord> {
+  const call = await start(host, tool, args, fields);
   await host.until({ what: 'result_start' }, () => call.transfer ?? call.outcome);
   if (!call.isStream) throw new Breach(`${tool} did not start a stream: ${show(call.outcome ?? 'chunks')}`);
   return call;

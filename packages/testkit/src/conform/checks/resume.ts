@@ -1,6 +1,4 @@
-import type { Channel } from '#protocol';
-import type { DifficultHost } from '../difficult-host.js';
-import { tightLimits } from '../raw-link.js';
+import { type DifficultHost, OLD_HOST } from '../difficult-host.js';
 import { Breach, NotApplicable } from '../rules.js';
 import {
   accepted,
@@ -14,9 +12,11 @@ import {
   readCounter,
   saying,
   start,
+  startWait,
   tempt,
 } from '../steps.js';
-import { readHello, takeRegistration } from './opening.js';
+import { takeRegistration } from './opening.js';
+import { nextHello } from './relink.js';
 
 function needResume({ subject, link }: DifficultHost): void {
   if (!subject.nextChannel) throw new NotApplicable('this transport has no resume');
@@ -25,19 +25,13 @@ function needResume({ subject, link }: DifficultHost): void {
 
 /** Cuts the socket, sends what `meanwhile` does into the void, and waits for a hello that asks to resume. */
 async function cut(host: DifficultHost, meanwhile?: () => void) {
-  const { link, subject, waiting } = host;
-  let next: Channel | undefined;
-  void subject.nextChannel?.().then((channel) => {
-    next = channel;
-    waiting.wake();
-  });
+  const { link } = host;
   const written = link.sent.length;
-  link.cut();
-  meanwhile?.();
   try {
-    const ms = Math.min(tightLimits.resumeGraceMs, 3 * host.timeoutMs);
-    link.attach(await waiting.until({ what: 'a new connection', ms }, () => next));
-    const { resume, name, token } = await readHello(host, host.timeoutMs);
+    const { resume, name, token } = await nextHello(host, () => {
+      link.cut();
+      meanwhile?.();
+    });
     if (resume?.linkId !== host.linkId) throw new Breach('the new hello does not ask to resume this link');
     if (name !== host.hello?.name || token !== host.hello.token)
       throw new Breach('its name or token changed');
@@ -111,15 +105,14 @@ export const resumeChecks: Check[] = [
       needResume(host);
       const { link } = host;
       const key = host.newId();
-      const waiting = host.offerOf.has('wait') ? await start(host, 'wait', { key }) : undefined;
-      if (waiting) await host.until({ what: 'the progress of wait' }, () => waiting.progressed);
+      const waiting = host.offerOf.has('wait') ? await startWait(host, key) : undefined;
       const unheard = await accepted(host, host.call('echo', { value: 'never to be replayed' }));
       const lost = link.lost;
       link.deaf = true;
       host.send(unheard.frame('admitted'));
       await host.until({ what: 'a result to lose' }, () => link.lost > lost);
       await cut(host);
-      host.renew();
+      host.renew(OLD_HOST);
       host.welcome();
       try {
         await host.until({ what: 'register, on a link that was not resumed' }, () => host.registration);
