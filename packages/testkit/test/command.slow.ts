@@ -42,6 +42,17 @@ test('the fixture provider passes, in CBOR', async () => {
 });
 
 const PROVIDER = 'capbroker_provider/provider.py';
+
+test('a provider is inquired of only if it has reconcile', async () => {
+  const deaf = ['def send_account(self) -> None:', 'def send_account(self) -> None:\n        return'];
+  const command = { ...planted('capbroker_provider/call.py', ...deaf), timeoutMs: 1_500 };
+  const [failure] = (await fuzz({ command, seed: 38 })).failures;
+  assert.match(failure?.violation.message, /^REC-2/);
+  const file = join(command.args[1], '..', PROVIDER);
+  writeFileSync(file, readFileSync(file, 'utf8').replace(', "reconcile"]', ']'));
+  assert.equal((await replay(failure.transcript, { command })).violation, undefined);
+});
+
 for (const { name, change, seed, broken, mostSteps } of [
   {
     name: 'a release that does not stop a tool',
@@ -71,6 +82,13 @@ for (const { name, change, seed, broken, mostSteps } of [
     seed: 58,
     broken: /^provider-(results FORM-5|frames FORM-3)/,
     mostSteps: 4,
+  },
+  {
+    name: 'an account that denies a tool began',
+    change: [PROVIDER, '{"ran": "maybe"}  # It', '{"ran": "no"}  # It'],
+    seed: 38,
+    broken: /^provider-results REC-3/,
+    mostSteps: 5,
   },
   {
     name: 'a tool that runs and then says not_begun',

@@ -4,7 +4,7 @@ import type { CallRecord } from '../conform/call-record.js';
 import type { DifficultHost } from '../conform/difficult-host.js';
 import { Breach, type RuleId } from '../conform/rules.js';
 import { show } from '../conform/show.js';
-import { hasCounter, judgeCounter, judgeOutcome, nameOf } from './expected.js';
+import { hasCounter, judgeAccount, judgeCounter, judgeOutcome, nameOf } from './expected.js';
 import { Fault } from './fault.js';
 import { type CallModel, isRefused, nextForm, phaseOf } from './model.js';
 import type { Outbox } from './outbox.js';
@@ -20,6 +20,7 @@ export interface Played {
 
 /** Nothing says that a tool has stopped but its counter, so that is read until it has. */
 const POLL_MS = 5;
+const SIGNS_OF_LIFE = ['progress', 'interaction_request', 'result_start', 'result'];
 
 /** Waits for what a provider owes, and throws a `Breach` if that is late or wrong. */
 export class Examiner {
@@ -136,6 +137,21 @@ export class Examiner {
     await this.rest(call);
     if (hasCounter(call.model)) await this.#audit(call);
     this.judge(call);
+    if (call.model.ended === 'cancel' && this.host.agreesTo('reconcile')) await this.#inquire(call);
+  }
+
+  /** Asks what became of a cancelled call, and holds the answer against what was seen of it. */
+  async #inquire({ model, record }: Played): Promise<void> {
+    if (record.isInquired) return;
+    await this.outbox.post({ frame: record.frame('inquire'), call: record });
+    await this.until('REC-2', `reconciled for ${nameOf(model)}`, () => record.account);
+    const label = model.order.call;
+    const fault = judgeAccount(model, record.account?.ran, {
+      outcome: record.outcome?.type,
+      hasSpoken: SIGNS_OF_LIFE.some((name) => this.witness.count(label, name) > 0),
+      count: hasCounter(model) ? await this.#read(label) : undefined,
+    });
+    if (fault) throw fault;
   }
 
   /** Has a tool run from start to end, which gives the provider's other tools their turn to do wrong. */

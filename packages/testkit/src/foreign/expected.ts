@@ -4,7 +4,7 @@ import type { Outcome } from '../conform/call-record.js';
 import type { RuleId } from '../conform/rules.js';
 import { show } from '../conform/show.js';
 import { Fault } from './fault.js';
-import { type CallModel, nextForm, phaseOf, toolFor } from './model.js';
+import { type CallModel, isRefused, nextForm, phaseOf, toolFor } from './model.js';
 import { answerOf } from './values.js';
 
 type Problem = readonly [rule: RuleId, problem: string] | undefined;
@@ -102,4 +102,29 @@ export function judgeCounter(call: CallModel, hasRun: boolean, count: unknown): 
     return new Fault('provider-stops', 'END-2', `${nameOf(call)} was stopped, but never ended: ${seen}`);
   }
   return count === 1 || (count === 0 && !hasRun) ? undefined : ran('CALL-6', 'did not run exactly once');
+}
+
+/** What the host has seen of a call by the time that it is reconciled. */
+interface Evidence {
+  readonly outcome: Outcome['type'] | undefined;
+  /** It sent something that only a tool that has started can. */
+  readonly hasSpoken: boolean;
+  readonly count: unknown;
+}
+
+/** What is wrong, if anything, with what `reconciled` says of a call. */
+export function judgeAccount(call: CallModel, ran: string | undefined, seen: Evidence): Fault | undefined {
+  const { order, admitted } = call;
+  const wrong = (rule: RuleId, truth: string) =>
+    new Fault('provider-results', rule, `${nameOf(call)} ${truth}, but was reconciled as ${ran}`);
+  // A rejected call may have been forgotten.
+  if (isRefused(order)) return ran === 'yes' ? wrong('REC-3', 'could not run') : undefined;
+  if (!admitted || seen.outcome === 'not_begun')
+    return ran === 'no' ? undefined : wrong('REC-3', 'never began');
+  const isDone = seen.outcome !== undefined || (order.tool === 'count' && seen.count === 1);
+  if (ran === 'no' && order.tool !== 'refuse' && (isDone || seen.hasSpoken))
+    return wrong('REC-3', 'had begun');
+  if (ran === 'maybe' && seen.outcome !== undefined) return wrong('REC-4', 'had ended');
+  if (ran === 'yes' && order.tool === 'count' && seen.count === 0) return wrong('REC-3', 'never ran');
+  return undefined;
 }

@@ -4,7 +4,7 @@ import { show } from '../conform/show.js';
 import { describeFrame, type TraceEntry } from '../fuzz/trace.js';
 import type { Write } from './transcript.js';
 
-const SHOWN = ['tool', 'args', 'admitted', 'result', 'message'];
+const SHOWN = ['tool', 'args', 'admitted', 'ran', 'result', 'message'];
 const LONGEST_DETAIL = 100;
 const MOST_OUTPUT_LINES = 40;
 
