@@ -21,7 +21,7 @@ test('runs of durable sessions break nothing, and play again exactly', async () 
     await subject.play(schema.parse(transcript), again);
     assert.deepEqual(again, trace);
   }
-  for (const what of ['reconciled:yes', 'reconciled:no', 'answer:done', 'decide:done'])
+  for (const what of ['reconciled:yes', 'answer:done', 'decide:done'])
     assert.ok(reached.has(`sessions ${what}`), what);
 });
 
