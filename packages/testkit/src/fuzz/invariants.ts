@@ -5,8 +5,6 @@ import { sessionInvariants } from '../sessions/invariants.js';
 export const invariants = {
   'true-account':
     'A call settles exactly once, at the moment and with the outcome that its own events call for.',
-  reconciled:
-    'An unknown outcome is cleared up at most once, when its own provider says so, and with what the tool really did.',
   released:
     'Once faults stop and tools return, a living provider is released from every call, and holds none.',
   'calls-end': 'Once faults stop, every call ends.',
