@@ -8,8 +8,8 @@ import {
 } from '#protocol';
 import { admit, onAccepted, onNotBegun, onRefused, onRejected } from './admission.js';
 import { park, whileDetached } from './durable.js';
-import { fail, finishWithdrawal, interrupt, PAST_DEADLINE, violation } from './ending.js';
-import { type Effect, type Event, START_EXECUTION_TIMER, stay, type Transition } from './events.js';
+import { fail, finishWithdrawal, interrupt, LET_GO, PAST_DEADLINE, violation } from './ending.js';
+import { type Effect, type Event, START_EXECUTION_TIMER, say, stay, type Transition } from './events.js';
 import {
   onAnswered,
   onAnswerWritten,
@@ -73,6 +73,8 @@ function whileWithdrawing(state: Withdrawing, event: Event): Transition {
 }
 
 function whileDraining(state: Draining, event: Event): Transition {
+  // Its `release` was lost with the link.
+  if (event.type === 'held') return { state, effects: [say(state, 'client.capability.release'), LET_GO] };
   return event.type === 'chunk_consumed' ? onChunkConsumed(state) : stay(state);
 }
 
