@@ -19,7 +19,10 @@ const MOST_NAMED = 2;
 
 function diagram(rules: readonly Rule[]): string[] {
   const moves = rules.filter(({ from, to }) => from !== to && from !== 'ended');
-  const arrows = groupBy(moves, (rule) => `${rule.from} --> ${isEnding(rule) ? '[*]' : rule.to}`);
+  const arrows = groupBy(
+    moves,
+    (rule) => `${rule.from} --> ${isEnding(rule) ? '[*]' : rule.to.split(' ')[0]}`,
+  );
   return arrows.map(([arrow, group]) => {
     const events = eventsOf(group);
     return `  ${arrow}: ${events.length > MOST_NAMED ? `${events.length} events` : events.join(', ')}`;
@@ -37,7 +40,8 @@ function listOf(events: readonly string[]): string {
 }
 
 function table(rules: readonly Rule[]): string[] {
-  return groupBy(rules, ({ from }) => from).flatMap(([from, ofPhase]) => {
+  const merged = rules.map((rule) => ({ ...rule, to: rule.to.replace(/^settled /, 'ended ') }));
+  return groupBy(merged, ({ from }) => from).flatMap(([from, ofPhase]) => {
     const targets = groupBy(ofPhase, ({ to }) => to).sort(
       ([, one], [, other]) => Number(one.some(isEnding)) - Number(other.some(isEnding)),
     );
@@ -65,16 +69,27 @@ allow it, it is dispatched. A refusal, a cancel, its deadline or the loss of its
 A read-only call that needs no permission prompt is admitted as it is sent, so in \`dispatched\` it takes
 what other calls take only in \`accepted\`.
 
+Three phases are for calls that outlive their outcome or their host:
+
+- \`settled\`: the caller has its outcome, and the provider is not yet released. A call passes through it if its outcome is
+  unknown and its provider can say what became of it, or if it is durable and its outcome is not yet \`kept\` on disk. The
+  table shows that outcome as \`ended\`.
+- \`parked\`: the host is stopping, and leaves the call, with no outcome, for its next life.
+- \`detached\`: an earlier life admitted the call, and its provider has yet to say that it is \`held\`. Its form can be answered
+  meanwhile. A restored call whose outcome was unknown starts in \`settled\`.
+
 \`\`\`mermaid
 stateDiagram-v2
   [*] --> dispatched
+  [*] --> detached: restore
+  [*] --> settled: restore
 ${diagram(rules).join('\n')}
 \`\`\`
 
 ## Transitions
 
-Events have the explorer's names: frames from the provider, well formed or not, then answers, timers, writes
-and the caller's own acts. An event that a phase does not list is ignored there. One that is listed twice
+Events have the explorer's names: frames from the provider, well formed or not, then answers, timers, writes,
+the caller's own acts and the host's. An event that a phase does not list is ignored there. One that is listed twice
 depends on the call's options or on what came before. A failure is written \`code/ran\`; see [errors](errors.md).
 
 | phase | events | lead to |

@@ -15,6 +15,8 @@ import { channelPair } from '#transport';
 export interface ScriptedProviderOptions {
   readonly name: string;
   readonly token?: string;
+  /** What tells it from other instances of its name. The feature `reattach` needs one. */
+  readonly instance?: string;
   /** What its hello lists, such as `not_begun`. Default: none. */
   readonly features?: readonly string[];
   /** `inputSchema` may be left out. */
@@ -44,7 +46,7 @@ export class ScriptedProvider {
     return provider;
   }
 
-  constructor(channel: Channel, { name, token, features, tools }: ScriptedProviderOptions) {
+  constructor(channel: Channel, { name, token, instance, features, tools }: ScriptedProviderOptions) {
     this.#channel = channel;
     channel.listen({
       message: (bytes) => {
@@ -53,7 +55,7 @@ export class ScriptedProvider {
       },
       closed: (fault) => this.#end(fault ?? new ConnectionError('connection_lost', 'the connection closed')),
     });
-    this.send({ kind: 'link.hello', version: PROTOCOL_VERSION, name, token, features });
+    this.send({ kind: 'link.hello', version: PROTOCOL_VERSION, name, token, instance, features });
     this.register(tools);
   }
 

@@ -2,7 +2,7 @@ import type { Transition } from 'capbroker/broker';
 import { ranOf } from '#protocol';
 import type { Violation } from '../fuzz/invariants.js';
 import { apply } from '../fuzz/model.js';
-import type { ModelTerms } from '../fuzz/model-state.js';
+import { type Input, lingers, type Model, type ModelTerms } from '../fuzz/model-state.js';
 import { checkFrame, checkStep, endingToken } from '../fuzz/monitor.js';
 import type { Move, Node } from './moves.js';
 
@@ -13,6 +13,14 @@ export interface Advance {
   readonly ending: string | undefined;
 }
 
+const isFree = ({ stage }: Model) => stage === 'over' || stage === 'draining' || stage === 'parked';
+
+/** A restored call has no connection yet, and `held` gives one to a call that is draining. */
+function mustLetGo(before: Model, input: Input | undefined, after: Model): boolean {
+  if (input?.type === 'held' && before.stage === 'draining') return true;
+  return input?.type !== 'restore' && isFree(after) && !isFree(before);
+}
+
 /** Plays the driver's part for one transition, and holds its effects against the model. */
 export function advance(
   before: Node,
@@ -21,7 +29,7 @@ export function advance(
   { state, effects }: Transition,
 ): Advance {
   const model = { ...before.model, owedFrames: [...before.model.owedFrames], owedEffects: [] };
-  let { timer, prompts, writes, fed } = { ...before, ...move.after };
+  let { timer, prompts, writes, fed, keeping } = { ...before, ...move.after };
   let fresh = false;
   let violation: Violation | undefined;
   let ending: string | undefined;
@@ -48,6 +56,8 @@ export function advance(
     if (effect.type === 'abort_prompt') seen.push(`abort ${before.model.forms}`);
     if (effect.type === 'report_progress') seen.push('progress');
     if (effect.type === 'feed_consumer') fed++;
+    if (effect.type === 'report_reconciled') seen.push(`reconciled ${effect.frame.ran}`);
+    if (effect.type === 'await_kept') keeping++;
     if (effect.type === 'let_go') lettingGo++;
   }
 
@@ -58,9 +68,17 @@ export function advance(
     wireLags: false,
     writeUnseen: false,
   });
-  const isFree = ({ stage }: Node['model']) => Number(stage === 'over' || stage === 'draining');
+  const releases = effects.some(
+    (one) => one.type === 'send' && one.frame.kind === 'client.capability.release',
+  );
+  if (keeping !== model.unkept || (terms.isDurable && releases && (keeping > 0 || model.stage !== 'over')))
+    violation ??= { invariant: 'kept', message: 'its release does not wait for its outcome to be on disk' };
+  if ((state.phase === 'parked') !== (model.stage === 'parked'))
+    violation ??= { invariant: 'true-account', message: 'it was parked at the wrong time' };
+  if ((state.phase === 'settled') !== lingers(model))
+    violation ??= { invariant: 'released', message: 'it is kept after its end for the wrong time' };
   if (model.owedFrames.length > 0) violation ??= { invariant: 'frames', message: 'release was not sent' };
-  if (lettingGo !== isFree(model) - isFree(before.model))
+  if (lettingGo !== Number(mustLetGo(before.model, move.input, model)))
     violation ??= { invariant: 'registrations', message: 'it let go of its connection at the wrong time' };
   if ((timer === 'withdrawal') !== (model.stage === 'closing'))
     violation ??= {
@@ -69,5 +87,5 @@ export function advance(
     };
   if ((timer === 'interaction') !== (model.open !== null))
     violation ??= { invariant: 'forms', message: "an open form and the form's own timer do not go together" };
-  return { node: { state, model, timer, prompts, writes, fed }, violation, ending };
+  return { node: { state, model, timer, prompts, writes, fed, keeping }, violation, ending };
 }

@@ -1,4 +1,5 @@
-import { buildGraph, type Counterexample, kindsOfCall, MOST_FORMS } from './graph.js';
+import { buildGraph, type Counterexample } from './graph.js';
+import { kindsOfCall, MOST_FORMS } from './kinds.js';
 import { findLeftover } from './leftovers.js';
 import { MOST_CHUNKS } from './moves.js';
 import { visitPairs } from './pairs.js';
@@ -6,14 +7,14 @@ import { visitPairs } from './pairs.js';
 /** What the explorer reached, and any invariant that broke. */
 export interface Exploration {
   readonly bound: { readonly calls: number; readonly forms: number; readonly chunks: number };
-  /** Combinations of admission, handlers and options that a call can start with. */
+  /** Combinations of admission, handlers, options and stored pasts that a call can start with. */
   readonly kinds: number;
   /** Of one call, over all kinds. Each transition is one run of the real `step`, checked against the model. */
   readonly oneCall: { readonly states: number; readonly transitions: number };
   /** Of two calls on one connection. Each transition is one move on a real `InvocationBroker`, checked against a model. */
   readonly twoCalls: { readonly states: number; readonly transitions: number };
   readonly failures: readonly Counterexample[];
-  /** Every transition that does something. An ending is `ended OUTCOME`. */
+  /** Every transition that does something. An ending is `ended OUTCOME`, or `settled OUTCOME` if the release must wait. */
   readonly rules: readonly { readonly from: string; readonly event: string; readonly to: string }[];
 }
 
@@ -26,7 +27,7 @@ export function explore({ calls = 2 }: { readonly calls?: 1 | 2 } = {}): Explora
   );
   const alone = [
     ...graphs.flatMap(({ counterexample }) => counterexample ?? []),
-    ...kinds.flatMap((terms) => findLeftover(terms) ?? []),
+    ...kinds.filter(({ canReconcile }) => !canReconcile).flatMap((terms) => findLeftover(terms) ?? []),
   ];
   const oneCall = { states: 0, transitions: 0 };
   for (const graph of graphs) {

@@ -1,20 +1,11 @@
-import { dispatch, step } from 'capbroker/broker';
-import { resolveLimits } from '#protocol';
+import { step } from 'capbroker/broker';
 import type { Violation } from '../fuzz/invariants.js';
-import { type ModelTerms, newModel } from '../fuzz/model-state.js';
 import { advance } from './advance.js';
-import { movesOf, type Node } from './moves.js';
-
-export const MOST_FORMS = 2;
-const limits = resolveLimits({
-  maxFormsPerCall: MOST_FORMS,
-  maxFormFields: 2,
-  streamWindowChunks: 2,
-  maxResultBytes: 200,
-});
+import { first, type Kind } from './kinds.js';
+import { CONNECTION_LOST, movesOf, type Node } from './moves.js';
 
 export interface Counterexample extends Violation {
-  readonly terms: Omit<ModelTerms, 'limits'>;
+  readonly terms: Omit<Kind, 'limits'>;
   /** The shortest way there. */
   readonly events: readonly string[];
 }
@@ -26,55 +17,29 @@ export interface Graph {
   readonly counterexample: Counterexample | undefined;
 }
 
-export function* kindsOfCall(): Generator<ModelTerms> {
-  for (const admission of ['two_step', 'at_once', 'permission']) {
-    for (let flags = 0; flags < 8; flags++) {
-      yield {
-        admittedAtOnce: admission === 'at_once',
-        asksPermission: admission === 'permission',
-        hasFormHandler: !(flags & 1),
-        hasConsumer: !(flags & 2),
-        resetOnProgress: Boolean(flags & 4),
-        canReconcile: false,
-        isDurable: false,
-        limits,
-      };
-    }
-  }
-}
-
-function first(terms: ModelTerms) {
-  const { admittedAtOnce: admitted, asksPermission, hasFormHandler, hasConsumer, resetOnProgress } = terms;
-  const invocationId = 'call';
-  const transition = dispatch(
-    {
-      invocationId,
-      limits,
-      hasFormHandler,
-      hasAdmitHook: asksPermission,
-      hasChunkConsumer: hasConsumer,
-      resetTimeoutOnProgress: resetOnProgress,
-    },
-    {
-      kind: 'client.capability.call',
-      invocationId,
-      registrationId: '1',
-      offerId: '1',
-      tool: 'tool',
-      admitted,
-    },
-  );
-  const node = { state: transition.state, model: newModel(), timer: null, prompts: [], writes: [], fed: 0 };
-  return advance(node, terms, { input: { type: 'dispatch' } }, transition);
-}
-
 /** `terms` never change, and `detail` and `cause` are only carried along, so none of them tells two states apart. */
-const IGNORED = new Set(['terms', 'detail', 'cause']);
-const keyOf = (node: Node) => JSON.stringify(node, (key, value) => (IGNORED.has(key) ? undefined : value));
+function keyOf({ state, ...rest }: Node): string {
+  const failure = state.phase === 'withdrawing' && { ...state.failure, detail: '', cause: '' };
+  return JSON.stringify([{ ...state, terms: null, failure }, rest]);
+}
+
+const hasSameParts = <Parts extends object>(one: Parts, other: Parts, ...except: (keyof Parts)[]) => {
+  for (const key in one) if (one[key] !== other[key] && !except.includes(key)) return false;
+  return true;
+};
+
+/** Most events change nothing, and this is much quicker than `keyOf`. Nothing is owed between steps. */
+const isUnchanged = (before: Node, after: Node) =>
+  hasSameParts(before, after, 'model') &&
+  hasSameParts(before.model, after.model, 'owedFrames', 'owedEffects');
+
+/** One that waits only for its provider's word has no timer, and is bounded by what the host keeps of such calls. */
+const isAtRest = ({ state: { phase }, keeping }: Node) =>
+  phase === 'ended' || phase === 'parked' || (phase === 'settled' && keeping === 0);
 
 /** A state from which the events that are bound to happen never lead to the end, if there is one. */
 function findStuck(nodes: readonly Node[], certain: readonly (readonly number[])[]): number {
-  const ends = nodes.map(({ state }) => state.phase === 'ended');
+  const ends = nodes.map(isAtRest);
   for (let grew = true; grew; ) {
     grew = false;
     for (const [at, targets] of certain.entries()) {
@@ -86,17 +51,14 @@ function findStuck(nodes: readonly Node[], certain: readonly (readonly number[])
 }
 
 /** Runs the real `step` on every event in every state, breadth first. `onRule` hears of each transition. */
-export function buildGraph(
-  terms: ModelTerms,
-  onRule: (from: string, event: string, to: string) => void,
-): Graph {
+export function buildGraph(terms: Kind, onRule: (from: string, event: string, to: string) => void): Graph {
   const start = first(terms);
   const nodes = [start.node];
   const ids = new Map([[keyOf(start.node), 0]]);
   const paths: (readonly string[])[] = [[]];
   const certain: number[][] = [];
   let transitions = 0;
-  let broken = start.violation && { ...start.violation, events: ['dispatch'] };
+  let broken = start.violation && { ...start.violation, events: [terms.stored ? 'restore' : 'dispatch'] };
 
   for (const [at, node] of nodes.entries()) {
     if (broken) break;
@@ -104,19 +66,25 @@ export function buildGraph(
     for (const move of movesOf(node)) {
       const transition = step(node.state, move.event);
       const { node: reached, violation, ending } = advance(node, terms, move, transition);
-      const events = [...(paths[at] ?? []), move.name];
-      const key = keyOf(reached);
-      const id = ids.get(key) ?? nodes.length;
-      if (id === nodes.length) {
+      const events = () => [...(paths[at] ?? []), move.name];
+      const key = isUnchanged(node, reached) ? undefined : keyOf(reached);
+      const id = key ? (ids.get(key) ?? nodes.length) : at;
+      if (key && id === nodes.length) {
         ids.set(key, id);
         nodes.push(reached);
-        paths.push(events);
+        paths.push(events());
       }
       transitions++;
-      broken ??= violation && { ...violation, events };
-      if (move.isCertain) sure.push(id);
+      broken ??= violation && { ...violation, events: events() };
+      // A host waits only so long for the provider of a restored call.
+      if (move.isCertain || (node.state.phase === 'detached' && move.name === CONNECTION_LOST)) sure.push(id);
       const isIgnored = transition.effects.length === 0 && reached.state.phase === node.state.phase;
-      if (!isIgnored) onRule(node.state.phase, move.name, ending ? `ended ${ending}` : reached.state.phase);
+      if (!isIgnored)
+        onRule(
+          node.state.phase,
+          move.name,
+          ending ? `${reached.state.phase} ${ending}` : reached.state.phase,
+        );
     }
     certain.push(sure);
   }

@@ -14,6 +14,8 @@ export interface Node {
   readonly writes: readonly number[];
   /** Chunks that the consumer has been given and has not finished with. */
   readonly fed: number;
+  /** Accounts of the call that are being written to disk. */
+  readonly keeping: number;
 }
 
 /** Something that can happen next, as `step` hears of it and as the model does. */
@@ -25,7 +27,7 @@ export interface Move {
   /** Whether it is bound to happen sooner or later, with no help from the provider or the caller. */
   readonly isCertain?: boolean;
   /** What is no longer outstanding afterwards. */
-  readonly after?: Partial<Pick<Node, 'timer' | 'prompts' | 'writes' | 'fed'>>;
+  readonly after?: Partial<Pick<Node, 'timer' | 'prompts' | 'writes' | 'fed' | 'keeping'>>;
 }
 
 export const MOST_CHUNKS = 3;
@@ -42,7 +44,18 @@ function frameMove(name: string, frame: RawFrame, noRoom: boolean): Move[] {
   return isKnownKind(frame.kind) ? [{ name, input, event: { type: 'malformed_frame', problem: name } }] : [];
 }
 
-function frameMoves({ state: { terms }, model }: Node): Move[] {
+/** Forging and parsing is most of the work, and depends on little. Every call has the same id and limits. */
+const forged = new Map<string, Move[]>();
+
+function frameMoves(node: Node): Move[] {
+  const { open, forms, result } = node.model;
+  const key = `${open} ${forms} ${result?.chunks} ${result?.bytes}`;
+  const moves = forged.get(key) ?? forgeAll(node);
+  forged.set(key, moves);
+  return moves;
+}
+
+function forgeAll({ state: { terms }, model }: Node): Move[] {
   const isFull = (model.result?.chunks ?? 0) >= MOST_CHUNKS;
   return FORGERIES.filter((name) => !isFull || (name !== 'chunk' && name !== 'huge_chunk')).flatMap(
     (name) => {
@@ -152,9 +165,29 @@ const ALWAYS: Move[] = [
   },
 ];
 
+/** What a store, a host that stops, and a provider that comes back can do to a call. */
+function durableMoves({ state: { phase }, model, keeping }: Node): Move[] {
+  if (!model.canReconcile) return [];
+  const move = (type: 'park' | 'abandon' | 'held' | 'kept'): Move => ({
+    name: type,
+    event: { type },
+    input: { type },
+  });
+  // The broker raises `held` only for an admitted call that it still has, and for a live one only on another link.
+  const canBeHeld = model.committed && phase !== 'ended' && (!model.connected || phase === 'settled');
+  return [
+    move('park'),
+    move('abandon'),
+    ...(canBeHeld ? [move('held')] : []),
+    ...(keeping > 0 ? [{ ...move('kept'), isCertain: true, after: { keeping: keeping - 1 } }] : []),
+  ];
+}
+
 export function movesOf(node: Node): Move[] {
   return [
-    ...frameMoves(node),
+    // A settled call is given only the frames of the link that it has.
+    ...(node.state.phase === 'settled' && !node.model.connected ? [] : frameMoves(node)),
+    ...durableMoves(node),
     ...node.prompts.flatMap((form) => promptMoves(node, form)),
     ...node.writes.flatMap((form) => writeMoves(node, form)),
     ...(['execution', 'interaction', 'withdrawal'] as const).map((timer) => timerMove(node, timer)),

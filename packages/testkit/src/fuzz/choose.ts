@@ -42,6 +42,15 @@ const ENDINGS: StepOf<'tool'>['act'][] = [
   'throw',
   'refuse',
 ];
+const AFTERMATH: Forgery[] = [
+  'claim',
+  'claim',
+  'claim',
+  'reconciled_yes',
+  'reconciled_no',
+  'reconciled_maybe',
+  'malformed_reconciled',
+];
 const REPLIES: StepOf<'answer'>['with'][] = ['decline', 'cancel', 'invalid', 'throw'];
 
 /** What an honest provider might send next, so that a rogue's calls get deep before it strays. */
@@ -113,6 +122,23 @@ const overtakeHello: Proposal = (sim, _dice, _call, provider) => {
   return newest?.held('host') ? { do: 'tick', on: provider, timer: 'handshake' } : undefined;
 };
 
+/** Says something of a call that has ended: the rogue's own, or one that it has no right to. */
+const forgeAftermath: Proposal = (sim, dice) => {
+  const ended = [...sim.calls.values()].filter(({ model }) => model.inDoubt || !model.connected);
+  if (ended.length === 0) return undefined;
+  return { do: 'forge', call: dice.pick(ended).step.call, frame: dice.pick(AFTERMATH) };
+};
+
+/** Ends a link that has calls while its provider lives, so that the provider comes back holding them. */
+const outlastLink: Proposal = (sim, dice, call) => {
+  const { step, model } = sim.calls.get(call) ?? {};
+  if (!step || !model?.committed || !model.connected) return undefined;
+  const { provider } = step;
+  if (sim.peers.get(provider)?.link === 'up')
+    return dice.oneIn(3) ? { do: 'cut', provider, noticedBy: 'both' } : undefined;
+  return { do: 'tick', on: dice.pick(['host', provider] as const), timer: 'resume_grace' };
+};
+
 const proposals: [weight: number, trouble: Trouble | undefined, Proposal][] = [
   [14, undefined, newCall],
   [14, undefined, () => ({ do: 'deliver_all' })],
@@ -165,7 +191,11 @@ const proposals: [weight: number, trouble: Trouble | undefined, Proposal][] = [
   [12, undefined, spoilForm],
   [16, undefined, crowdAnswer],
   [40, undefined, crossAnswer],
+  [12, undefined, forgeAftermath],
   [16, 'drops', overtakeHello],
+  [10, 'restarts', outlastLink],
+  [16, 'restarts', (_, _dice, _call, provider) => ({ do: 'tick', on: provider, timer: 'reconnect' })],
+  [1, 'restarts', (_, _dice, _call, provider) => ({ do: 'tick', on: provider, timer: 'reattach' })],
   [1, undefined, (_, _dice, _call, provider) => ({ do: 'republish', provider })],
   [2, 'cancels', (_, _dice, call) => ({ do: 'cancel', call })],
   [

@@ -1,6 +1,6 @@
 // The model's rules for a call that is out of touch with its provider, or that has ended and is not yet released.
-import { isKnownKind, providerFrameSchema, type RawFrame } from '#protocol';
-import { answer, type Input, lingers, type Model, owe, type Stored } from './model-state.js';
+import { isKnownKind, type RawFrame } from '#protocol';
+import { answer, type Input, lingers, type Model, owe, parse, type Stored } from './model-state.js';
 
 export function onRestore(model: Model, { isInDoubt = false, forms, form }: Stored): void {
   Object.assign(model, { committed: true, heard: true, connected: false, inDoubt: isInDoubt });
@@ -46,7 +46,7 @@ export function onHeld(model: Model): void {
 
 function onAccount(model: Model, raw: RawFrame): void {
   if (!model.inDoubt || !model.connected || !isKnownKind(raw.kind)) return;
-  const { data: frame } = providerFrameSchema.safeParse(raw);
+  const frame = parse(raw);
   if (frame && frame.kind !== 'client.capability.reconciled') return;
   model.inDoubt = false;
   if (!frame || frame.ran === 'maybe') return;

@@ -1,5 +1,5 @@
 // What the model knows of a call, and the ways in which it ends one.
-import type { Answer, Limits, RawFrame } from '#protocol';
+import { type Answer, type Limits, type ProviderFrame, providerFrameSchema, type RawFrame } from '#protocol';
 
 export interface ModelTerms {
   readonly admittedAtOnce: boolean;
@@ -113,6 +113,14 @@ export function newModel(): Model {
     owedEffects: [],
     rearm: false,
   };
+}
+
+const parsed = new WeakMap<RawFrame, ProviderFrame | undefined>();
+
+/** Undefined if it is malformed. The explorer sends the same few frames in every state, so each is parsed once. */
+export function parse(raw: RawFrame): ProviderFrame | undefined {
+  if (!parsed.has(raw)) parsed.set(raw, providerFrameSchema.safeParse(raw).data);
+  return parsed.get(raw);
 }
 
 export const answerToken = (interactionId: unknown, answer: unknown) =>

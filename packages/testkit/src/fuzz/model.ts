@@ -1,4 +1,4 @@
-import { type FrameOf, isKnownKind, type ProviderFrame, providerFrameSchema, type RawFrame } from '#protocol';
+import { type FrameOf, isKnownKind, type ProviderFrame, type RawFrame } from '#protocol';
 import { onHeld, onPark, onRestore, whileOver } from './model-aftermath.js';
 import {
   answer,
@@ -9,6 +9,7 @@ import {
   type Model,
   type ModelTerms,
   owe,
+  parse,
 } from './model-state.js';
 
 // The rules of a call, written a second time from the specification and sharing no code with the broker.
@@ -120,7 +121,7 @@ function onRunningFrame(
 
 function onFrame(model: Model, terms: ModelTerms, raw: RawFrame, noRoom: boolean): void {
   if (!isKnownKind(raw.kind) || model.stage === 'undecided' || model.stage === 'draining') return;
-  const { data: frame } = providerFrameSchema.safeParse(raw);
+  const frame = parse(raw);
   if (frame?.kind === 'client.capability.held' || frame?.kind === 'client.capability.reconciled') return;
   const isFirst = !model.heard;
   model.heard = true;

@@ -22,6 +22,8 @@ export abstract class Peer {
   mayBeLost = false;
   /** One for each socket it has ever had, since an end that has not noticed a cut still acts on it. */
   readonly watches: SocketWatch[] = [];
+  /** The calls that have reached it since it last started, and whose `release` has not. */
+  unreleased = new Set<number>();
   protected readonly world: World;
   #sockets: SimulatedLink[] = [];
 
@@ -50,17 +52,15 @@ export abstract class Peer {
   abstract stop(): void;
 
   /** Gives the provider's end. The socket becomes the first of `sockets`. */
-  protected openSocket(networked: boolean): Channel {
-    const watch = new SocketWatch();
+  protected openSocket(watch: SocketWatch): Channel {
     const { host, setup } = this.world;
     const socket = new SimulatedLink({
       encoding: setup.encoding,
-      networked,
+      networked: true,
       hold: true,
-      ...this.tap.socket(watch),
+      ...this.tap.socket(watch, this.unreleased),
     });
     this.#sockets.unshift(socket);
-    if (networked) this.watches.push(watch);
     void host.accept(watch.watched('host', socket.hostEnd), { name: this.name, credential: this.name });
     return watch.watched('provider', socket.providerEnd);
   }
@@ -89,12 +89,15 @@ export class HonestPeer extends Peer {
       this.failure = reason;
     };
     this.#life = life;
+    this.unreleased = new Set();
     connectProvider({
       name: this.name,
       instance: this.name,
       tools: this.#tools(),
       dial: () => {
-        const channel = this.openSocket(true);
+        const watch = new SocketWatch();
+        this.watches.push(watch);
+        const channel = this.openSocket(watch);
         [this.#dialled] = this.sockets;
         return channel;
       },
@@ -140,8 +143,10 @@ export class RoguePeer extends Peer {
   }
 
   start(): void {
-    this.#script = new ScriptedProvider(this.openSocket(false), {
+    this.#script = new ScriptedProvider(this.openSocket(new SocketWatch()), {
       name: this.name,
+      // That of the honest provider, whose calls it must still not get.
+      instance: 'a',
       features: rogueFeatures(this.world.setup),
       tools: ROGUE_TOOLS,
     });

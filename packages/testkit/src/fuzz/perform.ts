@@ -82,6 +82,8 @@ function tick(sim: Simulation, { on, timer: purpose }: StepOf<'tick'>): boolean 
   if (purpose === 'heartbeat')
     for (const { watches } of peer ? [peer] : sim.peers.values())
       for (const watch of watches) watch.beat(peer ? 'provider' : 'host');
+  // Which calls that timer drops cannot be seen, so none is looked for any longer.
+  if (purpose === 'reattach') peer?.unreleased.clear();
   if (purpose === 'drain') sim.expectShutdown();
   // Withdrawal timers cannot be told apart from outside, so they expire together.
   const together = purpose === 'withdrawal' && !peer;

@@ -65,6 +65,10 @@ class Puppet implements ToolRun {
     return true;
   }
 
+  returned(result: ToolResult): boolean {
+    return this.finished && !this.#streaming && String(bytesIn(result)) === String(this.#given);
+  }
+
   audit(): void {
     const { outcome, streamed, step } = this.#call;
     if (this.#audited || !outcome) return;

@@ -48,7 +48,9 @@ async function boot(sim: Simulation): Promise<void> {
 function cooperation(sim: Simulation): Step[] {
   return [...sim.calls.values()].flatMap(
     ({ step: { call, provider }, outcome, prompts, consume, rule, run }): Step[] => {
-      if (outcome && prompts.length === 0 && !consume && !rule) return [];
+      // A tool that ignored its signal returns in the end, and only then is its fate known.
+      const late: Step[] = run?.signal.aborted && !run.finished ? [{ do: 'tool', call, act: 'return' }] : [];
+      if (outcome && prompts.length === 0 && !consume && !rule) return late;
       const steps: Step[] = [
         { do: 'rule', call },
         { do: 'answer', call, prompt: 0, with: 'accept' },
@@ -67,7 +69,7 @@ function cooperation(sim: Simulation): Step[] {
 }
 
 /** What is still unfinished, if anything. */
-function unfinished(sim: Simulation): string | undefined {
+function unended(sim: Simulation): string | undefined {
   for (const { step, outcome, model, run } of sim.calls.values()) {
     if (!outcome) return `call ${step.call} never ends`;
     if (model.owedFrames.length > 0)
@@ -82,6 +84,19 @@ function unfinished(sim: Simulation): string | undefined {
   }
   return undefined;
 }
+
+function unreleased(sim: Simulation): string | undefined {
+  for (const peer of sim.shutdown === 'no' ? sim.peers.values() : []) {
+    if (!(peer instanceof HonestPeer)) continue;
+    const [call] = peer.unreleased;
+    if (call) return `provider ${peer.name} is never released from call ${call}`;
+    if (peer.clock.pending('reattach').length > 0)
+      return `provider ${peer.name} still holds calls, under a timer`;
+  }
+  return undefined;
+}
+
+const unfinished = (sim: Simulation) => unended(sim) ?? unreleased(sim);
 
 /** False if it has nothing to do, or may be waiting for a call that a broken link holds up. */
 async function letOwnCodeWork(sim: Simulation): Promise<boolean> {
@@ -114,7 +129,8 @@ async function letOwnCodeWork(sim: Simulation): Promise<boolean> {
 async function heal(sim: Simulation): Promise<void> {
   let idleRounds = 0;
   for (let round = 0; !sim.violation && unfinished(sim); round++) {
-    if (round > MOST_ROUNDS || idleRounds > MOST_IDLE_ROUNDS) sim.flag('calls-end', unfinished(sim) ?? '');
+    if (round > MOST_ROUNDS || idleRounds > MOST_IDLE_ROUNDS)
+      sim.flag(unended(sim) ? 'calls-end' : 'released', unfinished(sim) ?? '');
     if (await performAll(sim, [{ do: 'deliver_all' }, ...cooperation(sim)])) {
       idleRounds = 0;
       continue;

@@ -221,7 +221,9 @@ export class Simulation implements World {
       this.flag('registrations', `the link to ${name} has ended, and its tools are still listed`);
     if (!peer.mayBeLost && this.shutdown === 'no')
       this.flag('resume', `the link to ${name} was given up for no reason`);
-    const calls = this.#callsOf(peer.name).filter(({ model }) => model.connected);
+    const calls = this.#callsOf(peer.name).filter(
+      ({ model }) => model.connected || model.owedFrames.length > 0,
+    );
     peer.tap.linkEnded();
     this.#releasing.push({ provider: name, calls });
     for (const call of calls) call.tell({ type: 'connection_lost' });

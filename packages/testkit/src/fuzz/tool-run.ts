@@ -1,3 +1,4 @@
+import type { ToolResult } from '#protocol';
 import type { StepOf } from './transcript.js';
 
 /** One execution of a tool inside an honest provider. */
@@ -10,6 +11,8 @@ export interface ToolRun {
   readonly isAsking?: boolean;
   /** Makes the tool do something. False if it cannot just now, or if it runs by itself. */
   act(act: StepOf<'tool'>['act']): boolean;
+  /** Whether it has ended with this result, as far as that can be known. */
+  returned(result: ToolResult): boolean;
   /** Checks what the caller got against what the tool gave. */
   audit(): void;
 }

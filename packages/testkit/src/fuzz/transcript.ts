@@ -52,7 +52,16 @@ const stepSchema = z.discriminatedUnion('do', [
   move('cut', { provider, noticedBy: z.enum(['both', 'host', 'provider', 'neither']) }),
   move('tick', {
     on: z.enum(['host', 'a', 'b']),
-    timer: z.enum(['flush', 'heartbeat', 'handshake', 'reconnect', 'resume_grace', 'withdrawal', 'drain']),
+    timer: z.enum([
+      'flush',
+      'heartbeat',
+      'handshake',
+      'reconnect',
+      'resume_grace',
+      'reattach',
+      'withdrawal',
+      'drain',
+    ]),
   }),
   move('republish', { provider }),
   move('restart', { provider, clean: z.boolean() }),

@@ -49,4 +49,22 @@ export function checkTruth(world: World, call: WatchedCall): void {
     );
   }
   run?.audit();
+  checkReconciled(world, call);
+}
+
+/** It is checked at every later step too, since a tool that was said not to have run must never start. */
+function checkReconciled(world: World, { reconciliation, run, step }: WatchedCall): void {
+  if (!reconciliation) return;
+  const { ran, result } = reconciliation;
+  const truth = run && !run.hasRefused ? 'yes' : 'no';
+  if (ran !== truth)
+    world.flag(
+      'reconciled',
+      `call ${step.call}: it was reconciled as ran: '${ran}', where '${truth}' is true`,
+    );
+  if (result && !run?.returned(result))
+    world.flag(
+      'reconciled',
+      `call ${step.call}: it was reconciled with a result that its tool did not return`,
+    );
 }

@@ -22,6 +22,10 @@ class UserRun extends OwnRun implements ToolRun {
     return false;
   }
 
+  returned(): boolean {
+    return this.finished && !this.threw;
+  }
+
   audit(): void {
     const { outcome } = this.call;
     // It returned, and the SDK could not accept what it returned.

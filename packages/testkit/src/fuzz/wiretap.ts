@@ -15,6 +15,8 @@ interface LinkRecord {
   readonly registrations: unknown[];
   /** The calls that it has claimed before its first registration. Undefined from then on. */
   claims: unknown[] | undefined;
+  /** Other providers' calls that it has claimed. It may be told to drop them, and nothing else. */
+  readonly falseClaims: Set<unknown>;
 }
 
 /** Reads everything that passes between the host and one provider, and tells each call of its own frames. */
@@ -50,13 +52,18 @@ export class Wiretap {
     this.#registered = undefined;
   }
 
-  /** The hooks for one new socket. */
-  socket(watch: SocketWatch): {
+  /** The hooks for one new socket. `unreleased` is kept up with the calls that reach its provider. */
+  socket(
+    watch: SocketWatch,
+    unreleased: Set<number>,
+  ): {
     onWrite(from: Side, message: Uint8Array): void;
     onDeliver(to: Side, message: Uint8Array): void;
   } {
     let link: LinkRecord | undefined;
     let number = 0;
+    /** Claims that were sent behind the hello, before it had an answer. */
+    const early: unknown[] = [];
     let features: unknown[] = [];
     return {
       onWrite: (from, message) => {
@@ -69,9 +76,11 @@ export class Wiretap {
               attempt: -1,
               registrations: [],
               claims: [],
+              falseClaims: new Set(),
             };
             this.#links.set(frame.linkId, link);
             features = Array.isArray(frame.features) ? frame.features : [];
+            if (features.includes('reattach')) link.claims?.push(...early);
             const resume = frame.resumed ? watch.resume : undefined;
             if (resume) this.#resumed(link, resume.attempt);
             number = resume?.received ?? 0;
@@ -84,12 +93,16 @@ export class Wiretap {
       onDeliver: (to, message) => {
         for (const frame of this.#read(message)) {
           watch.arrived(to, frame);
+          const call = this.#world.callsById.get(frame.invocationId)?.step.call ?? 0;
+          if (frame.kind === 'client.capability.call') unreleased.add(call);
+          if (frame.kind === 'client.capability.release') unreleased.delete(call);
           const isClaim = frame.kind === 'client.capability.held';
           this.#arrived(
             to,
             frame,
             isClaim || (frame.kind === 'client.capability.not_begun' && !features.includes('not_begun')),
           );
+          if (isClaim && !link) early.push(frame.invocationId);
           if (isClaim && link && features.includes('reattach')) this.#claimed(link, frame.invocationId);
           if (frame.kind === 'client.capability.register') this.#registering = () => link;
         }
@@ -112,6 +125,7 @@ export class Wiretap {
     const call = this.#world.callsById.get(invocationId);
     if (link.claims) link.claims.push(invocationId);
     else if (call?.step.provider === this.#provider) call.held();
+    else link.falseClaims.add(invocationId);
   }
 
   #resumed(link: LinkRecord, attempt: number): void {
@@ -133,7 +147,7 @@ export class Wiretap {
     } else {
       const call = world.callsById.get(frame.invocationId);
       if (call?.step.provider === this.#provider) call.sent(frame);
-      else
+      else if (frame.kind !== 'client.capability.release' || !link.falseClaims.has(frame.invocationId))
         world.flag(
           'frames',
           `provider ${this.#provider} was sent ${frame.kind} for a call that is not its own`,
