@@ -17,7 +17,8 @@ export function callFrame(
   };
   // Nothing has to happen between acceptance and admission, and running it has no effect to account for.
   if (binding.descriptor.readOnly && !options.admit) frame.admitted = true;
-  if (options.kept && features.includes('reattach')) frame.durable = true;
+  // What a consumer has taken cannot be stored, and its provider is released before it has finished.
+  if (options.kept && !options.onChunk && features.includes('reattach')) frame.durable = true;
   if (context.sessionId !== undefined) frame.sessionId = context.sessionId;
   if (context.turnId !== undefined) frame.turnId = context.turnId;
   if (context.toolCallId !== undefined) frame.toolCallId = context.toolCallId;

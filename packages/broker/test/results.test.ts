@@ -101,3 +101,12 @@ test('chunks that do not decode to a result are a violation', async () => {
   call.say('result_end', { chunkCount: 1, byteLength: 1 });
   await call.fails('protocol_violation', 'maybe');
 });
+
+test('a call with a consumer is not sent as durable', () => {
+  const sent = [];
+  const send = async (frame) => void sent.push(frame.durable);
+  const { start } = rig({ senderFor: () => ({ send, features: ['reattach'] }) });
+  start({ kept: async () => {} });
+  start({ kept: async () => {}, onChunk() {} });
+  assert.deepEqual(sent, [true, undefined]);
+});
