@@ -52,6 +52,8 @@ export class Simulation implements World {
   steps = 0;
   /** For each link that has ended and is not yet released, the calls it had. */
   readonly #releasing: { provider: string; calls: WatchedCall[] }[] = [];
+  /** The calls of links that have been released, until their provider is back. */
+  readonly #orphans = new Set<WatchedCall>();
 
   constructor(
     setup: Setup,
@@ -199,6 +201,7 @@ export class Simulation implements World {
       if (this.peers.get(name)?.link !== 'gone')
         this.flag('registrations', `provider ${name} started afresh, and its old link was kept`);
       this.peers.get(name)?.tap.linkBegan();
+      this.#abandonOrphans(name);
     });
     host.on('provider_link_changed', (event) => this.#onProvider(event));
     host.on('tools_changed', (event) => this.#onProvider(event));
@@ -207,8 +210,20 @@ export class Simulation implements World {
         model.stage === 'over' || model.stage === 'draining' || model.connected;
       const at = this.#releasing.findIndex(({ provider, calls }) => provider === name && calls.every(isDone));
       if (at < 0) this.flag('forms', `provider ${name} was released before its calls had ended`);
-      else this.#releasing.splice(at, 1);
+      const [released] = at < 0 ? [] : this.#releasing.splice(at, 1);
+      for (const call of released?.calls ?? [])
+        if (!this.#releasing.some(({ calls }) => calls.includes(call))) this.#orphans.add(call);
+      if (this.peers.get(name)?.link !== 'gone') this.#abandonOrphans(name);
     });
+  }
+
+  /** The provider is back, and nobody can tell of the calls that it did not claim. */
+  #abandonOrphans(provider: string): void {
+    for (const call of this.#orphans) {
+      if (call.step.provider !== provider) continue;
+      this.#orphans.delete(call);
+      if (!call.model.connected) call.tell({ type: 'abandon' });
+    }
   }
 
   #onProvider({ provider: { name, link, tools } }: HostEvents['tools_changed']): void {
@@ -226,7 +241,10 @@ export class Simulation implements World {
     );
     peer.tap.linkEnded();
     this.#releasing.push({ provider: name, calls });
-    for (const call of calls) call.tell({ type: 'connection_lost' });
+    for (const call of calls) {
+      this.#orphans.delete(call);
+      call.tell({ type: 'connection_lost' });
+    }
   }
 
   #callsOf(provider: ProviderName): WatchedCall[] {
