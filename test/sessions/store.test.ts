@@ -151,7 +151,7 @@ test("a crash, a torn last write, and each refusal's advice all give a store tha
   assert.equal(await callsIn(store), 2);
 });
 
-test('a call whose admission may have been lost from the log is not said never to have run', async (t) => {
+test('a call is in doubt if its admission may have been lost from the log, and not if that was never committed', async (t) => {
   const store = newStore();
   const filesAtRun = {
     name: 'look',
@@ -162,9 +162,24 @@ test('a call whose admission may have been lost from the log is not said never t
   await client.run('look', {}, { callId: 'ran' });
   await server.close();
   const [file, wal] = files;
-  for (const harmed of [spoilt(wal, wal.length - 100), wal.subarray(0, -100)]) {
+  const last = wal.length - 24 - wal.readUInt32BE(8);
+  for (const harmed of [spoilt(wal, wal.length - 100), wal.subarray(0, -100), spoilt(wal, last + 8)]) {
     const again = await serve({ store: storeOf(file, harmed) });
     assert.equal((await again.client.getCall('ran')).error.ran, 'maybe');
+    await again.server.close();
+  }
+  // What a kill leaves before the commit frame is written: at the end of the log, or over an earlier round of it.
+  const uncommitted = Buffer.from(wal).fill(0, last + 4, last + 8);
+  const older = Buffer.from(wal.subarray(last));
+  older.writeUInt32BE((wal.readUInt32BE(16) - 1) >>> 0, 8);
+  for (const killed of [
+    uncommitted,
+    uncommitted.subarray(0, -100),
+    wal.subarray(0, last + 24),
+    Buffer.concat([uncommitted, older]),
+  ]) {
+    const again = await serve({ store: storeOf(file, killed) });
+    assert.equal((await again.client.getCall('ran')).error.ran, 'no');
     await again.server.close();
   }
 });

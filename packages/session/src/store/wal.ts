@@ -7,11 +7,17 @@ const FRAME_HEAD_BYTES = 24;
 /** Its last bit says whether checksums read big-endian words. */
 const MAGIC = 0x377f0682;
 
+/** Each time that a log starts over, its first salt goes up by one. */
+const MOST_ROUNDS = 2 ** 16;
+
 type Checksum = readonly [number, number];
 
 export interface Wal {
   readonly isDamaged: boolean;
-  /** Whether it ends in a write that is not whole. A crash leaves that, but so does damage to the last commit. */
+  /**
+   * Whether it ends in a write that is not whole and that may have been committed: a crash leaves that, but so does
+   * damage. A write that never came to its commit frame was told to nobody, and does not count.
+   */
   readonly isTorn: boolean;
   /** The pages that it holds. */
   readonly pages: ReadonlySet<number>;
@@ -43,6 +49,7 @@ function scan(fill: (buffer: Buffer) => boolean, size: number): Wal {
   let isBroken = false;
   let commitsLost = 0;
   let isTorn = false;
+  let isMidWrite = false;
   let isAtEnd = true;
   while (fill(frame)) {
     // Frames with another salt are left from before the log last started over.
@@ -54,12 +61,19 @@ function scan(fill: (buffer: Buffer) => boolean, size: number): Wal {
     );
     isBroken ||= !isCurrent || !matches(frame, 16, checksum);
     const isCommit = frame.readUInt32BE(4) > 0;
-    if (isCurrent) isTorn = isBroken || !isCommit;
+    const roundsAgo = (header.readUInt32BE(16) - frame.readUInt32BE(8)) >>> 0;
+    const isLeftOver = roundsAgo > 0 && roundsAgo < MOST_ROUNDS;
+    // A frame of neither kind is a spoilt one if it follows on from those before it, and may be if they lack a commit.
+    isTorn ||= isCurrent ? isBroken && isCommit : !isLeftOver && (isMidWrite || matches(frame, 16, checksum));
+    isMidWrite = isCurrent && !isCommit;
     isAtEnd &&= isCurrent;
     if (!isBroken) pages.add(frame.readUInt32BE(0));
     else if (isCurrent && isCommit) commitsLost++;
   }
-  const isCutShort = isAtEnd && (size - HEADER_BYTES) % frame.length > 0;
+  // A frame's head and its page are written one after the other, and `frame` begins with what there is of the last.
+  const rest = (size - HEADER_BYTES) % frame.length;
+  const isUncommitted = rest === FRAME_HEAD_BYTES || (rest > FRAME_HEAD_BYTES && frame.readUInt32BE(4) === 0);
+  const isCutShort = isAtEnd && rest > 0 && !isUncommitted;
   // A crash can tear the last commit alone.
   return { isDamaged: commitsLost > 1, isTorn: isTorn || isCutShort, pages };
 }
