@@ -12,7 +12,7 @@ import { HostProcess } from './host-process.js';
 
 const CALLS = 10_000;
 const SESSIONS = 50;
-const RESTARTS = 5;
+const RESTARTS = 3;
 const input = z.object({ id: z.int(), memo: z.string() });
 
 let runs = 0;

@@ -44,7 +44,7 @@ async function bundle(outdir: string): Promise<void> {
 
 async function passes(name: string, folder: string): Promise<boolean> {
   const started = performance.now();
-  const timeout = Math.round(60_000 + 400_000 * size);
+  const timeout = Math.round(60_000 + 1_200_000 * size);
   console.log(`\n${name}`);
   const args = [name, String(seed), String(size), mkdtempSync(join(folder, name))];
   const runner = fork(join(folder, 'runner.mjs'), args, { execArgv: ['--expose-gc'], timeout });

@@ -104,11 +104,11 @@ export class CallTable {
     return this.db.all(summaryRow, sql, owner, before, limit);
   }
 
-  /** Oldest first. */
-  running(sessionId: string): { call: CallSummary; admitted: boolean }[] {
-    const sql =
-      'SELECT position, record, admitted FROM calls INDEXED BY running_calls WHERE session_id = ? AND NOT ended ORDER BY position';
-    return this.db.all(runningRow, sql, sessionId);
+  /** Oldest first, less those whose positions are in `except`. */
+  running(sessionId: string, except: readonly number[] = []): { call: CallSummary; admitted: boolean }[] {
+    const sql = `SELECT position, record, admitted FROM calls INDEXED BY running_calls
+      WHERE session_id = ? AND NOT ended AND position NOT IN (SELECT value FROM json_each(?)) ORDER BY position`;
+    return this.db.all(runningRow, sql, sessionId, JSON.stringify(except));
   }
 
   /** Returns its position. `args` is small, or a payload. */

@@ -8,10 +8,7 @@ export const decode = (text: string): unknown => fromJson(JSON.parse(text), ANY_
 
 /** Reads a column that `encode` wrote. */
 export function json<Schema extends z.ZodType>(schema: Schema) {
-  return z
-    .string()
-    .transform(decode)
-    .transform((value) => schema.parse(value));
+  return z.string().transform((text) => schema.parse(decode(text)));
 }
 
 /** A connection that prepares each statement once and checks each row it reads. */

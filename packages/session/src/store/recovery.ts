@@ -40,7 +40,8 @@ export function* recovery(
   now: number,
   mayLackChanges: boolean,
 ): Generator<() => void> {
-  const positions = new Set(survivors.map(({ summary }) => summary.position));
+  const positions = new Map<string, number[]>(sessions.all().map(({ id }) => [id, []]));
+  for (const { summary } of survivors) positions.get(summary.sessionId)?.push(summary.position);
   const ids = new Set(
     survivors.flatMap(({ invocationId, prompt }) => [invocationId, prompt && idOfRequest(prompt.record)]),
   );
@@ -48,14 +49,13 @@ export function* recovery(
     const prompt = ids.has(id) ? undefined : prompts.get(id)?.record;
     if (prompt) yield () => prompts.resolve(prompt.sessionId, unanswered(prompt, 'withdrawn'));
   }
-  for (const { id } of sessions.all()) {
-    for (const { call, admitted } of calls.running(id))
-      if (!positions.has(call.position))
-        yield () => {
-          const error = recordOf(cutShort(call.tool, admitted || mayLackChanges));
-          calls.end({ ...call, state: 'failed', endedAt: now, error });
-          durable.forget(call);
-        };
+  for (const [id, goingOn] of positions) {
+    for (const { call, admitted } of calls.running(id, goingOn))
+      yield () => {
+        const error = recordOf(cutShort(call.tool, admitted || mayLackChanges));
+        calls.end({ ...call, state: 'failed', endedAt: now, error });
+        durable.forget(call);
+      };
     if (turns.running(id)) yield () => turns.end(id, { stopReason: 'error', error: TURN_CUT_SHORT });
   }
   for (const id of audit.unsettled())
