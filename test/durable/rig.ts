@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { cpSync, mkdtempSync } from 'node:fs';
+import { appendFileSync, cpSync, mkdtempSync } from 'node:fs';
 import { connect, createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { connectProvider, createHost } from 'capbroker';
@@ -103,11 +103,12 @@ export async function durableRig(t, { tools: more = [], provider: providerOption
     if (sessions !== false) await rig.open(sessions);
     if (!away) rig.letIn();
   };
-  /** The store is left as it is on disk at this moment, and the provider hears no more. */
-  rig.crash = async () => {
+  /** The store is left as it is on disk at this moment, and the provider hears no more. If `torn`, its log ends in doubt. */
+  rig.crash = async ({ torn } = {}) => {
     const copy = newStore();
     cpSync(dirname(store), dirname(copy), { recursive: true });
     store = copy;
+    if (torn) appendFileSync(`${store}-wal`, Buffer.alloc(10));
     relay.port = undefined;
     relay.cut();
     await rig.host.close();

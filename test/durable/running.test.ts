@@ -263,3 +263,12 @@ test('durable needs a store that is a file', async (t) => {
   for (const store of [undefined, ':memory:'])
     await assert.rejects(openSessions({ host, store, durable: true }), /durable needs a store/);
 });
+
+test('a log whose last write may be lost does not end a call that was admitted', async (t) => {
+  const rig = await durableRig(t);
+  const form = await raise(rig.client, 'ask');
+  await rig.crash({ torn: true });
+  await rig.start();
+  await rig.client.answer(form.interactionId, accept('first'));
+  assert.deepEqual([await answersOf(rig, form), rig.runs], [[accept('first')], ['ask']]);
+});

@@ -84,8 +84,9 @@ export async function openStore(file: string | undefined, settings: StoreSetting
   const { db, mayLackChanges } = await openDatabase(file, settings.log);
   const store = new Store(db, settings);
   try {
-    // A store that may have lost an admission must send nothing again.
-    if (settings.durable && !mayLackChanges) store.survivors = survivorsIn(store);
+    // A store that may have lost an admission must send nothing again. A call that has a holder never is.
+    if (settings.durable)
+      store.survivors = survivorsIn(store).filter(({ holder }) => holder || !mayLackChanges);
     // With nothing to end there is still one commit, which starts the sweeper and retention.
     const writes = [...recovery(store, store.survivors, settings.clock.now(), mayLackChanges)];
     await Promise.all(writes.map((write) => store.writer.request(write)));
