@@ -2,16 +2,19 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { CallRecord, FailureRecord } from 'capbroker/client';
 import type { AuditEntry } from '#protocol';
-import type { Call, Outcome } from './facts.js';
+import { type Call, mayHaveCounted, type Outcome } from './facts.js';
 import type { Model } from './model.js';
 
 const isBackground = ({ plan }: Call) => plan.via === 'call' || plan.via === 'run';
 
 /** Whether it had a cause other than that the host stopped. That it timed out is judged as in any run. */
 function hasOwnCause(model: Model, call: Call, { code, reason = code, ran }: FailureRecord): boolean {
-  const { moment, life } = call;
+  const { moment, life, permission } = call;
   const isDoomed = life.doomedAt >= moment;
   if (call.isCancelled || isDoomed || reason === 'timed_out' || model.had('outage', moment)) return true;
+  // A no that is stored stands, though the host crashed before it could end the call with it.
+  const wasRefused = permission.replies.some((reply) => reply.value === 'deny' && mayHaveCounted(reply));
+  if (ran === 'no' && (wasRefused || permission.resolution?.ending === 'timed_out')) return true;
   if (reason === 'connection_lost' || reason === 'capability_lost')
     return model.had('desertion', moment) || (ran === 'no' && model.had('redefinition', moment));
   return ran !== 'maybe' && reason !== 'cancelled' && reason !== 'host_restarted';
