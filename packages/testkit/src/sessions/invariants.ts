@@ -12,5 +12,6 @@ export const sessionInvariants = {
   retention: '`retain` and the limits of a log drop what is past their bounds, and nothing else.',
   survives:
     'While its provider lives, no stop or crash of a durable host ends a background call, least of all as `maybe`.',
+  reconciled: 'An unknown outcome is cleared up once its provider knows it: truly, once, and for good.',
   refusals: 'A request is refused, and an error is logged, only for a reason that holds.',
 } as const;
