@@ -29,6 +29,7 @@ function reply<Value>(
   { step, call, request, value, isValid, onSent, send }: Replying<Value>,
 ): boolean {
   const { model } = stage;
+  const { moment } = model;
   const { by, astray, lost } = step;
   const { id, handler } = request;
   const given: Reply<Value> = { value, approver: `${by} ${model.moment}`, fate: 'sent' };
@@ -63,7 +64,11 @@ function reply<Value>(
   stage.send(
     sending,
     () => send(session, id, given.approver),
-    (fate, code) => {
+    (told, code) => {
+      // A client of a durable server sends again what had no reply, and its first try may have counted.
+      const mayBeSecond =
+        model.setup.durable && (model.had('network', moment) || model.had('restart', moment));
+      const fate = told === 'refused' && mayBeSecond && isValid && !astray ? 'unknown' : told;
       if (astray && fate === 'done')
         model.fail('answers', `a request of call ${step.call} was answered in another session`);
       if (code === 'unknown_interaction' && !isForgotten())
