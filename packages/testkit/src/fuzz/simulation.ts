@@ -200,8 +200,7 @@ export class Simulation implements World {
     host.on('provider_connected', ({ provider: { name } }) => {
       if (this.peers.get(name)?.link !== 'gone')
         this.flag('registrations', `provider ${name} started afresh, and its old link was kept`);
-      this.peers.get(name)?.tap.linkBegan();
-      this.#abandonOrphans(name);
+      this.peers.get(name)?.tap.linkBegan(() => this.#abandonOrphans(name));
     });
     host.on('provider_link_changed', (event) => this.#onProvider(event));
     host.on('tools_changed', (event) => this.#onProvider(event));

@@ -15,6 +15,8 @@ interface LinkRecord {
   readonly registrations: unknown[];
   /** The calls that it has claimed before its first registration. Undefined from then on. */
   claims: unknown[] | undefined;
+  /** Claims that came behind its first registration, before its hello had an answer. */
+  readonly lateClaims: unknown[];
   /** Other providers' calls that it has claimed. It may be told to drop them, and nothing else. */
   readonly falseClaims: Set<unknown>;
 }
@@ -40,12 +42,14 @@ export class Wiretap {
   }
 
   /** The host has taken a fresh link's first registration, and with it its claims. */
-  linkBegan(): void {
+  linkBegan(abandonTheRest: () => void): void {
     const link = this.#registering?.();
     if (!link) return;
     const { claims = [] } = link;
     link.claims = undefined;
     for (const id of claims) this.#claimed(link, id);
+    abandonTheRest();
+    for (const id of link.lateClaims) this.#claimed(link, id);
   }
 
   linkEnded(): void {
@@ -62,7 +66,7 @@ export class Wiretap {
   } {
     let link: LinkRecord | undefined;
     let number = 0;
-    /** Claims that were sent behind the hello, before it had an answer. */
+    /** Claims that were sent before the hello had an answer. Only the rogue does so, and it registers first. */
     const early: unknown[] = [];
     let features: unknown[] = [];
     return {
@@ -76,11 +80,12 @@ export class Wiretap {
               attempt: -1,
               registrations: [],
               claims: [],
+              lateClaims: [],
               falseClaims: new Set(),
             };
             this.#links.set(frame.linkId, link);
             features = Array.isArray(frame.features) ? frame.features : [];
-            if (features.includes('reattach')) link.claims?.push(...early);
+            if (features.includes('reattach')) link.lateClaims.push(...early);
             const resume = frame.resumed ? watch.resume : undefined;
             if (resume) this.#resumed(link, resume.attempt);
             number = resume?.received ?? 0;
