@@ -2,7 +2,7 @@
 // running them. Packages stay apart: each imports the others by name.
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 import { carriedEntries, carrying, installed, licencesOf } from './build-carried.js';
 import { cborAsModules } from './build-cbor.js';
@@ -17,10 +17,21 @@ const WEB = 'ui/src/web/index';
 const names = [...[...published].map(([, name]) => name), ...forked].filter((name) => name !== WEB);
 const ownEntries = names.map((name) => ({ in: `packages/${name}.ts`, out: String(name) }));
 
+/** The job keeper's program is a string, so an app's minifier would keep its indentation and its comments. */
+const tightKeeper: Plugin = {
+  name: 'job-keeper',
+  setup(build) {
+    build.onLoad({ filter: /job-keeper-source\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(/^ *(\/\/.*)?\n|^ +/gm, ''),
+      loader: 'ts',
+    }));
+  },
+};
+
 rmSync('dist', { recursive: true, force: true });
 const code = await build({
   ...carrying,
-  plugins: [...carrying.plugins, cborAsModules],
+  plugins: [...carrying.plugins, cborAsModules, tightKeeper],
   entryPoints: [...ownEntries, ...carriedEntries],
   outdir: 'dist',
   chunkNames: 'chunks/[name]-[hash]',
