@@ -151,7 +151,9 @@ test('a call whose secret was not stored does not run, and without durable nothi
     ['no', [plain.requestId]],
   );
   await rig.stop();
-  await rig.start({ sessions: { durable: false } });
+  const warnings = [];
+  await rig.start({ sessions: { durable: false, logger: { warn: (line) => warnings.push(line) } } });
+  assert.match(warnings.join(), /Parked calls were ended \(1\).*without durable/);
   assert.deepEqual(
     [(await outcomeOf(rig.client, plain)).error.ran, await idsIn(rig), rig.runs],
     ['no', [], []],

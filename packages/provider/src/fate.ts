@@ -29,7 +29,7 @@ export const NEVER_ADMITTED: Mishap = {
 export const STREAM_CUT: Mishap = { ran: 'yes', message: 'its stream was cut off, and cannot be sent again' };
 export const FINISHED: Mishap = {
   ran: 'yes',
-  message: 'it finished, but what it sent was not kept',
+  message: 'it finished, but the host stopped, and a stream cannot be sent again',
   isFaultless: true,
 };
 export const NOT_HELD: Mishap = { ran: 'maybe', message: 'its provider no longer has the call' };

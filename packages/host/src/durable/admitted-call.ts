@@ -28,7 +28,9 @@ export class AdmittedCall extends RestoredCall {
   review(connections: readonly Connection[]): void {
     const own = connections.find(({ holder }) => holder === this.saved.source.holder);
     if (own && !own.parking.has(this.invocationId))
-      this.#lose({ detail: 'the host stopped while it ran, and its provider no longer has it' });
+      this.#lose({
+        detail: 'the host stopped while it ran, and its provider no longer has it; see limits.reattachMs',
+      });
     else if (!own && !this.#hasRival && connections.some((one) => this.isOwnProvider(one))) {
       // Another process of that provider has found the host. If its own lives, it is close behind.
       const { resumeGraceMs, reattachMs } = this.around.runtime.limits;

@@ -3,7 +3,7 @@ import type { Retain, SessionLimits } from '../limits.js';
 import { AuditTable } from './audit-table.js';
 import { CallTable } from './call-table.js';
 import type { Database } from './database.js';
-import { DurableTable } from './durable-table.js';
+import { DurableTable, parkedIds } from './durable-table.js';
 import { EventLog } from './event-log.js';
 import { cannotUse } from './faults.js';
 import { Lane } from './lane.js';
@@ -87,6 +87,12 @@ export async function openStore(file: string | undefined, settings: StoreSetting
     // A store that may have lost an admission must send nothing again. A call that has a holder never is.
     if (settings.durable)
       store.survivors = survivorsIn(store).filter(({ holder }) => holder || !mayLackChanges);
+    const parked = settings.durable ? 0 : parkedIds(db).size;
+    if (parked > 0)
+      settings.log(
+        'warn',
+        `Parked calls were ended (${parked}), since the store was opened without durable (--durable).`,
+      );
     // With nothing to end there is still one commit, which starts the sweeper and retention.
     const writes = [...recovery(store, store.survivors, settings.clock.now(), mayLackChanges)];
     await Promise.all(writes.map((write) => store.writer.request(write)));
