@@ -4,6 +4,7 @@ import { test } from 'node:test';
 import { connectProvider } from 'capbroker';
 import { connectMcp } from 'capbroker/mcp';
 import { memoOverHttp } from '../mcp/memo-rig.js';
+import { deferred } from '../rig.js';
 import { eventsUntil, outcomeOf, raise, typesOf } from '../sessions/rig.js';
 import { durableRig } from './rig.js';
 
@@ -166,5 +167,59 @@ test("a host that stops waiting for people parks a durable request, and the next
   rig.relay.port = undefined;
   await rig.host.close({ drainMs: 60_000, waitForPeople: false });
   await rig.start({ onPermission: () => ({ decision: 'allow' }) });
+  assert.equal((await outcomeOf(rig.client, request)).state, 'completed');
+});
+
+/** A policy that decides when the test lets it. */
+function slowPolicy() {
+  const [asked, answer] = [deferred(), deferred()];
+  const policy = () => {
+    asked.resolve();
+    return answer.promise;
+  };
+  return { policy, asked: asked.promise, answer: answer.resolve };
+}
+
+async function assertDenied(rig, request) {
+  const { code, message } = (await outcomeOf(rig.client, request)).error;
+  const entries = rig.host.audit().map(({ by, approver, outcome }) => [by, approver, outcome.code]);
+  assert.deepEqual(
+    [code, message, entries, rig.runs],
+    ['denied', 'echo: permission was denied by operator', [['person', 'operator', 'denied']], []],
+  );
+}
+
+test('a no that was stored just before a crash is a denial, whatever the rules then say', async (t) => {
+  const rig = await durableRig(t, { rules });
+  const request = await raise(rig.client, 'echo');
+  const crashed = new Promise((resolve) => rig.host.on('permission_resolved', () => resolve(rig.crash())));
+  await rig.client.respondToPermission(request.requestId, 'deny', { approver: 'operator' }).catch(() => {});
+  await crashed;
+  await rig.start({ rules: [{ decision: 'allow' }] });
+  await assertDenied(rig, request);
+});
+
+test('so is a no that comes while the call is being judged again', async (t) => {
+  const rig = await durableRig(t, { rules });
+  const request = await raise(rig.client, 'echo');
+  await rig.crash();
+  await rig.start({ policy: slowPolicy().policy });
+  await rig.client.respondToPermission(request.requestId, 'deny', { approver: 'operator' });
+  await assertDenied(rig, request);
+});
+
+test("the time since a yes is not taken from the policy's", async (t) => {
+  const rig = await durableRig(t, { rules, permissionTimeoutMs: 1_000 });
+  const request = await raise(rig.client, 'echo');
+  await rig.crash();
+  await rig.start({ away: true });
+  await rig.client.respondToPermission(request.requestId, 'allow');
+  await rig.crash();
+  rig.clock.advance(5_000);
+  const { policy, asked, answer } = slowPolicy();
+  await rig.start({ policy });
+  await asked;
+  rig.clock.advance(500);
+  answer('ask');
   assert.equal((await outcomeOf(rig.client, request)).state, 'completed');
 });

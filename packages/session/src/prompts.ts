@@ -80,16 +80,13 @@ export class Prompts {
     const waiting = { ...asker, prompt, signal: NEVER };
     // A form is asked again at once. A call is first judged again, which might let it run unasked.
     if ('form' in prompt) this.#forms.set(id, { ...waiting, reply() {} });
-    else
-      this.#permissions.set(id, {
-        ...waiting,
-        reply: (given) =>
-          given.decision === 'allow' ? this.restoreYes(id, given) : this.context.host.cancel(id),
-      });
+    else this.#permissions.set(id, { ...waiting, reply: (given) => this.answerEarly(id, given) });
   }
 
-  restoreYes(requestId: string, yes: Permission): void {
-    this.#early.set(requestId, yes);
+  /** For a restored request that the host has yet to ask again. A yes waits for that, and a no does not. */
+  answerEarly(requestId: string, given: Permission): void {
+    if (given.decision === 'allow') this.#early.set(requestId, given);
+    else this.context.restorer.deny(requestId, given);
   }
 
   askForm(asker: Asker, interactionId: string, form: Form): Promise<Answer> {
@@ -287,8 +284,9 @@ export class Prompts {
 
   #replyOnCommit<Reply>(table: Map<string, Waiting<Reply>>, id: string, reply: Reply): void {
     this.context.store.writer.afterCommit(() => {
-      table.get(id)?.reply(reply);
+      const waiting = table.get(id);
       table.delete(id);
+      waiting?.reply(reply);
       this.context.changes.stale('inbox');
     });
   }

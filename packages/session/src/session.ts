@@ -13,7 +13,7 @@ import { notFound } from './refusal.js';
 import type { Lane } from './store/lane.js';
 import type { Survivor } from './store/recovery.js';
 import type { Partly } from './store/values/deferred.js';
-import { savedCallOf, yesOf } from './survivors.js';
+import { permissionOf, savedCallOf } from './survivors.js';
 import { SessionTurns } from './turns.js';
 
 /** One session in a running server, and the seat by which the host reaches it. */
@@ -53,13 +53,13 @@ export class Session implements Seat {
   /** Goes on with a call from an earlier life of the host. Its prompt can be answered from this moment. */
   restore(survivor: Survivor): void {
     const { restorer, clock, store } = this.context;
+    const { prompt, invocationId } = survivor;
     restorer.restore(savedCallOf(survivor, clock.now()), (record) => {
       const asker = { call: this.#callJournal.adopt(record, survivor), lane: this.#lane };
-      const { prompt, invocationId } = survivor;
       if (prompt && !prompt.resolution) this.prompts.restore(asker, prompt.record);
-      const yes = prompt?.resolution && yesOf(survivor, store.audit.has(invocationId));
-      if (yes) this.prompts.restoreYes(invocationId, yes);
     });
+    const given = prompt?.resolution && permissionOf(survivor, store.audit.has(invocationId));
+    if (given) this.prompts.answerEarly(invocationId, given);
   }
 
   reconcile(...news: Parameters<CallJournal['reconcile']>): Promise<void> {

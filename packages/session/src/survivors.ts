@@ -35,17 +35,17 @@ export function savedCallOf(survivor: Survivor, now: number): SavedCall {
     definition,
     source: { sessionId: notes.providerSessionId, providerId: notes.providerId, holder },
     ageMs: now - startedAt,
-    promptAgeMs: prompt && now - prompt.record.at,
+    promptAgeMs: prompt && (prompt.resolution ? 0 : now - prompt.record.at),
     past: holder ? { forms: notes.form?.count ?? 0, form: lastFormOf(survivor) } : undefined,
   };
 }
 
-/** The yes that a call was given. Once it is in the audit trail it has made its grant, which may since be revoked. */
-export function yesOf({ notes, prompt }: Survivor, isRecorded: boolean): Permission | undefined {
-  if (prompt?.resolution?.decision !== 'allow') return undefined;
-  const { scope, sameArgs, approver, surface, reason } = prompt.resolution;
+/** The answer to a call's request. Once a yes is in the audit trail it has made its grant, which may since be revoked. */
+export function permissionOf({ notes, prompt }: Survivor, isRecorded: boolean): Permission | undefined {
+  if (!prompt?.resolution?.decision) return undefined;
+  const { decision, scope, sameArgs, approver, surface, reason } = prompt.resolution;
   const term = isRecorded ? undefined : { scope, sameArgs };
-  return { decision: 'allow', approver, surface, reason, ...term, ...notes.answerer };
+  return { decision, approver, surface, reason, ...term, ...notes.answerer };
 }
 
 export function doubtOf(invocationId: string, call: StoredCall | undefined): Doubt | undefined {

@@ -2,7 +2,7 @@ import { type CapabilityError, joinGroup } from '#protocol';
 import type { Connection } from '../connection.js';
 import type { Workings } from '../core.js';
 import type { RecordedCall } from '../record/recorded-call.js';
-import type { ToolInfo } from '../types.js';
+import type { Permission, ToolInfo } from '../types.js';
 import { AdmittedCall } from './admitted-call.js';
 import type { RestoredCall } from './restored-call.js';
 import { recordOfSaved, type SavedCall } from './saved-call.js';
@@ -49,6 +49,12 @@ export class Restorer {
       connections.reclaimer.review(connection, [...connection.held.keys(), ...this.#strays(connection)]);
     this.#unwatch = calls.runtime.events.on('tools_changed', ({ provider }) => this.#review(provider.name));
     for (const name of [...this.#waiting.keys()]) this.#review(name);
+  }
+
+  /** Ends a restored call whose request was refused before this life of the host could ask. */
+  deny(invocationId: string, no: Permission): void {
+    const call = this.workings.broker.optionsOf(invocationId);
+    if (call instanceof WaitingCall) call.deny(no);
   }
 
   /** Leaves a durable call for the next life, unless it was admitted and its provider cannot hold it. */

@@ -18,7 +18,7 @@ export interface SavedCall {
   readonly source: Source;
   /** How long ago it started. */
   readonly ageMs: number;
-  /** How long ago its last form or its permission request was raised, if one was. */
+  /** How long its last form or its permission request has waited, if it had one. It is 0 once that is resolved. */
   readonly promptAgeMs?: number;
   /** Set if it was admitted. */
   readonly past?: Past;

@@ -1,7 +1,9 @@
 import { type Failure, Refused } from '#protocol';
-import type { Decision } from '../permissions/decision.js';
+import { type Decision, failureOf } from '../permissions/decision.js';
 import { digestOf } from '../permissions/digest.js';
+import { verdictOf } from '../permissions/verdict.js';
 import type { ToolRoute } from '../registration.js';
+import type { Permission } from '../types.js';
 import { RestoredCall } from './restored-call.js';
 
 const NOW = Promise.resolve();
@@ -31,6 +33,13 @@ export class WaitingCall extends RestoredCall {
     broker.invoke(this).catch(() => {});
   }
 
+  /** A no to its earlier request stands, whatever the rules now say. */
+  deny(no: Permission): void {
+    const decision = verdictOf(no, this.record);
+    this.around.stream.publish(this.record, { type: 'decided', decision });
+    this.#fail(failureOf(decision));
+  }
+
   override guardAdmission(asked: Decision | undefined): void {
     if (this.#isAskingFirst) this.#asked = asked;
     else super.guardAdmission(asked);
@@ -51,6 +60,7 @@ export class WaitingCall extends RestoredCall {
     const { ageMs, promptAgeMs } = this.saved;
     // What its provider holds of it must first be released, which is done once all calls have been restored.
     await NOW;
+    if (this.record.decision) return;
     if (ageMs >= (this.around.defaults.deadlineMs ?? Infinity))
       return this.#fail({
         code: 'timed_out',

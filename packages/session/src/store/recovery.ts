@@ -25,8 +25,9 @@ export function survivorsIn({ durable, prompts }: Tables): Survivor[] {
     const { holder, notes, invocationId } = call;
     const promptId = holder ? notes.form?.askedAs && notes.form.interactionId : invocationId;
     const prompt = promptId ? prompts.get(promptId) : undefined;
-    // A no stands, whatever the rules now say.
-    return prompt?.resolution?.decision === 'deny' ? [] : { ...call, prompt };
+    const { decision, ending } = prompt?.resolution ?? {};
+    // A request that closed unanswered cannot be raised again under its id.
+    return decision && ending !== 'answered' ? [] : { ...call, prompt };
   });
 }
 
