@@ -48,7 +48,14 @@ export class Sessions {
       this.#held.get(survivor.summary.sessionId)?.session.restore(survivor);
     restorer.start((invocationId, holder) => {
       const found = store.calls.inDoubt(invocationId, holder);
-      return found && doubtOf(invocationId, store.calls.get(found.sessionId, found.callId));
+      if (!found) return undefined;
+      const { sessionId, callId, dropped } = found;
+      // The forms of a dropped call are gone, and any of them may have asked for a secret.
+      const hadSecrets =
+        dropped === true ||
+        store.calls.identityOf(sessionId, callId)?.secretPlaces !== undefined ||
+        store.prompts.askedForSecret(sessionId, callId);
+      return doubtOf(invocationId, store.calls.get(sessionId, callId), hadSecrets);
     });
   }
 

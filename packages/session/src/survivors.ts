@@ -48,7 +48,11 @@ export function permissionOf({ notes, prompt }: Survivor, isRecorded: boolean): 
   return { decision, approver, surface, reason, ...term, ...notes.answerer };
 }
 
-export function doubtOf(invocationId: string, call: StoredCall | undefined): Doubt | undefined {
+export function doubtOf(
+  invocationId: string,
+  call: StoredCall | undefined,
+  hadSecrets: boolean,
+): Doubt | undefined {
   if (!call?.error) return undefined;
   const { sessionId, callId, turnId, tool, caller } = call;
   return {
@@ -59,5 +63,6 @@ export function doubtOf(invocationId: string, call: StoredCall | undefined): Dou
     context: { sessionId, turnId, toolCallId: callId },
     args: loaded(call.args),
     error: errorOf(call.error),
+    hadSecrets,
   };
 }

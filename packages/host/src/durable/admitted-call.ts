@@ -1,7 +1,14 @@
-import { restore } from '#broker';
-import type { Failure } from '#protocol';
+import { type Reconciliation, restore } from '#broker';
+import { errorFor, type Failure, MASK } from '#protocol';
 import type { Connection } from '../connection.js';
 import { leftOf, RestoredCall } from './restored-call.js';
+
+/** Keeps whether the tool ran and whether it failed, and nothing that it said. */
+function withoutText({ ran, result, error }: Reconciliation, tool: string): Reconciliation {
+  if (result) return { ran, result: { content: [{ type: 'text', text: MASK }], isError: result.isError } };
+  const code = ran === 'yes' ? 'provider_failed' : 'provider_rejected';
+  return error ? { ran, error: errorFor(tool, { code, detail: MASK }) } : { ran };
+}
 
 /** A call that was admitted. It is never sent again: only the instance that holds it can go on with it. */
 export class AdmittedCall extends RestoredCall {
@@ -22,6 +29,11 @@ export class AdmittedCall extends RestoredCall {
   override onPhase(...phase: Parameters<RestoredCall['onPhase']>): void {
     this.stopWaiting();
     super.onPhase(...phase);
+  }
+
+  override onReconciled(told: Reconciliation): void {
+    const { hadSecrets, definition } = this.saved;
+    super.onReconciled(hadSecrets ? withoutText(told, definition.name) : told);
   }
 
   /** Had its instance held it, it would have been reattached before anyone heard of that instance's tools. */

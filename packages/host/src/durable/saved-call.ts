@@ -20,6 +20,8 @@ export interface SavedCall {
   readonly ageMs: number;
   /** How long its last form or its permission request has waited, if it had one. It is 0 once that is resolved. */
   readonly promptAgeMs?: number;
+  /** Set if what reconciles it may repeat a secret, which this life of the host does not know. */
+  readonly hadSecrets?: boolean;
   /** Set if it was admitted. */
   readonly past?: Past;
 }

@@ -3,7 +3,7 @@ import { grantScopeSchema, idOfRequest, interactionSchema, permissionSchema } fr
 import { answerSchema, isRecord } from '#protocol';
 import type { Database } from './database.js';
 import type { EventLog, NewEvent } from './event-log.js';
-import { kept } from './values/deferred.js';
+import { kept, loaded } from './values/deferred.js';
 import { type Packed, type Payloads, packedRow } from './values/payloads.js';
 
 export type Raising = Extract<NewEvent, { type: 'interaction_request' | 'permission_request' }>;
@@ -84,6 +84,14 @@ export class PromptTable {
     const sql = `SELECT id FROM prompts INDEXED BY pending_prompts WHERE resolution IS NULL
       ORDER BY record ->> 'type' = 'permission_request', rowid`;
     return this.db.all(z.object({ id: z.string() }), sql).map(({ id }) => id);
+  }
+
+  askedForSecret(sessionId: string, callId: string): boolean {
+    const sql = 'SELECT record AS data, payload FROM prompts WHERE session_id = ? AND call_id = ?';
+    return this.db
+      .all(packedRow, sql, sessionId, callId)
+      .map((row) => this.#promptOf(row))
+      .some((prompt) => 'form' in prompt && loaded(prompt.form).fields.some(({ secret }) => secret));
   }
 
   raise(event: Raising): void {
