@@ -1,4 +1,4 @@
-import { routes } from '#contract';
+import { type PermissionRequest, routes } from '#contract';
 import type { GrantScope } from '#protocol';
 import { ServerError } from './errors.js';
 import type { ClientOptions, Http, RequestOptions } from './http.js';
@@ -24,12 +24,12 @@ export const answererOf = (
 /** Resolves false if the request no longer waits, or is not known to this client. */
 export async function decide(
   http: Http,
-  { requestId, sessionId }: { readonly requestId: string; readonly sessionId?: string },
+  { requestId, ...about }: { readonly requestId: string } & Pick<PermissionRequest, 'sessionId' | 'isRepeat'>,
   response: PermissionResponse,
   options: AnswerOptions,
 ): Promise<boolean> {
   const given = typeof response === 'string' ? { decision: response } : response;
-  const body = { ...answererOf(http, options), ...given, sessionId };
+  const body = { ...answererOf(http, options), ...given, ...about };
   try {
     await http.request(routes.decide, { requestId }, { body, signal: options.signal });
     return true;

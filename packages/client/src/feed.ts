@@ -40,10 +40,13 @@ export class Feed {
   }
 
   /** Sends an answer, and again for as long as the runs wait for the server: they would not show its request twice. */
-  async deliver<Reply>(send: () => Promise<Reply>, signal = this.#stop.signal): Promise<Reply> {
+  async deliver<Reply>(
+    send: (isRepeat?: true) => Promise<Reply>,
+    signal = this.#stop.signal,
+  ): Promise<Reply> {
     for (let failures = 0; ; failures++) {
       try {
-        return await send();
+        return await send(failures > 0 || undefined);
       } catch (error) {
         if (!this.outlasts(error)) throw error;
       }

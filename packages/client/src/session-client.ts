@@ -200,7 +200,7 @@ export class SessionClient {
     options: AnswerOptions = {},
   ): Promise<boolean> {
     return this.#deliver(
-      () => decide(this.#http, { requestId, sessionId: this.id }, response, options),
+      (isRepeat) => decide(this.#http, { requestId, sessionId: this.id, isRepeat }, response, options),
       options,
     );
   }
@@ -215,7 +215,7 @@ export class SessionClient {
     await this.#http.request(routes.deleteSession, { id: this.id }, { signal });
   }
 
-  #deliver<Reply>(send: () => Promise<Reply>, { signal }: RequestOptions): Promise<Reply> {
+  #deliver<Reply>(send: (isRepeat?: true) => Promise<Reply>, { signal }: RequestOptions): Promise<Reply> {
     return this.#feed ? this.#feed.deliver(send, signal) : send();
   }
 }

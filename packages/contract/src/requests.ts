@@ -100,6 +100,12 @@ export const permissionRequestSchema = z.object({
     .unknown()
     .optional()
     .describe('Refused unless it repeats the request, since arguments cannot be edited'),
+  isRepeat: z
+    .boolean()
+    .optional()
+    .describe(
+      'The reply to an earlier try was lost. If this same answer was stored, that is 200 and not 409',
+    ),
   /** If given, a request of any other session counts as unknown. */
   sessionId: resourceIdSchema.optional(),
   ...answererShape,

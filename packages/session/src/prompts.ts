@@ -14,7 +14,7 @@ import type { CallView } from './call-view.js';
 import type { Context } from './context.js';
 import { notFound, Refusal } from './refusal.js';
 import type { Bulk, Lane } from './store/lane.js';
-import { type PromptRef, type StoredPrompt, unanswered } from './store/prompt-table.js';
+import { type PromptRef, type PromptState, type StoredPrompt, unanswered } from './store/prompt-table.js';
 import { loaded } from './store/values/deferred.js';
 
 /** The call that a prompt belongs to. */
@@ -53,6 +53,11 @@ const stillWaits = (what: string) =>
 const shown = (answer: Answer, fields: Form['fields']) => new Secrets().answer(answer, { fields });
 /** As the store keeps it. */
 const asJson = (answer: Answer): unknown => JSON.parse(JSON.stringify(answer));
+
+/** The scope is left out, since the one that is stored may be narrower than the one that was given. */
+const isSameAnswer = (stored: PromptState['resolution'], given: Permission) =>
+  stored?.ending === 'answered' &&
+  (['decision', 'approver', 'surface', 'reason'] as const).every((key) => stored[key] === given[key]);
 
 function invalid(issues: readonly Issue[]): Refusal {
   const byField = issues.map(({ path, message }) => ({ field: path?.[0]?.toString(), message }));
@@ -201,7 +206,7 @@ export class Prompts {
 
   async decide(
     requestId: string,
-    request: GivenPermission & Pick<PermissionRequest, 'sessionId'>,
+    request: GivenPermission & Pick<PermissionRequest, 'sessionId' | 'isRepeat'>,
   ): Promise<void> {
     const { writer, prompts, durable } = this.context.store;
     const { decision, approver, surface = SURFACE, by, roles, reason } = request;
@@ -209,6 +214,7 @@ export class Prompts {
       const { record: prompt, resolution } = prompts.get(requestId) ?? {};
       if (!prompt || 'form' in prompt || (request.sessionId ?? prompt.sessionId) !== prompt.sessionId)
         return notFound('permission', requestId);
+      if (request.isRepeat && isSameAnswer(resolution, { decision, approver, surface, reason })) return;
       if (this.#parked.has(requestId)) throw stillWaits('request');
       const waiting = this.#permissions.get(requestId);
       if (resolution || !waiting || waiting.signal.aborted) throw resolved('request', 'already been handled');
