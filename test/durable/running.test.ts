@@ -211,6 +211,22 @@ test('a provider gives up on a host after reattachMs, and holds no more than max
   assert.equal((await outcomeOf(rig.client, form)).error.ran, 'maybe');
 });
 
+test('the arguments of a call that waits for admission count toward maxHeldBytes', async (t) => {
+  const rig = await durableRig(t, { rules: [{ decision: 'ask' }], limits: { maxHeldBytes: 1_500 } });
+  const args = { text: 'x'.repeat(1_000) };
+  const requests = [await raise(rig.client, 'echo', args), await raise(rig.client, 'echo', args)];
+  rig.relay.isDeaf = true;
+  for (const { requestId } of requests) {
+    const sent = nextEvent(rig.host, 'call_phase', ({ phase }) => phase === 'accepted');
+    await rig.client.respondToPermission(requestId, 'allow');
+    await sent;
+  }
+  await rig.crash();
+  await rig.start();
+  const [kept, dropped] = await Promise.all(requests.map((call) => outcomeOf(rig.client, call)));
+  assert.deepEqual([kept.state, dropped.error?.ran, rig.runs], ['completed', 'no', ['echo']]);
+});
+
 test('a deadline and a form count the downtime, and the execution timer does not', async (t) => {
   const rig = await durableRig(t, { deadlineMs: 100_000, interactionTimeoutMs: 50_000, timeoutMs: 5_000 });
   await running(rig);

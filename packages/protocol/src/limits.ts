@@ -48,7 +48,7 @@ export interface Limits {
   readonly resumeGraceMs: number;
   /** How long a provider holds calls for a host that has gone, and a restarted host waits for their provider. */
   readonly reattachMs: number;
-  /** The results that a provider holds for a host that has gone. Past it, a call is known only to have run. */
+  /** The results and arguments that a provider holds for a host that has gone. Past it, it keeps only whether a call ran. */
   readonly maxHeldBytes: number;
 }
 

@@ -48,7 +48,7 @@ export class Execution implements Producer {
   #wanted: 'frames' | 'account' | undefined = 'frames';
   /** Kept until the host releases the call, since the frames that told of it may be lost. */
   #fate: Fate | undefined;
-  /** Set while the call is held. It says whether a result of that size may be. */
+  /** Set while the call is held. It says whether that many bytes of result or arguments may be. */
   #hasRoom: ((bytes: number) => boolean) | undefined;
   #onWanted: (() => void) | undefined;
   #args: unknown;
@@ -93,6 +93,7 @@ export class Execution implements Producer {
     if (this.#phase !== 'accepted') return;
     this.#phase = 'running';
     this.running = this.#run();
+    this.#forgetArgs();
   }
 
   answer(interactionId: string, answer: Answer): void {
@@ -111,6 +112,7 @@ export class Execution implements Producer {
     if (this.#phase === 'stopped') return;
     this.#phase = 'stopped';
     if (!hasBegun) this.#fate = NEVER_ADMITTED;
+    this.#forgetArgs();
     if (!this.running) return;
     this.#stopReason = new DOMException(why, 'AbortError');
     this.#asks?.abortAll(this.#stopReason);
@@ -123,7 +125,10 @@ export class Execution implements Producer {
     this.#wanted = undefined;
     this.#hasRoom = hasRoom;
     // A host admits only what has been accepted, and a stream cannot be begun again.
-    if (!this.isDurable || this.#phase === 'checking' || this.#sender?.isStream) this.stop(why);
+    const canGoOn = this.isDurable && this.#phase !== 'checking' && !this.#sender?.isStream;
+    const { maxHeldBytes } = this.#uplink.limits;
+    if (!canGoOn || (this.#phase === 'accepted' && !hasRoom(weigh(this.#frame, maxHeldBytes))))
+      this.stop(why);
     this.#sender?.stop();
     if (this.#fate) this.#conclude(this.#fate);
   }
@@ -174,12 +179,19 @@ export class Execution implements Producer {
     if (this.#phase !== 'checking') return;
     this.#phase = 'stopped';
     this.#fate = { ran: 'no', code, message };
+    this.#forgetArgs();
     this.#tell({
       kind: 'client.capability.rejected',
       invocationId: this.invocationId,
       code,
       message: this.#fit(message),
     });
+  }
+
+  /** A call may be held long after its tool has had them. */
+  #forgetArgs(): void {
+    this.#args = undefined;
+    if (this.#frame.kind === 'client.capability.call') this.#frame.args = undefined;
   }
 
   #listen(uplink: Uplink, wanted: 'frames' | 'account'): void {
