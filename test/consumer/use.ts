@@ -7,10 +7,12 @@ import { z } from 'zod';
 
 const require = createRequire(import.meta.url);
 for (const subpath of Object.keys(require('capbroker/package.json').exports)) {
-  // This one needs the optional peer `ai`, which is not installed here.
-  if (subpath !== './package.json' && subpath !== './session/ai')
+  // `session/ai` needs the optional peer `ai`, which is not installed here, and `conditions` exports nothing.
+  if (!['./package.json', './session/ai', './conditions'].includes(subpath))
     assert.notDeepEqual(Object.keys(await import(`capbroker${subpath.slice(1)}`)), []);
 }
+assert.throws(() => createHost({ rules: [{ when: 'nobody == 1', decision: 'deny' }] }), /nobody/);
+await createHost({ rules: [{ when: 'args.n == 1', decision: 'deny' }] }).close();
 assert.equal(require('capbroker').createHost, createHost);
 assert.equal(new InvocationBroker({ senderFor: () => undefined }).size, 0);
 

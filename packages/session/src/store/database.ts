@@ -4,7 +4,9 @@ import type { Connection, Parameter, Statement } from './driver.js';
 
 export const encode = (value: unknown): string => JSON.stringify(toJson(value) ?? null);
 
-export const decode = (text: string): unknown => fromJson(JSON.parse(text), ANY_DEPTH);
+/** Only bytes, and what could be taken for them, are spelt otherwise than in plain JSON. */
+export const decode = (text: string): unknown =>
+  text.includes('$bytes') ? fromJson(JSON.parse(text), ANY_DEPTH) : JSON.parse(text);
 
 /** Reads a column that `encode` wrote. */
 export function json<Schema extends z.ZodType>(schema: Schema) {

@@ -30,6 +30,7 @@ export type PromptState = { record: StoredPrompt; resolution?: z.output<typeof r
 export type PromptRef = Pick<StoredPrompt, 'sessionId' | 'callId' | 'turnId'> &
   Parameters<typeof idOfRequest>[0];
 
+const idRow = z.object({ id: z.string() });
 const promptRow = packedRow.extend({
   resolution: z.string().nullable(),
   resolution_payload: z.number().nullable(),
@@ -79,11 +80,13 @@ export class PromptTable {
     };
   }
 
-  /** Of all that wait: forms first, and each kind oldest first. */
-  pendingIds(): string[] {
-    const sql = `SELECT id FROM prompts INDEXED BY pending_prompts WHERE resolution IS NULL
-      ORDER BY record ->> 'type' = 'permission_request', rowid`;
-    return this.db.all(z.object({ id: z.string() }), sql).map(({ id }) => id);
+  /** All that wait but these: forms first, and each kind oldest first. */
+  pendingBesides(ids: ReadonlySet<string | undefined>): StoredPrompt[] {
+    const sql = 'SELECT id FROM prompts INDEXED BY pending_prompts WHERE resolution IS NULL ORDER BY rowid';
+    return this.db
+      .all(idRow, sql)
+      .flatMap(({ id }) => (ids.has(id) ? [] : (this.get(id)?.record ?? [])))
+      .sort((one, other) => Number('requestId' in one) - Number('requestId' in other));
   }
 
   askedForSecret(sessionId: string, callId: string): boolean {

@@ -46,10 +46,8 @@ export function* recovery(
   const ids = new Set(
     survivors.flatMap(({ invocationId, prompt }) => [invocationId, prompt && idOfRequest(prompt.record)]),
   );
-  for (const id of prompts.pendingIds()) {
-    const prompt = ids.has(id) ? undefined : prompts.get(id)?.record;
-    if (prompt) yield () => prompts.resolve(prompt.sessionId, unanswered(prompt, 'withdrawn'));
-  }
+  for (const prompt of prompts.pendingBesides(ids))
+    yield () => prompts.resolve(prompt.sessionId, unanswered(prompt, 'withdrawn'));
   for (const [id, goingOn] of positions) {
     for (const { call, admitted } of calls.running(id, goingOn))
       yield () => {
