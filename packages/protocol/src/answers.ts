@@ -2,12 +2,13 @@ import * as z from 'zod';
 import { checkValue } from './field-values.js';
 import type { Field } from './fields.js';
 import { type Issue, MOST_ISSUES } from './issues.js';
+import { recordOf, text } from './lean-schemas.js';
 import { isRecord } from './values.js';
 
-const valueSchema = z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]);
+const valueSchema = z.union([text, z.number(), z.boolean(), z.array(text)]);
 
 export const answerSchema = z.discriminatedUnion('action', [
-  z.object({ action: z.literal('accept'), values: z.record(z.string(), valueSchema) }),
+  z.object({ action: z.literal('accept'), values: recordOf(valueSchema) }),
   // An unknown reason is dropped, so that a newer host can add more.
   z.object({ action: z.literal('decline'), reason: z.literal('unattended').optional().catch(undefined) }),
   z.object({ action: z.literal('cancel'), reason: z.literal('timed_out').optional().catch(undefined) }),

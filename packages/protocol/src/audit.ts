@@ -2,6 +2,7 @@
 import * as z from 'zod';
 import type { Ran } from './errors.js';
 import { describeIssues } from './issues.js';
+import { optionalText } from './lean-schemas.js';
 import type { GrantScope } from './permissions.js';
 
 export const DECIDERS = [
@@ -104,7 +105,6 @@ export interface AuditQuery {
   readonly limit?: number;
 }
 
-const text = z.string().optional();
 const count = z.custom<number>(
   (value) => typeof value === 'number' && value >= 0,
   'must be a number, 0 or more',
@@ -112,13 +112,13 @@ const count = z.custom<number>(
 const amount = count.optional();
 
 export const auditFilters = {
-  sessionId: text,
-  callId: text,
-  caller: text,
-  approver: text,
-  person: text,
-  provider: text,
-  tool: text,
+  sessionId: optionalText,
+  callId: optionalText,
+  caller: optionalText,
+  approver: optionalText,
+  person: optionalText,
+  provider: optionalText,
+  tool: optionalText,
   decision: z.enum(['allow', 'deny']).optional(),
   by: z.enum(DECIDERS).optional(),
   since: amount,

@@ -3,6 +3,7 @@ import { check, listOf } from './check.js';
 import { checkValue } from './field-values.js';
 import { type Field, fieldSchema } from './fields.js';
 import { MOST_ISSUES } from './issues.js';
+import { text } from './lean-schemas.js';
 
 function rangeOf(field: Field): [least: number | undefined, most: number | undefined] {
   if (field.kind === 'string') return [field.minLength, field.maxLength];
@@ -37,8 +38,8 @@ const fieldsSchema = listOf(fieldSchema).check(({ value: fields, issues }) => {
 /** A form as a provider sends it. With a `url` it is a step done in a browser, and has no fields. */
 export const formRequestSchema = z
   .object({
-    message: z.string(),
-    requester: z.object({ name: z.string() }).optional(),
+    message: text,
+    requester: z.object({ name: text }).optional(),
     fields: fieldsSchema.optional(),
     // Surfaces turn this into a link, so schemes that run code or read files are refused.
     url: z.url({ protocol: /^https?$/, error: 'must be an http or https URL' }).optional(),

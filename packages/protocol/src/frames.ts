@@ -2,11 +2,12 @@ import * as z from 'zod';
 import { answerSchema } from './answers.js';
 import { check, listOf } from './check.js';
 import { formRequestSchema } from './forms.js';
+import { optionalText, recordOf, text } from './lean-schemas.js';
 import { idSchema, offerSchema, refusedToolSchema, serviceDescriptorSchema } from './offers.js';
 import { bytesSchema, resultSchema } from './results.js';
 
 const count = z.int().nonnegative();
-const record = z.record(z.string(), z.unknown());
+const record = recordOf(z.unknown());
 
 /** A frame about one call. */
 const about = <Name extends string, Shape extends z.ZodRawShape>(name: Name, shape: Shape) =>
@@ -17,23 +18,23 @@ export const hostFrameSchema = z.discriminatedUnion('kind', [
   about('call', {
     registrationId: idSchema,
     offerId: idSchema,
-    tool: z.string(),
+    tool: text,
     args: z.unknown().optional(),
     /** Run it now: no `accepted` is wanted and no `admitted` will follow. */
     admitted: z.boolean().optional(),
-    sessionId: z.string().optional(),
-    turnId: z.string().optional(),
-    toolCallId: z.string().optional(),
-    cwd: z.string().optional(),
-    meta: record.optional(),
+    sessionId: optionalText,
+    turnId: optionalText,
+    toolCallId: optionalText,
+    cwd: optionalText,
+    meta: z.optional(record),
     /** With the feature `reattach`: the call goes on, and is kept, if its link ends. */
     durable: z.boolean().optional(),
   }),
   about('service_call', {
     registrationId: idSchema,
-    serviceId: z.string(),
-    version: z.string(),
-    method: z.string(),
+    serviceId: text,
+    version: text,
+    method: text,
     input: z.unknown().optional(),
   }),
   about('admitted', {}),
@@ -44,7 +45,7 @@ export const hostFrameSchema = z.discriminatedUnion('kind', [
   /** With `reattach`: hold a durable call as if the link had ended. */
   about('park', {}),
   /** With `reattach`: a held call is admitted, and goes on over this link. `interactionId` is the last form that the host knows. */
-  about('reattach', { interactionId: idSchema.optional() }),
+  about('reattach', { interactionId: z.optional(idSchema) }),
   /** With `reconcile`: the call ended in doubt. Stop it, and answer with `reconciled`. */
   about('inquire', {}),
   z.object({
@@ -59,23 +60,23 @@ export const hostFrameSchema = z.discriminatedUnion('kind', [
 const progressShape = {
   current: z.number().optional().catch(undefined),
   total: z.number().optional().catch(undefined),
-  message: z.string().optional().catch(undefined),
+  message: optionalText.catch(undefined),
 };
 
 /** Everything a provider says about a call. */
 export const providerFrameSchema = z.discriminatedUnion('kind', [
   about('accepted', {}),
-  about('rejected', { code: z.string().optional(), message: z.string() }),
-  about('failed', { message: z.string(), outcomeUnknown: z.boolean().optional() }),
+  about('rejected', { code: optionalText, message: text }),
+  about('failed', { message: text, outcomeUnknown: z.boolean().optional() }),
   /** In place of `failed`, on a link with the feature of this name: the tool's work has not begun, and never will. */
-  about('not_begun', { code: z.string().optional(), message: z.string() }),
+  about('not_begun', { code: optionalText, message: text }),
   /** With `reattach`: the provider has this call from an earlier link, and says no more of it until it is asked. */
   about('held', { durable: z.boolean().optional() }),
   /** With `reconcile`: what became of a call. `message` is there if it failed or was turned down. */
   about('reconciled', {
     ran: z.enum(['yes', 'no', 'maybe']),
     result: resultSchema.optional(),
-    message: z.string().optional(),
+    message: optionalText,
   }),
   about('progress', progressShape),
   about('interaction_request', { interactionId: idSchema, request: formRequestSchema }),

@@ -47,6 +47,7 @@ export { createIdSource, newEpoch, randomId } from './ids.js';
 export * from './index.js';
 export type { Below, Bytes, ContentOf, Depth, Nothing, SideOf, WholeResult } from './inferred.js';
 export { describeIssues } from './issues.js';
+export { text } from './lean-schemas.js';
 export {
   ANY_DEPTH,
   DEEPEST,

@@ -1,46 +1,49 @@
 import * as z from 'zod';
 import { check } from './check.js';
 import { describeIssues } from './issues.js';
+import { optionalText, recordOf, text } from './lean-schemas.js';
 import { flawOfSchema } from './schema-check.js';
 import { isRecord } from './values.js';
 
-export const idSchema = z.string().min(1).max(256);
+export const idSchema = text.check(z.minLength(1), z.maxLength(256));
 
 /** No slash, since `provider/tool` is split at the first one. */
-export const providerNameSchema = z
-  .string()
-  .regex(
+export const providerNameSchema = text.check(
+  z.regex(
     /^[^/\p{C}\s](?:[^/\p{C}]{0,126}[^/\p{C}\s])?$/u,
     'must be 1 to 128 printable characters with no "/"',
-  );
+  ),
+);
 
-const toolNameSchema = z
-  .string()
-  .regex(
+const toolNameSchema = text.check(
+  z.regex(
     /^[^\p{C}\s](?:[^\p{C}]{0,126}[^\p{C}\s])?$/u,
     'must be 1 to 128 printable characters, with no space at either end',
-  );
+  ),
+);
 
-const jsonSchema = z.record(z.string(), z.unknown()).check(({ value, issues }) => {
+const jsonSchema = recordOf(z.unknown()).check(({ value, issues }) => {
   const flaw = flawOfSchema(value);
   if (flaw) issues.push({ code: 'custom', input: value, path: flaw.path, message: flaw.message });
 });
 
 export const toolDescriptorSchema = z.object({
   name: toolNameSchema,
-  description: z.string().optional(),
-  inputSchema: jsonSchema.refine(
-    ({ type }) => type === undefined || type === 'object',
-    'must describe an object, since arguments are named',
+  description: optionalText,
+  inputSchema: jsonSchema.check(
+    z.refine(
+      ({ type }) => type === undefined || type === 'object',
+      'must describe an object, since arguments are named',
+    ),
   ),
-  outputSchema: jsonSchema.optional(),
+  outputSchema: z.optional(jsonSchema),
   readOnly: z.boolean().optional(),
   idempotent: z.boolean().optional(),
 });
 
 export const offerSchema = z.object({
   offerId: idSchema,
-  version: idSchema.default('0'),
+  version: z._default(idSchema, '0'),
   hostPathAccess: z.enum(['none', 'cwd']).default('none'),
   affinity: z.enum(['call', 'turn', 'session']).default('call'),
   /** Each is checked by itself with `checkTool`, so that one bad tool does not sink the rest. */
@@ -49,7 +52,7 @@ export const offerSchema = z.object({
 
 export const serviceDescriptorSchema = z.object({ serviceId: idSchema, version: idSchema });
 
-export const refusedToolSchema = z.object({ name: z.string(), reason: z.string() });
+export const refusedToolSchema = z.object({ name: text, reason: text });
 
 /** A JSON Schema, as plain data. */
 export type JsonSchema = Record<string, unknown>;

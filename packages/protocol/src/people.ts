@@ -1,5 +1,6 @@
 // Who may do what. The host, the session server and the surfaces all decide it with these.
 import * as z from 'zod';
+import { text } from './lean-schemas.js';
 
 /** A person or a program that is known by name. */
 export interface Caller {
@@ -8,7 +9,7 @@ export interface Caller {
   readonly roles?: readonly string[];
 }
 
-const nameSchema = z.string().regex(/^\P{C}{1,256}$/u, 'must be 1 to 256 printable characters');
+const nameSchema = text.check(z.regex(/^\P{C}{1,256}$/u, 'must be 1 to 256 printable characters'));
 
 export const rolesSchema = z.array(nameSchema, 'must be a list of names').readonly();
 export const callerSchema = z.object({ id: nameSchema, roles: rolesSchema.optional() });

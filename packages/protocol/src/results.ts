@@ -1,31 +1,32 @@
 import * as z from 'zod';
+import { optionalText, text } from './lean-schemas.js';
 
 export const bytesSchema = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'must be bytes');
 
 // Blocks keep fields we do not know, such as MCP's `annotations` and `_meta`.
 const contentBlockSchema = z.discriminatedUnion('type', [
-  z.looseObject({ type: z.literal('text'), text: z.string() }),
-  z.looseObject({ type: z.literal('image'), data: bytesSchema, mimeType: z.string() }),
-  z.looseObject({ type: z.literal('audio'), data: bytesSchema, mimeType: z.string() }),
+  z.looseObject({ type: z.literal('text'), text: text }),
+  z.looseObject({ type: z.literal('image'), data: bytesSchema, mimeType: text }),
+  z.looseObject({ type: z.literal('audio'), data: bytesSchema, mimeType: text }),
   z.looseObject({
     type: z.literal('blob'),
     data: bytesSchema,
-    mimeType: z.string().optional(),
-    name: z.string().optional(),
+    mimeType: optionalText,
+    name: optionalText,
   }),
   z.looseObject({
     type: z.literal('resource_link'),
-    uri: z.string(),
-    name: z.string(),
-    description: z.string().optional(),
-    mimeType: z.string().optional(),
+    uri: text,
+    name: text,
+    description: optionalText,
+    mimeType: optionalText,
   }),
   z.looseObject({
     type: z.literal('resource'),
     resource: z.looseObject({
-      uri: z.string(),
-      mimeType: z.string().optional(),
-      text: z.string().optional(),
+      uri: text,
+      mimeType: optionalText,
+      text: optionalText,
       blob: bytesSchema.optional(),
     }),
   }),

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { getNodeValue, type Node } from 'jsonc-parser';
-import type * as z from 'zod';
+import * as z from 'zod';
 import { describeIssues } from '#protocol';
 import { UsageError } from '../usage-error.js';
 
@@ -18,8 +18,8 @@ export class Flaw extends Error {
 }
 
 /** Gives the checked value, or throws its first `Flaw`. */
-export function check<Value>(schema: z.ZodType<Value>, value: unknown): Value {
-  const checked = schema.safeParse(value);
+export function check<Value>(schema: z.core.$ZodType<Value>, value: unknown): Value {
+  const checked = z.safeParse(schema, value);
   if (checked.success) return checked.data;
   const [issue] = checked.error.issues;
   const path = issue?.path.filter((step) => typeof step !== 'symbol') ?? [];

@@ -1,18 +1,18 @@
 import * as z from 'zod';
-import { describeIssues } from '#protocol';
+import { describeIssues, text } from '#protocol';
 import type { Rule } from '../types.js';
 import { type Condition, conditionOf, type Doubt, type Facts } from './condition.js';
 import type { Decision } from './decision.js';
 import { namesOf, type RuleNames, type ToolName } from './rule-names.js';
 
-const text = z.string().min(1);
+const word = text.check(z.minLength(1));
 const rulesSchema = z.array(
   z.strictObject({
-    provider: text.optional(),
-    tool: text.optional(),
-    when: text.optional(),
+    provider: z.optional(word),
+    tool: z.optional(word),
+    when: z.optional(word),
     decision: z.enum(['allow', 'ask', 'deny']),
-    approvers: z.array(text).min(1).optional(),
+    approvers: z.array(word).min(1).optional(),
   }),
 );
 

@@ -1,20 +1,20 @@
 import * as z from 'zod';
-import { describeIssues, marksOfPath, marksOfSchema } from '#protocol';
+import { describeIssues, marksOfPath, marksOfSchema, text } from '#protocol';
 import { namesOf, type RuleNames } from '../permissions/rule-names.js';
 import type { SecretRule, ToolInfo } from '../types.js';
 import type { ToolMarks } from './secrets.js';
 
-const name = z.string().min(1);
+const name = text.check(z.minLength(1));
 
 /** Strict, since a misspelt key would leave a secret in the clear. */
 export const secretRulesSchema = z.array(
   z
     .strictObject({
-      provider: name.optional(),
-      tool: name.optional(),
+      provider: z.optional(name),
+      tool: z.optional(name),
       args: z
         .array(
-          z.string().regex(/^(?:(?:\*|[^.*[\]]+)(?:\.(?!$)|$))+$/, 'must be a path such as "users.*.pin"'),
+          text.check(z.regex(/^(?:(?:\*|[^.*[\]]+)(?:\.(?!$)|$))+$/, 'must be a path such as "users.*.pin"')),
         )
         .optional(),
       fields: z.array(name).optional(),

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { optionalText, recordOf, text } from '../lean-schemas.js';
 import { idSchema, providerNameSchema } from '../offers.js';
 
 /** The version of the wire protocol that this package speaks. */
@@ -6,16 +7,16 @@ export const PROTOCOL_VERSION = 1;
 
 const count = z.int().nonnegative();
 /** Optional abilities. The welcome lists those that both ends have. */
-const features = z.array(z.string()).default([]);
+const features = z.array(text).default([]);
 
 /** The first message of every channel, from the provider. */
 export const helloSchema = z.object({
   kind: z.literal('link.hello'),
   version: z.literal(PROTOCOL_VERSION),
-  token: z.string().optional(),
+  token: optionalText,
   name: providerNameSchema,
   /** Tells apart the processes of one provider. A new link with the same instance replaces the old. */
-  instance: idSchema.optional(),
+  instance: z.optional(idSchema),
   features,
   /** `attempt` grows with each try, so that a hello delayed in the network cannot displace a newer one. */
   resume: z.object({ linkId: idSchema, received: count, attempt: count }).optional(),
@@ -27,9 +28,9 @@ export const welcomeSchema = z.object({
   version: z.literal(PROTOCOL_VERSION),
   linkId: idSchema,
   /** The name the host knows this provider by, which may not be the one it asked for. */
-  name: z.string(),
+  name: text,
   features,
-  limits: z.record(z.string(), z.number()),
+  limits: recordOf(z.number()),
   resumed: z.object({ received: count }).optional(),
 });
 
@@ -40,8 +41,8 @@ export const controlFrameSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('link.pong') }),
   z.object({
     kind: z.literal('link.close'),
-    code: z.string().default('closed'),
-    message: z.string().default(''),
+    code: z._default(text, 'closed'),
+    message: z._default(text, ''),
   }),
 ]);
 
