@@ -162,6 +162,9 @@ importers:
       lit-html:
         specifier: ^3.3.3
         version: 3.3.3
+      mcp-sdk-1:
+        specifier: npm:@modelcontextprotocol/sdk@^1.32.3
+        version: '@modelcontextprotocol/sdk@1.32.3(@cfworker/json-schema@4.1.8)(supports-color@7.2.0)(zod@4.6.7)'
       oidc-provider:
         specifier: ^8.8.1
         version: 8.8.1(supports-color@7.2.0)

@@ -3,7 +3,7 @@ import { createIdSource, errorFor, type Failure, isRecord, MASK, type ToolResult
 import type { Directory } from './directory.js';
 import { type CallSurroundings, type HostCall, MethodCall, ToolCall } from './host-call.js';
 import { Judge } from './judge.js';
-import { checkCallOptions } from './options.js';
+import { checkCallOptions, readDefaults, type Terms } from './options.js';
 import { digestOf } from './permissions/digest.js';
 import { Permissions } from './permissions/permissions.js';
 import { announceTo } from './record/announce.js';
@@ -43,12 +43,12 @@ export interface StartedCall {
 /** The way of a call from the app to the broker: route it, record it, and have it judged. */
 export class Calls implements CallSurroundings {
   readonly runtime: Runtime;
-  readonly defaults: HostOptions;
+  defaults: HostOptions;
   readonly seats = new Seats();
   readonly permissions: Permissions;
   readonly stream: CallStream;
   readonly judge: Judge;
-  readonly marking: Marking;
+  marking: Marking;
   readonly #broker: InvocationBroker;
   readonly router: Router;
   readonly #live: Directory;
@@ -76,6 +76,10 @@ export class Calls implements CallSurroundings {
     this.marking = new Marking(defaults.secrets);
     this.judge = new Judge(this, {
       tools: (sessionId) => live.tools(sessionId),
+      providers: () =>
+        [...wards.health(), ...live.registrations(undefined).map(({ connection }) => connection)].map(
+          ({ name }) => name,
+        ),
       expects: (name, sessionId) => wards.find(name, sessionId) !== undefined,
     });
     this.#broker = broker;
@@ -86,6 +90,16 @@ export class Calls implements CallSurroundings {
 
   get active(): number {
     return this.#active;
+  }
+
+  /** Throws if they are bad, and then changes nothing. */
+  setTerms(terms: Terms): void {
+    const { onInteraction, onPermission } = this.defaults;
+    const defaults = { ...readDefaults(terms), onInteraction, onPermission };
+    const marking = new Marking(defaults.secrets);
+    this.judge.setRules(defaults.rules);
+    this.defaults = defaults;
+    this.marking = marking;
   }
 
   start(

@@ -4,6 +4,7 @@ import type { Calls, StartedCall } from './calls.js';
 import type { Connections } from './connections.js';
 import type { Directory } from './directory.js';
 import type { Joined } from './joining.js';
+import type { Terms } from './options.js';
 import type { RuleWatch } from './permissions/rule-watch.js';
 import type { Journal } from './record/recorded-call.js';
 import type { Origin } from './record/request.js';
@@ -27,8 +28,10 @@ export interface Core {
   /** Those that `createHost` was given. */
   readonly handlers: Sink;
   readonly workings: Workings;
-  /** Set if it has rules. */
-  readonly ruleWatch: Pick<RuleWatch, 'places' | 'review'> | undefined;
+  /** Undefined unless it has rules. */
+  ruleWatch(): Pick<RuleWatch, 'places' | 'review'> | undefined;
+  /** Replaces all of these, for calls that have not been judged yet. It throws if they are bad, and then changes nothing. */
+  setTerms(terms: Terms): void;
   /** `host.call`, which also gives the call's record. */
   start(name: string, args: unknown, options: AdapterCallOptions, origin?: Origin): StartedCall;
   pinTools(sessionId: string | undefined): PinnedTools;

@@ -91,7 +91,8 @@ export class Host implements AsyncDisposable {
         connections: this.#connections,
         directory: this.#directory,
       },
-      ruleWatch: this.#calls.judge.ruleWatch,
+      ruleWatch: () => this.#calls.judge.ruleWatch,
+      setTerms: (terms) => this.#calls.setTerms(terms),
       start: (...call) => this.#calls.start(this.#directory, ...call),
       pinTools: (sessionId) =>
         pinTools([this.#wards.absent.restarting, this.#directory], this.#calls, sessionId, this.#snapshots++),

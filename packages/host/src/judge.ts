@@ -5,6 +5,7 @@ import { consult, inTime } from './permissions/policy.js';
 import { RuleWatch, type Stock } from './permissions/rule-watch.js';
 import { denies, Rulebook } from './permissions/rules.js';
 import { judge } from './permissions/ruling.js';
+import type { Rule } from './types.js';
 
 type Deciding = Decision | Promise<Decision> | undefined;
 
@@ -13,14 +14,21 @@ const NO_RULE = { doubts: [] };
 /** What stands between a call's start and its being sent: its journal, the rules, the policy and the mode. */
 export class Judge {
   readonly #around: CallSurroundings;
-  readonly #rules: Rulebook | undefined;
-  readonly ruleWatch: RuleWatch | undefined;
+  readonly #stock: Stock;
+  #rules: Rulebook | undefined;
+  ruleWatch: RuleWatch | undefined;
 
   constructor(around: CallSurroundings, stock: Stock) {
-    const { rules } = around.defaults;
     this.#around = around;
+    this.#stock = stock;
+    this.setRules(around.defaults.rules);
+  }
+
+  /** A bad rule throws, and the old ones then stand. */
+  setRules(rules: readonly Rule[] | undefined): void {
     this.#rules = rules === undefined ? undefined : new Rulebook(rules);
-    this.ruleWatch = this.#rules && new RuleWatch(this.#rules, stock, around.runtime);
+    this.ruleWatch?.close();
+    this.ruleWatch = this.#rules && new RuleWatch(this.#rules, this.#stock, this.#around.runtime);
   }
 
   /** A host with no rules, policy, ledger or session decides nothing, and so records nothing. */

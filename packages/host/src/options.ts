@@ -2,6 +2,9 @@ import { checkDuration, checkTimeouts } from '#broker';
 import { callerSchema, check, describeIssues, isRecord } from '#protocol';
 import type { CallOptions, HostOptions, HostTimeouts, Sink } from './types.js';
 
+/** What a running host can be given anew. */
+export type Terms = HostTimeouts & Pick<HostOptions, 'rules' | 'policy' | 'secrets'>;
+
 function checkHostTimeouts(timeouts: HostTimeouts): string | undefined {
   return checkTimeouts(timeouts) ?? checkDuration('permissionTimeoutMs', timeouts.permissionTimeoutMs);
 }

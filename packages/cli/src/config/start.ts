@@ -104,7 +104,7 @@ export async function startHost(options: StartHostOptions): Promise<StartedHost>
   const log = logTo(logger);
   const { timeouts, rules, secrets, entries } = config;
   const host = createHost({ ...timeouts, logger, rules, secrets, policy: policyOf(entries) });
-  const { ruleWatch } = coreOf(host, 'startHost');
+  const ruleWatch = coreOf(host, 'startHost').ruleWatch();
   if (ruleWatch) ruleWatch.places = config.rulePlaces ?? [];
   const problems = [...config.problems];
   for (const line of [...problems, ...config.warnings]) log('warn', line);

@@ -1,9 +1,10 @@
 import type { Host, Listening } from 'capbroker/host';
-import { type ServeOptions, type SessionServer, serveSessions } from 'capbroker/session';
+import type { ServeOptions, SessionServer } from 'capbroker/session';
 import { type Config, loadConfig, NO_CONFIG } from '../config/load.js';
 import { SERVER_WAIT_MS, startHost, withoutTokens } from '../config/start.js';
 import { authenticateUsers } from '../config/users.js';
 import { stderrLogger } from '../stderr-logger.js';
+import { serveDaemon } from './daemon.js';
 import { inspectorPages } from './inspector.js';
 import { modelOptions } from './model.js';
 
@@ -77,20 +78,23 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
       flags.providerPort === undefined
         ? undefined
         : await host.listen({ ...access, port: flags.providerPort, token: flags.providerToken });
-    server = await serveSessions({
-      ...access,
-      ...turns,
-      host,
-      port: flags.port,
-      token: flags.token,
-      authenticate,
-      store: flags.store,
-      durable: flags.durable,
-      retain: flags.retain,
-      startMcpServer: flags.allowMcpServers ? mcpStarter(host, config) : undefined,
-      pages: await inspectorPages(),
-      logger,
-    });
+    server = await serveDaemon(
+      {
+        ...access,
+        ...turns,
+        host,
+        port: flags.port,
+        token: flags.token,
+        authenticate,
+        store: flags.store,
+        durable: flags.durable,
+        retain: flags.retain,
+        startMcpServer: flags.allowMcpServers ? mcpStarter(host, config) : undefined,
+        pages: await inspectorPages(),
+        logger,
+      },
+      {},
+    );
     const { url, token } = server;
     return {
       url,

@@ -8,6 +8,8 @@ import type { CompiledRule, Rulebook } from './rules.js';
 /** What a host has at this moment. */
 export interface Stock {
   tools(sessionId: string | undefined): readonly ToolName[];
+  /** The names of all that are connected, or that the host starts or dials. */
+  providers(): readonly string[];
   /** Whether the host starts or dials a provider of this name, which may not be up. */
   expects(provider: string, sessionId: string | undefined): boolean;
 }
@@ -32,6 +34,7 @@ export class RuleWatch {
   places: readonly string[] = [];
   /** Those that have matched no tool yet, and have not been warned of. */
   readonly #pending: Set<CompiledRule>;
+  readonly #stops: (() => void)[];
   #isReviewed = false;
 
   constructor(
@@ -42,15 +45,26 @@ export class RuleWatch {
     this.#pending = new Set(
       book.rules.filter(({ written: { provider = '*', tool = '*' } }) => provider + tool !== '**'),
     );
-    for (const event of ['health_changed', 'provider_connected'] as const)
-      runtime.events.on(event, ({ provider }) => book.meet(provider.name));
-    runtime.events.on('tools_changed', ({ provider: { name: provider, tools: names } }) => {
+    for (const provider of stock.providers()) book.meet(provider);
+    const onTools = (provider: string, names: readonly string[]) => {
       for (const rule of this.#pending) {
         const tools = names.map((name) => ({ provider, name }));
         if (tools.some((tool) => book.names(rule, tool))) this.#pending.delete(rule);
         else if (rule.named === provider) this.#warn(rule, tools);
       }
-    });
+    };
+    for (const tool of stock.tools(undefined))
+      for (const rule of this.#pending) if (book.names(rule, tool)) this.#pending.delete(rule);
+    this.#stops = [
+      ...(['health_changed', 'provider_connected'] as const).map((event) =>
+        runtime.events.on(event, ({ provider }) => book.meet(provider.name)),
+      ),
+      runtime.events.on('tools_changed', ({ provider }) => onTools(provider.name, provider.tools)),
+    ];
+  }
+
+  close(): void {
+    for (const stop of this.#stops) stop();
   }
 
   /** Takes it that the providers have come. Only the first use counts. A rule for one that is not up waits for it. */

@@ -4,9 +4,10 @@ import { type Caller, isRecord, messageOf } from '#protocol';
 import type { IncomingRequest } from '#transport';
 import { authInfoOf } from './caller.js';
 import type { SessionKeeper } from './client-session.js';
-import { Gateway, type McpOptions } from './gateway.js';
+import { Gateway } from './gateway.js';
 import { messageIn } from './http-body.js';
 import { HttpSessions, refusal } from './http-sessions.js';
+import type { GatewayOptions } from './options.js';
 import { UNKNOWN_STATE } from './rounds.js';
 
 /** The MCP clients of a host over HTTP. Whoever owns the port says who made each request. */
@@ -19,7 +20,11 @@ export interface HttpClients {
 const stateIn = (message: unknown) =>
   isRecord(message) && isRecord(message.params) ? message.params.requestState : undefined;
 
-export function httpClients(options: McpOptions, owner: OwnerContext, keeper?: SessionKeeper): HttpClients {
+export function httpClients(
+  options: GatewayOptions,
+  owner: OwnerContext,
+  keeper?: SessionKeeper,
+): HttpClients {
   const gateway = new Gateway(options, owner, keeper);
   const modern = createMcpHandler(() => gateway.request(), {
     legacy: 'reject',
@@ -40,7 +45,7 @@ export function httpClients(options: McpOptions, owner: OwnerContext, keeper?: S
         return legacy.fetch(request, parsedBody, caller);
       const state = stateIn(parsedBody);
       // Another person's is answered as one that never was.
-      if (caller && typeof state === 'string' && !gateway.rounds.holds(state, caller.id))
+      if (caller && typeof state === 'string' && !gateway.calls.rounds.holds(state, caller.id))
         return refusal(404, UNKNOWN_STATE);
       return modern.fetch(request, { parsedBody, authInfo: authInfoOf(caller) });
     },

@@ -47,7 +47,7 @@ export class HttpSessions {
 
   async #start(person: string | undefined): Promise<Connected> {
     const id = randomId(16);
-    const session = this.gateway.newSession();
+    const session = this.gateway.clients.newSession();
     const server = this.gateway.connection('legacy', session, () => this.#clients.remove(person, id));
     const transport = new WebStandardStreamableHTTPServerTransport({
       sessionIdGenerator: () => id,

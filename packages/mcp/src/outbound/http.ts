@@ -12,9 +12,9 @@ import {
   serveHttp,
 } from '#transport';
 import type { SessionKeeper } from './client-session.js';
-import type { McpOptions } from './gateway.js';
 import { httpClients } from './http-clients.js';
 import { refusal } from './http-sessions.js';
+import type { GatewayOptions, McpOptions } from './options.js';
 
 /** Where a host is offered to MCP clients over HTTP, and how. */
 export interface ServeMcpOptions extends McpOptions, HttpOptions {
@@ -33,7 +33,11 @@ export interface McpEndpoint extends AsyncDisposable {
 
 const PATH = '/mcp';
 
-async function listen(options: ServeMcpOptions, owner: OwnerContext, keeper: SessionKeeper | undefined) {
+async function listen(
+  options: ServeMcpOptions & GatewayOptions,
+  owner: OwnerContext,
+  keeper: SessionKeeper | undefined,
+) {
   const { authenticate } = options;
   const { port, hostname, token, rules } = httpAccess(options);
   const gate = { token, authenticate, clock: owner.clock, log: owner.log };
@@ -72,7 +76,7 @@ async function listen(options: ServeMcpOptions, owner: OwnerContext, keeper: Ses
 /** `serveMcp`, with its clients' sessions kept by a session server that has a token of its own. */
 export async function serveMcpBeside(
   keeper: SessionKeeper | undefined,
-  options: ServeMcpOptions,
+  options: ServeMcpOptions & GatewayOptions,
 ): Promise<McpEndpoint> {
   if (typeof options?.host?.own !== 'function')
     throw new TypeError('serveMcp needs a host, from createHost().');

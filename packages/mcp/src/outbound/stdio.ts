@@ -4,7 +4,8 @@ import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/s
 import { describeLimit, messageOf } from '#protocol';
 import { type Screening, screen, screeningOf } from '../screen.js';
 import { type Room, Splitter } from '../splitter.js';
-import { Gateway, type McpOptions } from './gateway.js';
+import { Gateway } from './gateway.js';
+import type { McpOptions } from './options.js';
 
 /** A host that is being served over a pair of streams. */
 export interface McpStdio {
@@ -52,7 +53,7 @@ export function serveMcpStdio(
     let server: Server | undefined;
     const handle = serveStdio(
       ({ era }) => {
-        const session = gateway.newSession();
+        const session = gateway.clients.newSession();
         // The client is here for as long as its pipes are.
         session.attend();
         server = gateway.connection(era, session);
