@@ -1,4 +1,4 @@
 // What the other packages may use, as `#mcp`. Only what index.ts exports is public.
 export type { SessionKeeper } from './outbound/client-session.js';
-export { serveMcpBeside } from './outbound/http.js';
+export { mountMcp, serveMcpBeside } from './outbound/http.js';
 export type { GatewayOptions, Sight, Viewer } from './outbound/options.js';

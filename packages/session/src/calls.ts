@@ -76,6 +76,12 @@ export class SessionCalls {
     if (this.journal.parked.has(callId)) await whenAborted(this.#closed.signal);
   }
 
+  /** Resolves once no call is open. */
+  async idle(): Promise<void> {
+    for (let open = this.journal.all(); open.length > 0; open = this.journal.all())
+      await Promise.all(open.map(({ done }) => done));
+  }
+
   cancel(callId: string): void {
     const open = this.journal.get(callId);
     if (open) this.context.host.cancel(open.record.invocationId);

@@ -1,4 +1,5 @@
 export { inProcess } from './http/in-process.js';
+export { type Mount, serveSessionsWith } from './serve.js';
 export { startSessions } from './start.js';
 export { readAudit, type StoredTrail } from './store/read-audit.js';
 export { jsonOf } from './store/values/segments.js';

@@ -1,26 +1,54 @@
 import { getRequestListener } from '@hono/node-server';
-import { checkAuthenticate, httpAccess, serveHttp } from '#transport';
+import type { Caller } from '#protocol';
+import { checkAuthenticate, httpAccess, type IncomingRequest, serveHttp } from '#transport';
+import { Guests } from './guests.js';
 import { withApi } from './http/app.js';
 import { guardedApp } from './http/guard.js';
 import type { ServeOptions, SessionServer } from './options.js';
 import { checkOptions, startSessions } from './start.js';
 
-/** Serves a host's sessions over HTTP and server-sent events: by default on a free port of 127.0.0.1, with a fresh token. */
-export async function serveSessions(options: ServeOptions): Promise<SessionServer> {
+/** Another protocol on a session server's port, behind the same guard. */
+export interface Mount {
+  readonly path: string;
+  respond(request: Request, incoming: IncomingRequest, caller: Caller): Promise<Response>;
+  /** Called once the sessions' work has ended or been parked. */
+  close(): Promise<void>;
+}
+
+/** `serveSessions`, with a mount whose clients get their sessions from `guests`. */
+export async function serveSessionsWith(
+  options: ServeOptions,
+  mountFor: ((guests: Guests) => Mount) | undefined,
+): Promise<SessionServer> {
   checkOptions(options, 'serveSessions');
   const { authenticate } = options;
   checkAuthenticate(authenticate);
   const access = httpAccess(options);
   const { token, rules } = access;
-  const { front, close } = await startSessions(options, { alsoAsksHost: false }, (sessions, context) => {
-    const gate = { token, authenticate, clock: context.clock, log: context.log };
-    const app = withApi(guardedApp(gate, rules, options.pages), sessions, context);
-    // The app that links this owns `Request` and `Response`, and `serveHttp` sees to bodies that are left unread.
-    const listener = getRequestListener(app.fetch, {
-      overrideGlobalObjects: false,
-      autoCleanupIncoming: false,
-    });
-    return serveHttp(access, listener, context.log);
-  });
+  const { front, close } = await startSessions(
+    options,
+    { alsoAsksHost: false },
+    async (sessions, context) => {
+      const gate = { token, authenticate, clock: context.clock, log: context.log };
+      const guarded = guardedApp(gate, rules, options.pages);
+      const mount = mountFor?.(new Guests(sessions));
+      if (mount)
+        guarded.all(mount.path, (http) =>
+          mount.respond(http.req.raw, http.env.incoming, http.get('visitor').caller),
+        );
+      // The app that links this owns `Request` and `Response`, and `serveHttp` sees to bodies that are left unread.
+      const listener = getRequestListener(withApi(guarded, sessions, context).fetch, {
+        overrideGlobalObjects: false,
+        autoCleanupIncoming: false,
+      });
+      const server = await serveHttp(access, listener, context.log);
+      return { url: server.url, close: () => Promise.all([mount?.close(), server.close()]) };
+    },
+  );
   return { url: front.url, token, close, [Symbol.asyncDispose]: close };
+}
+
+/** Serves a host's sessions over HTTP and server-sent events: by default on a free port of 127.0.0.1, with a fresh token. */
+export function serveSessions(options: ServeOptions): Promise<SessionServer> {
+  return serveSessionsWith(options, undefined);
 }

@@ -15,6 +15,9 @@ interface Held {
   busy?: Promise<unknown>;
 }
 
+/** How many guests that have left a store in memory keeps the calls of. A file keeps them all. */
+const MOST_GUESTS_IN_MEMORY = 1_000;
+
 /** Every session of one server, joined to the host. */
 export class Sessions {
   readonly prompts: Prompts;
@@ -28,7 +31,7 @@ export class Sessions {
 
   /** Takes up the stored sessions with their calls, and the host's grants and audit trail. */
   attach(): void {
-    const { host, core, restorer, store, changes } = this.context;
+    const { host, core, restorer, store, changes, log } = this.context;
     store.ledger.onGrantsChange = () => changes.stale('grants');
     store.audit.onChange = () => changes.stale('audit');
     this.#detachers.push(host.attachLedger(store.ledger));
@@ -36,7 +39,7 @@ export class Sessions {
       // This may come long after its call's own journal has closed.
       write: (call, change) =>
         change.type === 'reconciled'
-          ? this.#held.get(call.context.sessionId ?? '')?.session.reconcile(call, change.reconciliation)
+          ? this.find(call.context.sessionId ?? '')?.reconcile(call, change.reconciliation)
           : store.ledger.write(call, change),
     });
     this.#detachers.push(
@@ -57,28 +60,44 @@ export class Sessions {
         store.prompts.askedForSecret(sessionId, callId);
       return doubtOf(invocationId, store.calls.get(sessionId, callId), hadSecrets);
     });
+    // No guest outlasts the process that it was connected to.
+    for (const id of store.guests.present())
+      this.retire(id).catch((error) =>
+        log('warn', `The session ${id} could not be ended: ${messageOf(error)}`),
+      );
+  }
+
+  /** Whoever's it is. One whose guest has left is not kept in memory, and is good only for reading. */
+  find(id: string): Session | undefined {
+    const held = this.#held.get(id);
+    if (held || this.#closing) return held?.session;
+    const info = this.context.store.sessions.get(id);
+    return info && new Session(info, this.prompts, this.context);
   }
 
   /**
    * Another person's session is refused as one that does not exist. `toRead` lets in a session that is being deleted,
-   * whose streams and records are still there.
+   * or whose guest has left, since its streams and records are still there.
    */
   get(id: string, person: Caller, toRead = false): Session {
     if (this.#closing) throw new Refusal('shutting_down', 'The server is shutting down.');
-    const held = this.#held.get(id);
-    return held && mayUse(person, held.session) && (toRead || !held.busy)
-      ? held.session
-      : notFound('session', id);
+    const [held, session] = [this.#held.get(id), this.find(id)];
+    if (!session || !mayUse(person, session) || (held?.busy && !toRead)) return notFound('session', id);
+    if (held || toRead) return session;
+    throw new Refusal(
+      'session_in_use',
+      'This session ended with its client, and can only be read or deleted.',
+    );
   }
 
   /** Whether this person may see what belongs to the session of this id. An admin may, even if there is none. */
   isOpenTo(id: string | undefined, person: Caller): boolean {
-    return mayUse(person, id === undefined ? undefined : this.#held.get(id)?.session);
+    return mayUse(person, id === undefined ? undefined : this.find(id));
   }
 
   /** For after a wait, during which the id may have become somebody else's. */
   confirm(id: string, person: Caller): void {
-    if (this.#held.has(id) && !this.isOpenTo(id, person)) notFound('session', id);
+    if (this.find(id) && !this.isOpenTo(id, person)) notFound('session', id);
   }
 
   list(person: Caller): SessionInfo[] {
@@ -96,6 +115,7 @@ export class Sessions {
   async open(
     { id = randomId(8), cwd, model, mcpServers = {} }: OpenRequest,
     person: Caller,
+    isGuest = false,
   ): Promise<{ id: string; attached: boolean }> {
     const bringsServers = Object.keys(mcpServers).length > 0;
     if (bringsServers) requireAdmin(person, 'pass mcpServers, which start programs');
@@ -109,8 +129,8 @@ export class Sessions {
     }
     for (let busy = this.#held.get(id)?.busy; busy; busy = this.#held.get(id)?.busy)
       await busy.catch(() => {});
-    const attached = this.#held.has(id);
-    if (!attached && !this.#closing) await this.#create(id, cwd, person);
+    const attached = this.find(id) !== undefined;
+    if (!attached && !this.#closing) await this.#create(id, cwd, person, isGuest);
     const session = this.get(id, person);
     // A model that is refused has been told as an event, and the session is still of use.
     const switched =
@@ -120,28 +140,24 @@ export class Sessions {
   }
 
   async delete(id: string, person: Caller): Promise<void> {
-    const { host, store, changes } = this.context;
-    this.get(id, person, true);
-    const held = this.#held.get(id) ?? notFound('session', id);
-    if (held.busy)
-      return held.busy.then(() => (this.#held.get(id) === held ? this.delete(id, person) : undefined));
-    const { info } = held.session;
-    const remove = async () => {
-      try {
-        await held.session.stop('deleted');
-        host.endSession(id);
-        await store.writer.request(() => store.sessions.delete(id));
-        this.#release(id);
-      } catch (error) {
-        // It is still in the store, so it must take work again.
-        this.#release(id);
-        if (!this.#closing) this.#hold(info);
-        throw error;
-      }
-    };
-    held.busy = remove();
-    await held.busy;
-    changes.stale('sessions');
+    const session = this.get(id, person, true);
+    const held = this.#held.get(id) ?? this.#hold(session.info);
+    if (held.busy) {
+      await held.busy;
+      const isStillThere = this.#held.get(id) === held || (!this.#held.has(id) && this.find(id));
+      return isStillThere ? this.delete(id, person) : undefined;
+    }
+    await this.#end(held, () => this.context.store.sessions.delete(id));
+  }
+
+  /** Ends a guest's session once its calls have ended. The store keeps their record. */
+  async retire(id: string): Promise<void> {
+    const { store, options } = this.context;
+    const held = this.#held.get(id);
+    await held?.session.calls.idle();
+    if (!held || held !== this.#held.get(id) || held.busy || this.#closing) return;
+    const isInMemory = (options.store ?? ':memory:') === ':memory:';
+    await this.#end(held, () => store.guests.leave(id, isInMemory ? MOST_GUESTS_IN_MEMORY : undefined));
   }
 
   async close(): Promise<void> {
@@ -156,6 +172,28 @@ export class Sessions {
     await this.context.store.ledger.close();
   }
 
+  /** Stops all that a session has, and lets go of it once `write` is on disk. */
+  async #end(held: Held, write: () => void): Promise<void> {
+    const { host, store, changes } = this.context;
+    const { id, info } = held.session;
+    const remove = async () => {
+      try {
+        await held.session.stop('deleted');
+        host.endSession(id);
+        await store.writer.request(write);
+        this.#release(id);
+      } catch (error) {
+        // It is still in the store, so it must take work again.
+        this.#release(id);
+        if (!this.#closing) this.#hold(info);
+        throw error;
+      }
+    };
+    held.busy = remove();
+    await held.busy;
+    changes.stale('sessions');
+  }
+
   /** Whoever made a session of such an id would get the providers and grants that the app meant for another. */
   #isUsedByHost(id: string): boolean {
     const { host, core } = this.context;
@@ -165,7 +203,7 @@ export class Sessions {
     );
   }
 
-  async #create(id: string, cwd: string | undefined, person: Caller): Promise<void> {
+  async #create(id: string, cwd: string | undefined, person: Caller, isGuest: boolean): Promise<void> {
     if (!isAdmin(person) && this.#isUsedByHost(id)) notFound('session', id);
     const owner = asOwner(person);
     const { store, clock, options, changes } = this.context;
@@ -173,7 +211,10 @@ export class Sessions {
     const config = { model: models[0], models, permissionMode: 'default' as const, revision: 0 };
     const held = this.#hold({ id, owner, config });
     held.busy = store.writer
-      .request(() => store.sessions.insert({ id, createdAt: clock.now(), owner, cwd, config }))
+      .request(() => {
+        store.sessions.insert({ id, createdAt: clock.now(), owner, cwd, config });
+        if (isGuest) store.guests.arrive(id);
+      })
       .then(
         () => {
           held.busy = undefined;

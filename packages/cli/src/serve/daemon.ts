@@ -1,10 +1,25 @@
-import { type ServeOptions, type SessionServer, serveSessions } from 'capbroker/session';
-import type { GatewayOptions } from '#mcp';
+import type { ServeOptions, SessionServer } from 'capbroker/session';
+import type { GatewayOptions, SessionKeeper } from '#mcp';
+import { type Mount, serveSessionsWith } from '#session';
+
+/** The MCP SDK is slow to load, so that waits for the first client. */
+function mcpMount(keeper: SessionKeeper, options: GatewayOptions): Mount {
+  const load = async () => (await import('#mcp')).mountMcp(keeper, options);
+  let clients: ReturnType<typeof load> | undefined;
+  return {
+    path: '/mcp',
+    async respond(...request) {
+      clients ??= load();
+      return (await clients).respond(...request);
+    },
+    close: async () => (await clients?.catch(() => undefined))?.close(),
+  };
+}
 
 /** Serves sessions, and with `mcp` also speaks MCP at `/mcp`. */
 export function serveDaemon(
   options: ServeOptions,
-  _mcp: Omit<GatewayOptions, 'host'> | undefined,
+  mcp: Omit<GatewayOptions, 'host'> | undefined,
 ): Promise<SessionServer> {
-  return serveSessions(options);
+  return serveSessionsWith(options, mcp && ((guests) => mcpMount(guests, { ...mcp, host: options.host })));
 }

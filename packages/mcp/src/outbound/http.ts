@@ -1,6 +1,6 @@
 import { getRequestListener } from '@hono/node-server';
 import type { OwnerContext } from 'capbroker/host';
-import { hasRight, messageOf, SERVER_TOKEN } from '#protocol';
+import { type Caller, hasRight, messageOf, SERVER_TOKEN } from '#protocol';
 import {
   type AuthenticateCaller,
   checkAuthenticate,
@@ -12,7 +12,7 @@ import {
   serveHttp,
 } from '#transport';
 import type { SessionKeeper } from './client-session.js';
-import { httpClients } from './http-clients.js';
+import { type HttpClients, httpClients } from './http-clients.js';
 import { refusal } from './http-sessions.js';
 import type { GatewayOptions, McpOptions } from './options.js';
 
@@ -32,6 +32,9 @@ export interface McpEndpoint extends AsyncDisposable {
 }
 
 const PATH = '/mcp';
+
+const mayNotCall = ({ id }: Caller) =>
+  refusal(403, `${id} does not have the role call, which an MCP client needs.`);
 
 async function listen(
   options: ServeMcpOptions & GatewayOptions,
@@ -57,8 +60,7 @@ async function listen(
         `The token is missing or wrong. Send ${authenticate ? 'yours' : "this server's"} as "Authorization: Bearer TOKEN".`,
         { 'www-authenticate': 'Bearer' },
       );
-    if (!hasRight(caller, 'call'))
-      return refusal(403, `${caller.id} does not have the role call, which an MCP client needs.`);
+    if (!hasRight(caller, 'call')) return mayNotCall(caller);
     if (new URL(request.url).pathname !== PATH) return refusal(404, `MCP is served at ${PATH}.`);
     return clients.respond(request, incoming, caller === SERVER_TOKEN && !namesOwnToken ? undefined : caller);
   };
@@ -71,6 +73,18 @@ async function listen(
     await Promise.all([clients.close(), server.close()]);
   };
   return { url: server.url + PATH, token, close };
+}
+
+/** MCP for a port that is another server's, which has checked the token of each request. */
+export function mountMcp(keeper: SessionKeeper, options: GatewayOptions): Promise<HttpClients> {
+  return options.host.own(async (owner) => {
+    const clients = httpClients(options, owner, keeper);
+    return {
+      respond: async (request, incoming, caller) =>
+        caller && !hasRight(caller, 'call') ? mayNotCall(caller) : clients.respond(request, incoming, caller),
+      close: () => clients.close(),
+    } satisfies HttpClients;
+  });
 }
 
 /** `serveMcp`, with its clients' sessions kept by a session server that has a token of its own. */

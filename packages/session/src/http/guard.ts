@@ -11,9 +11,10 @@ import type { ApiEnv } from './endpoint.js';
 type Middleware = MiddlewareHandler<ApiEnv<HttpBindings>>;
 
 const CORS = {
-  'access-control-allow-headers': 'authorization, content-type, last-event-id',
+  // The wildcard is for a mount's own headers, and does not cover `authorization`.
+  'access-control-allow-headers': 'authorization, content-type, last-event-id, *',
   'access-control-allow-methods': 'GET, POST, DELETE',
-  'access-control-expose-headers': CREATED_AT_HEADER,
+  'access-control-expose-headers': `${CREATED_AT_HEADER}, *`,
   vary: 'origin',
 };
 

@@ -65,6 +65,13 @@ CREATE TABLE deleted_sessions (
   last_event_id INTEGER NOT NULL
 ) STRICT;
 
+-- The sessions that end with their client. Those that have ended are in the order that they did so.
+CREATE TABLE guests (
+  place INTEGER PRIMARY KEY,
+  session_id TEXT NOT NULL UNIQUE REFERENCES sessions ON DELETE CASCADE,
+  has_left INTEGER NOT NULL
+) STRICT;
+
 CREATE TABLE events (
   session_id TEXT NOT NULL REFERENCES sessions ON DELETE CASCADE,
   id INTEGER NOT NULL,

@@ -18,8 +18,11 @@ export class SessionTable {
     private readonly log: EventLog,
   ) {}
 
+  /** Less those whose guest has left, in which nothing runs. */
   all(): SessionInfo[] {
-    return this.db.all(sessionRow, 'SELECT record, last_event_id FROM sessions ORDER BY rowid');
+    const sql = `SELECT record, last_event_id FROM sessions
+      WHERE id NOT IN (SELECT session_id FROM guests WHERE has_left) ORDER BY rowid`;
+    return this.db.all(sessionRow, sql);
   }
 
   get(id: string): SessionInfo | undefined {

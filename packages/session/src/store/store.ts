@@ -6,6 +6,7 @@ import type { Database } from './database.js';
 import { DurableTable, parkedIds } from './durable-table.js';
 import { EventLog } from './event-log.js';
 import { cannotUse } from './faults.js';
+import { GuestTable } from './guest-table.js';
 import { Lane } from './lane.js';
 import { StoredLedger } from './ledger.js';
 import { makeShrinkable, openDatabase } from './open.js';
@@ -37,6 +38,7 @@ export class Store {
   readonly sweeper: Sweeper;
   readonly log: EventLog;
   readonly sessions: SessionTable;
+  readonly guests: GuestTable;
   readonly calls: CallTable;
   readonly durable: DurableTable;
   /** The calls that go on from the last process, until their sessions have taken them. */
@@ -59,6 +61,7 @@ export class Store {
     this.sweeper = new Sweeper(db, this.writer);
     this.log = new EventLog(db, this.writer, this.payloads, clock, limits);
     this.sessions = new SessionTable(db, this.log);
+    this.guests = new GuestTable(db, this.sessions);
     this.calls = new CallTable(db, this.payloads, this.log);
     this.durable = new DurableTable(db, this.payloads);
     this.turns = new TurnTable(db, this.payloads, this.log);
