@@ -1,4 +1,5 @@
 import {
+  DetailedError,
   type Failure,
   type FrameOf,
   messageOf,
@@ -185,7 +186,8 @@ function onToolFrame(
       const detail = messageOf(frame.message);
       if (frame.outcomeUnknown)
         return fail(state, { code: 'outcome_unknown', reason: 'connection_lost', detail }, 'finished');
-      return fail(state, { code: 'provider_failed', detail }, 'finished');
+      const more = frame.meta && { cause: new DetailedError(detail, frame.meta) };
+      return fail(state, { code: 'provider_failed', detail, ...more }, 'finished');
     }
     case 'client.capability.not_begun':
       return onNotBegun(state, frame);

@@ -163,6 +163,7 @@ export const toolSchema = z.object({
   outputSchema: jsonSchema.optional(),
   readOnly: z.boolean().optional(),
   idempotent: z.boolean().optional(),
+  meta: z.record(text, z.unknown()).optional(),
 });
 
 export const providerSchema = z.object({

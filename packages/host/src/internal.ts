@@ -12,7 +12,7 @@ export { conditionOf } from './permissions/condition.js';
 export type { Decision } from './permissions/decision.js';
 export { digestOf, digestOfJson } from './permissions/digest.js';
 export { ENDED_FIRST, entryOf } from './permissions/entry.js';
-export { hashedPrefix, looksHashed, matcher, type ToolName } from './permissions/rule-names.js';
+export { hashedPrefix, looksHashed, matcher, namesOf, type ToolName } from './permissions/rule-names.js';
 export { denies, type Fit, Rulebook } from './permissions/rules.js';
 export { judge, strictest } from './permissions/ruling.js';
 export { type GivenPermission, objectionTo, readPermission, termOf } from './permissions/verdict.js';

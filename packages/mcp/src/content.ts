@@ -1,6 +1,7 @@
 // Results between MCP's form, with base64, and ours, with bytes.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { type ContentBlock, type ToolResult, toBase64, toJson } from '#protocol';
+import { passedOn } from './meta.js';
 
 type McpBlock = CallToolResult['content'][number];
 
@@ -17,8 +18,14 @@ function blockFromMcp(block: McpBlock): ContentBlock {
   };
 }
 
-export function resultFromMcp({ content = [], structuredContent, isError }: CallToolResult): ToolResult {
-  return { content: content.map(blockFromMcp), structuredContent, isError };
+export function resultFromMcp({
+  content = [],
+  structuredContent,
+  isError,
+  _meta,
+}: CallToolResult): ToolResult {
+  const meta = passedOn(_meta);
+  return { content: content.map(blockFromMcp), structuredContent, isError, ...(meta && { meta }) };
 }
 
 function blockToMcp(block: ContentBlock): McpBlock {
@@ -33,11 +40,12 @@ function blockToMcp(block: ContentBlock): McpBlock {
   return { ...block, resource: blob ? { ...rest, blob: toBase64(blob) } : { ...rest, text } };
 }
 
-/** Many clients show a model nothing but text blocks, so bare `structuredContent` gains one. */
-export function resultToMcp({ content, structuredContent, isError }: ToolResult): CallToolResult {
-  const blocks = content.map(blockToMcp);
-  if (structuredContent === undefined) return { content: blocks, isError };
-  const json = toJson(structuredContent);
-  if (blocks.length === 0) blocks.push({ type: 'text', text: JSON.stringify(json) });
-  return { content: blocks, structuredContent: json, isError };
+export function resultToMcp({ content, structuredContent, isError, meta }: ToolResult): CallToolResult {
+  const _meta = passedOn(meta && toJson(meta));
+  return {
+    content: content.map(blockToMcp),
+    ...(structuredContent !== undefined && { structuredContent: toJson(structuredContent) }),
+    isError,
+    ...(_meta && { _meta }),
+  };
 }

@@ -1,10 +1,13 @@
-// The SDK parses whatever it is given, so a message with too many values is stopped on its way there.
+// The SDK parses whatever it is given, so a message with too many values, or with a number that parsing would change,
+// is stopped on its way there.
 import { describeLimit, hasTooManyValues, type Limits, type Log, rpcHeadOf } from '#protocol';
+import { inexactCalls } from './exact-calls.js';
 
 const INVALID_REQUEST = -32600;
+export const INVALID_PARAMS = -32602;
 const INTERNAL_ERROR = -32603;
 
-interface ErrorReply {
+export interface ErrorReply {
   readonly jsonrpc: '2.0';
   readonly id: string | number;
   readonly error: { readonly code: number; readonly message: string };
@@ -48,5 +51,11 @@ export function refuse(json: Buffer, { limits, log, answer }: Screening): Buffer
 
 /** What the SDK may parse: the message itself, an error in its place, or nothing. */
 export function screen(json: Buffer, screening: Screening): Buffer | undefined {
-  return hasTooManyValues(json, screening.limits.maxValues) ? refuse(json, screening) : json;
+  if (hasTooManyValues(json, screening.limits.maxValues)) return refuse(json, screening);
+  const found = inexactCalls(json.toString());
+  if (!found) return json;
+  if ('respelled' in found) return Buffer.from(`${found.respelled}\n`);
+  for (const id of found.ids)
+    screening.answer({ jsonrpc: '2.0', id, error: { code: INVALID_PARAMS, message: found.refusal } });
+  return undefined;
 }

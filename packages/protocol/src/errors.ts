@@ -88,6 +88,16 @@ export class NotBegunError extends Error {
   }
 }
 
+/** A tool's failure with the `meta` that goes with it: what the tool throws, and the `cause` that its caller gets. */
+export class DetailedError extends Error {
+  constructor(
+    message: string,
+    readonly meta: Record<string, unknown>,
+  ) {
+    super(message);
+  }
+}
+
 export function ranOf(failure: Failure): Ran {
   if (failure.code === 'outcome_unknown') return 'maybe';
   return 'ran' in failure ? failure.ran : ranByCode[failure.code];

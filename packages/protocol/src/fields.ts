@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { optionalText, text } from './lean-schemas.js';
+import { metaSchema, optionalText, text } from './lean-schemas.js';
 
 const count = z.int().nonnegative();
 const common = {
@@ -29,7 +29,7 @@ export const fieldSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('number'), ...common, default: z.number().optional(), ...bounds }),
   z.object({ kind: z.literal('integer'), ...common, default: z.number().optional(), ...bounds }),
   z.object({ kind: z.literal('boolean'), ...common, default: z.boolean().optional() }),
-  z.object({ kind: z.literal('single_select'), ...common, default: optionalText, options }),
+  z.object({ kind: z.literal('single_select'), ...common, default: optionalText, options, meta: metaSchema }),
   z.object({
     kind: z.literal('multi_select'),
     ...common,

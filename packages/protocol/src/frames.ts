@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { answerSchema } from './answers.js';
 import { check, listOf } from './check.js';
 import { formRequestSchema } from './forms.js';
-import { optionalText, recordOf, text } from './lean-schemas.js';
+import { metaSchema, optionalText, recordOf, text } from './lean-schemas.js';
 import { idSchema, offerSchema, refusedToolSchema, serviceDescriptorSchema } from './offers.js';
 import { bytesSchema, resultSchema } from './results.js';
 
@@ -67,7 +67,7 @@ const progressShape = {
 export const providerFrameSchema = z.discriminatedUnion('kind', [
   about('accepted', {}),
   about('rejected', { code: optionalText, message: text }),
-  about('failed', { message: text, outcomeUnknown: z.boolean().optional() }),
+  about('failed', { message: text, outcomeUnknown: z.boolean().optional(), meta: metaSchema }),
   /** In place of `failed`, on a link with the feature of this name: the tool's work has not begun, and never will. */
   about('not_begun', { code: optionalText, message: text }),
   /** With `reattach`: the provider has this call from an earlier link, and says no more of it until it is asked. */

@@ -18,6 +18,7 @@ export { hasTooManyValues, JsonCounter, rpcHeadOf } from './codec/value-count.js
 export { contain } from './contain.js';
 export {
   clip,
+  DetailedError,
   errorFor,
   type Failure,
   isErrorCode,
@@ -84,7 +85,7 @@ export { ReleaseCoordinator } from './release.js';
 export { resembles, seemsToRestrict, seemsToRestrictServers } from './restricting-keys.js';
 export { blockText } from './result-text.js';
 export { resultSchema } from './results.js';
-export { dropBlankKeywords, isPattern } from './schema-check.js';
+export { dropFlawedKeywords, isPattern } from './schema-check.js';
 export { fieldsFromJsonSchema } from './schema-fields.js';
 export { bytesOf, copyOf, isRecord, toWireValue, weigh } from './values.js';
 export { VERSION } from './version.js';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { check } from './check.js';
 import { describeIssues } from './issues.js';
-import { optionalText, recordOf, text } from './lean-schemas.js';
+import { metaSchema, optionalText, recordOf, text } from './lean-schemas.js';
 import { flawOfSchema } from './schema-check.js';
 import { isRecord } from './values.js';
 
@@ -39,6 +39,7 @@ export const toolDescriptorSchema = z.object({
   outputSchema: z.optional(jsonSchema),
   readOnly: z.boolean().optional(),
   idempotent: z.boolean().optional(),
+  meta: metaSchema,
 });
 
 export const offerSchema = z.object({

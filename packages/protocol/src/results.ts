@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { optionalText, text } from './lean-schemas.js';
+import { metaSchema, optionalText, text } from './lean-schemas.js';
 
 export const bytesSchema = z.custom<Uint8Array>((value) => value instanceof Uint8Array, 'must be bytes');
 
@@ -36,6 +36,7 @@ export const resultSchema = z.object({
   content: z.array(contentBlockSchema),
   structuredContent: z.unknown().optional(),
   isError: z.boolean().optional(),
+  meta: metaSchema,
 });
 
 /** One piece of a result: MCP's content blocks, with binary data as bytes, plus `blob` for any other bytes. */

@@ -65,20 +65,24 @@ export function flawOfSchema(schema: unknown): Flaw | undefined {
   return undefined;
 }
 
-function isBlank(keyword: string, value: unknown): boolean {
+function isFlawed(keyword: string, value: unknown): boolean {
   if (value === null) return keyword !== 'default' && keyword !== 'const';
-  if (ruleFor.get(keyword)?.[1](value) !== false) return false;
-  return typeof value === 'object' ? Object.keys(value).length === 0 : typeof value === 'boolean';
+  return ruleFor.get(keyword)?.[1](value) === false;
 }
 
 /**
- * Takes out, in place and to a depth of `room`, what other languages write for a keyword that is not set: `null`, an
- * empty value of the wrong kind, or a flag such as `required: false`.
+ * Takes out, in place and to a depth of `room`, each keyword that is null or that `flawOfSchema` would find. What is no
+ * schema where one belongs becomes the schema that takes anything.
  */
-export function dropBlankKeywords(schema: unknown, room: number): void {
+export function dropFlawedKeywords(schema: unknown, room: number): void {
   if (!isRecord(schema) || room === 0) return;
   for (const [keyword, value] of Object.entries(schema)) {
-    if (isBlank(keyword, value)) delete schema[keyword];
-    else for (const [, subschema] of subschemasOf(keyword, value)) dropBlankKeywords(subschema, room - 1);
+    if (isFlawed(keyword, value)) delete schema[keyword];
+    else
+      for (const [[, key], subschema] of subschemasOf(keyword, value)) {
+        if (isRecord(subschema) || typeof subschema === 'boolean') dropFlawedKeywords(subschema, room - 1);
+        else if (key === undefined) delete schema[keyword];
+        else Object.defineProperty(value, key, { value: {} });
+      }
   }
 }

@@ -51,7 +51,7 @@ async function prepare(tool: Tool): Promise<PreparedTool | RefusedTool> {
   try {
     if (typeof tool?.run !== 'function')
       throw new TypeError('it has no run function; make tools with defineTool');
-    const { name, description, readOnly, idempotent } = tool;
+    const { name, description, readOnly, idempotent, meta } = tool;
     const input = (await compile(tool.input, 'input')) ?? anyObject;
     const output = await compile(tool.output, 'output');
     const described = {
@@ -61,6 +61,7 @@ async function prepare(tool: Tool): Promise<PreparedTool | RefusedTool> {
       outputSchema: output?.json,
       readOnly,
       idempotent,
+      meta,
     };
     const descriptor = checkTool(toWireValue(described, ANY_DEPTH));
     return 'reason' in descriptor ? descriptor : { tool, descriptor, input, output };
@@ -114,13 +115,20 @@ function excessOf(descriptor: ToolDescriptor, limits: Limits): string | undefine
   return `its description and schemas are over ${describeLimit(limits, 'maxMessageBytes')}`;
 }
 
-/** The frame that publishes a catalog to a host with these limits. */
-export function registerFrame(catalog: Catalog, registrationId: string, limits: Limits): RegisterFrame {
+/** The frame that publishes a catalog to a host with these limits. A tool's `meta` is left out before the tool is. */
+export function registerFrame(
+  catalog: Catalog,
+  registrationId: string,
+  limits: Limits,
+  withMeta: boolean,
+): RegisterFrame {
   const refused = [...catalog.refused];
-  const fits = ({ descriptor }: PreparedTool) => {
-    const reason = excessOf(descriptor, limits);
-    if (reason) refused.push({ name: descriptor.name, reason });
-    return !reason;
+  const fitting = ({ descriptor }: PreparedTool) => {
+    const { meta, ...bare } = descriptor;
+    if (withMeta && meta && !excessOf(descriptor, limits)) return descriptor;
+    const reason = excessOf(bare, limits);
+    if (reason) refused.push({ name: bare.name, reason });
+    return reason ? [] : bare;
   };
   const offers = catalog.offers.map(
     ({ offerId, version = '0', hostPathAccess = 'none', affinity = 'call', tools }) => ({
@@ -128,7 +136,7 @@ export function registerFrame(catalog: Catalog, registrationId: string, limits: 
       version,
       hostPathAccess,
       affinity,
-      tools: tools.filter(fits).map(({ descriptor }) => descriptor),
+      tools: tools.flatMap(fitting),
     }),
   );
   const services = catalog.services.map(({ serviceId, version }) => ({ serviceId, version }));

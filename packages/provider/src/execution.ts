@@ -81,7 +81,8 @@ export class Execution implements Producer {
     const crashed = (error: unknown) =>
       this.#reject(undefined, `checking the arguments threw: ${messageOf(error)}`);
     try {
-      const checked = this.#target.input?.check(given) ?? { value: given };
+      const meta = this.#frame.kind === 'client.capability.call' ? this.#frame.meta : undefined;
+      const checked = this.#target.input?.check(given, meta) ?? { value: given };
       if (checked instanceof Promise) checked.then((later) => this.#onChecked(later), crashed);
       else this.#onChecked(checked);
     } catch (error) {
@@ -253,7 +254,11 @@ export class Execution implements Producer {
     if (!('result' in fate)) {
       const told = { ...fate, message: this.#fit(fate.message), code: fate.code && this.#fit(fate.code) };
       if (this.#wanted === 'account') link.send(accountOf(invocationId, told)).catch(ignore);
-      else this.#tell(endingOf(invocationId, told, takesNotBegun));
+      else if (!this.stopped)
+        link.send(endingOf(invocationId, told, takesNotBegun)).catch((error) => {
+          // Only its `meta` can keep the frame from being sent, and the call must end all the same.
+          if (error instanceof UnsendableError && fate.meta) this.#conclude({ ...fate, meta: undefined });
+        });
       return;
     }
     const unsent = (error: unknown) => {

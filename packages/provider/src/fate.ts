@@ -1,5 +1,6 @@
 // What became of a call, and how each kind of listener is told of it. Pure.
 import {
+  DetailedError,
   type FrameOf,
   isRecord,
   messageOf,
@@ -14,6 +15,7 @@ export interface Mishap {
   readonly ran: 'yes' | 'no' | 'maybe';
   readonly message: string;
   readonly code?: string;
+  readonly meta?: Record<string, unknown>;
   /** Nothing failed, so an account of it has no error. */
   readonly isFaultless?: boolean;
 }
@@ -40,6 +42,7 @@ export function mishapOf(error: unknown, hasReturned: boolean, stopReason: unkno
   const message = `${preface}${messageOf(error)}`;
   // A tool that has returned has begun, whatever its stream or its output schema throws afterwards.
   if (error instanceof NotBegunError && !hasReturned) return { ran: 'no', message, code: String(error.code) };
+  if (error instanceof DetailedError) return { ran: 'yes', message, meta: error.meta };
   const isAbort =
     stopReason !== undefined &&
     isRecord(error) &&
@@ -49,7 +52,7 @@ export function mishapOf(error: unknown, hasReturned: boolean, stopReason: unkno
 
 export function endingOf(
   invocationId: string,
-  { ran, message, code }: Mishap,
+  { ran, message, code, meta }: Mishap,
   takesNotBegun: boolean,
 ): FrameOf<'failed' | 'not_begun'> {
   return ran === 'no' && takesNotBegun
@@ -59,6 +62,7 @@ export function endingOf(
         invocationId,
         message,
         outcomeUnknown: ran === 'maybe' || undefined,
+        ...(meta && { meta }),
       };
 }
 

@@ -16,6 +16,7 @@ import {
   type RawFrame,
   type RefusedTool,
   ReleaseCoordinator,
+  UnsendableError,
   waitAtMost,
 } from '#protocol';
 import { type Catalog, registerFrame } from './catalog.js';
@@ -129,8 +130,14 @@ export class HostConnection implements Uplink {
   async register(catalog: Catalog): Promise<void> {
     const registrationId = String(++this.#registrations);
     this.#catalogs.set(registrationId, catalog);
+    const send = (withMeta: boolean) =>
+      this.link.send(registerFrame(catalog, registrationId, this.limits, withMeta));
     try {
-      await this.link.send(registerFrame(catalog, registrationId, this.limits));
+      await send(true).catch(async (error) => {
+        if (!(error instanceof UnsendableError)) throw error;
+        await send(false);
+        this.#options.log('warn', `the meta of the tools is left out: ${error.message}`);
+      });
     } catch (error) {
       this.#catalogs.delete(registrationId);
       throw error;

@@ -15,7 +15,8 @@ export type Checked =
 
 export interface CompiledSchema {
   readonly json: JsonSchema;
-  check(value: unknown): Checked | Promise<Checked>;
+  /** `meta` is that of the call whose arguments these are. */
+  check(value: unknown, meta?: Record<string, unknown>): Checked | Promise<Checked>;
 }
 
 /** Only to stop a cycle; the host's own limit is applied when a frame is made. */
@@ -99,6 +100,9 @@ export async function compileSchema(schema: Schema, side: 'input' | 'output'): P
   if (!isTyped(schema)) return compileJsonSchema(schema);
   const standard = schema['~standard'];
   const json = jsonSchemaOf(schema, side);
+  // Our own schemas stand for another program's, and how much of that they check depends on the call.
+  if (standard.vendor === 'capbroker')
+    return { json, check: (value, meta) => standard.validate(value, { libraryOptions: meta }) };
   if (!(schema instanceof $ZodType)) return { json, check: (value) => standard.validate(value) };
   return { json, check: (value) => (isLight(value) ? standard.validate(value) : checkHeavy(schema, value)) };
 }

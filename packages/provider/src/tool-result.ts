@@ -15,6 +15,7 @@ interface Parts<Content> {
   content?: ContentBlock[];
   structuredContent?: Content;
   isError?: boolean;
+  meta?: Record<string, unknown>;
 }
 
 /** Marks a value as a whole result, with its own content blocks and `isError`, rather than as JSON to wrap. */

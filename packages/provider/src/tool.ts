@@ -67,6 +67,8 @@ export interface Tool<Args = unknown, Input extends Schema = Schema> {
   readonly readOnly?: boolean;
   /** A hint to callers that repeating it is harmless. Nothing repeats it by itself. */
   readonly idempotent?: boolean;
+  /** JSON for callers, which the host passes on unread. An MCP client gets it as the tool's `_meta`. */
+  readonly meta?: Record<string, unknown>;
   /** Returns a string, bytes, other JSON, `toolResult({…})` or an async iterable of bytes. A throw fails the call. */
   run(args: Args, ctx: ToolContext): unknown;
 }

@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { contain, type Form, messageOf } from '#protocol';
+import { contain, DetailedError, type Form, mapMembers, messageOf } from '#protocol';
 import type { CallChange } from '../record/changes.js';
 import type { Secrets } from './secrets.js';
 
@@ -27,6 +27,10 @@ export function maskedChange(change: CallChange, secrets: Secrets, form: Form | 
 function maskError(error: Error, secrets: Secrets): void {
   error.stack &&= secrets.text(error.stack);
   error.message = secrets.text(error.message);
+  if (error.cause instanceof DetailedError) {
+    const { message, meta } = error.cause;
+    error.cause = new DetailedError(secrets.text(message), mapMembers(meta, secrets.scrub));
+  }
   // The cause is the app's own object, so it is replaced and not edited. Looking at it may run the app's code.
   contain(() => {
     const said = messageOf(error.cause);

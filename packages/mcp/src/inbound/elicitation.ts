@@ -11,12 +11,16 @@ import {
   messageOf,
   parseFormRequest,
 } from '#protocol';
+import { AS_GIVEN } from '../meta.js';
 import type { RelayedCall } from './relayed-call.js';
 
 const paramsSchema = z.union([
   z.object({ mode: z.literal('url'), message: z.string().default(''), url: z.string() }),
   z.object({ message: z.string().default(''), requestedSchema: z.record(z.string(), z.unknown()).nullish() }),
 ]);
+
+/** On a choice whose labels came as `enumNames`. */
+const NAMED = { [AS_GIVEN]: { enumNames: true } };
 
 /** JSON Schema lets a default break its own rules, such as `""` for an email. That costs the default, and not the form. */
 function fieldsOf(schema: JsonSchema, limits: Limits): Field[] {
@@ -31,7 +35,12 @@ function fieldsOf(schema: JsonSchema, limits: Limits): Field[] {
     const property = properties[name];
     const required = Array.isArray(schema.required) && schema.required.includes(name) ? [name] : [];
     const fieldOf = (one: unknown) =>
-      fieldsFromJsonSchema({ type, $defs, definitions, required, properties: { [name]: one } });
+      fieldsFromJsonSchema({ type, $defs, definitions, required, properties: { [name]: one } }).map(
+        (field) =>
+          field.kind === 'single_select' && isRecord(one) && one.enumNames
+            ? { ...field, meta: NAMED }
+            : field,
+      );
     try {
       return fieldOf(property);
     } catch (error) {

@@ -1,34 +1,19 @@
 import { type Client, ProtocolError } from '@modelcontextprotocol/client';
 import type { OwnerContext } from 'capbroker/host';
 import * as z from 'zod';
-import { describeLimit, dropBlankKeywords } from '#protocol';
+import { describeLimit } from '#protocol';
 import { NO_TIMEOUT } from '../sdk.js';
+import { type Listed, listedOf } from './listed.js';
 import { UNCHECKED_TOOLS } from './reading/replies.js';
 import { unlessAborted, withinStartup } from './startup-limit.js';
 
-const schema = z.record(z.string(), z.unknown());
-const optional = <Value>(value: z.ZodType<Value>) => value.optional().catch(undefined);
-
-/** Loose, since the SDK would refuse a whole page for one bad tool. The host judges each by itself. */
-const listedSchema = z.object({
-  name: z.string().catch(''),
-  title: optional(z.string()),
-  description: optional(z.string()),
-  inputSchema: z.preprocess((given) => given ?? {}, schema).catch({ type: 'not a schema' }),
-  outputSchema: optional(schema),
-  execution: optional(z.object({ taskSupport: optional(z.string()) })),
-  annotations: optional(
-    z.object({ readOnlyHint: optional(z.boolean()), idempotentHint: optional(z.boolean()) }),
-  ),
-});
-const entrySchema = listedSchema.catch({ name: '', inputSchema: {} });
 const pageSchema = z.object({
   [UNCHECKED_TOOLS]: z.custom<unknown[]>(Array.isArray),
   nextCursor: z.string().optional(),
   ttlMs: z.number(),
 });
 
-export type Listed = z.output<typeof listedSchema>;
+export type { Listed };
 
 export interface Listing {
   readonly tools: Listed[];
@@ -37,15 +22,9 @@ export interface Listing {
   readonly ttlMs: number | undefined;
 }
 
-function listedOf(entry: unknown, maxDepth: number): Listed {
-  const listed = entrySchema.parse(entry);
-  dropBlankKeywords(listed.inputSchema, maxDepth);
-  dropBlankKeywords(listed.outputSchema, maxDepth);
-  return listed;
-}
-
 async function readPages(client: Client, { limits, signal, log }: OwnerContext): Promise<Listing> {
   const most = limits.maxToolsPerProvider;
+  const isModern = client.getProtocolEra() === 'modern';
   const tools: Listed[] = [];
   const seen = new Set<string | undefined>();
   let cursor: string | undefined;
@@ -60,11 +39,11 @@ async function readPages(client: Client, { limits, signal, log }: OwnerContext):
     });
     // The host takes that many tools, and names as many again as refused. The rest are not worth reading.
     const entries = page?.[UNCHECKED_TOOLS].slice(0, 2 * most - tools.length) ?? [];
-    const listed = entries.map((entry) => listedOf(entry, limits.maxDepth));
+    const listed = entries.map((entry) => listedOf(entry, isModern));
     if (!page || (mayBeEnd && listed[0] && listed[0].name === tools[0]?.name)) break;
     for (const tool of listed) tools.push(tool);
     if (page.ttlMs > 0) ttlMs = Math.min(ttlMs ?? page.ttlMs, page.ttlMs);
-    cursor = client.getProtocolEra() === 'modern' ? page.nextCursor : page.nextCursor || undefined;
+    cursor = isModern ? page.nextCursor : page.nextCursor || undefined;
   }
   if (tools.length > most || !seen.has(cursor))
     log('warn', `its list is over ${describeLimit(limits, 'maxToolsPerProvider')}, so the rest is left out`);

@@ -17,11 +17,13 @@ import {
   toJson,
   waitAtMost,
 } from '#protocol';
+import { passedOn } from '../meta.js';
 import { elicit } from './elicitation.js';
 import { explain } from './explain.js';
 import { answerInputs } from './inputs.js';
 import type { Listed } from './list.js';
 import type { Lane } from './pool/lane.js';
+import { detailed } from './reading/own-error.js';
 import type { RelayedCall } from './relayed-call.js';
 import { request } from './request.js';
 import { finishTask, runAsTask } from './tasks.js';
@@ -108,7 +110,7 @@ export async function relay(
     const params = {
       name: tool.name,
       arguments: argumentsSchema.parse(toJson(args)),
-      _meta: { progressToken },
+      _meta: { ...passedOn(call.ctx.meta && toJson(call.ctx.meta)), progressToken },
     };
     return await converse(lane, call, tool, params);
   } catch (error) {
@@ -118,7 +120,7 @@ export async function relay(
     wasCut = !isReply(error);
     // A server does not reply to a request that was cancelled, so nobody knows how far it got.
     if (call.ctx.signal.aborted) throw new OutcomeUnknownError('cancelled', messageOf(error));
-    throw wasCut ? await lossOf(error, lane) : error;
+    throw wasCut ? await lossOf(error, lane) : detailed(error);
   } finally {
     switchboard.remove(progressToken, wasCut);
   }

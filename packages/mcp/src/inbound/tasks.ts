@@ -11,6 +11,7 @@ import { backoffMs, onAbort, pause, systemClock } from '#protocol';
 import { explain } from './explain.js';
 import { answerInputs } from './inputs.js';
 import type { Lane } from './pool/lane.js';
+import { marked } from './reading/own-error.js';
 import { mendToolResult } from './reading/tool-result.js';
 import type { RelayedCall } from './relayed-call.js';
 import { request, type Send } from './request.js';
@@ -119,7 +120,10 @@ export async function finishTask(lane: Lane, call: RelayedCall, created: Task): 
     call.ctx.signal,
   )) {
     if (task.status === 'completed') return resultOf(mendToolResult(task.result, true));
-    if (task.status === 'failed') throw failure(task.error.message);
+    if (task.status === 'failed') {
+      const { code, message, data } = marked(task.error);
+      throw new ProtocolError(code, message, data);
+    }
     if (task.status === 'cancelled') throw stopped(task);
     const wanted = Object.entries(task.status === 'input_required' ? task.inputRequests : {}).filter(
       ([key]) => !answered.has(key),

@@ -1,20 +1,27 @@
 import type { Tool } from 'capbroker/provider';
+import type { Core } from '#host';
+import { AS_GIVEN } from '../meta.js';
 import type { Carrier } from './carrier.js';
+import { judgedBy } from './judged.js';
 import type { Listed } from './list.js';
 import type { ConnectMcpOptions } from './options.js';
 import { relay } from './relay.js';
 import { inputOf, outputOf } from './schemas.js';
 
-function toolOf(listed: Listed, carrier: Carrier, trusted: boolean): Tool {
+function toolOf(listed: Listed, carrier: Carrier, options: ConnectMcpOptions, core: Core | undefined): Tool {
   const { name, title, description = title, inputSchema: input, outputSchema: output } = listed;
-  const hints = trusted ? listed.annotations : undefined;
+  const hints = options.trustAnnotations ? listed.annotations : undefined;
   return {
     name,
     description,
-    input: inputOf(input),
+    input: inputOf(
+      input,
+      () => core && judgedBy(core.workings.calls.defaults, { provider: options.name, name }),
+    ),
     output: output && outputOf(output),
     readOnly: hints?.readOnlyHint,
     idempotent: hints?.idempotentHint,
+    meta: { [AS_GIVEN]: listed.asGiven },
     run: (args, ctx) => carrier.carry(name, ctx, (lane, call) => relay(lane, call, listed, args)),
   };
 }
@@ -34,10 +41,9 @@ export function toolsFor(
   listed: readonly Listed[] | undefined,
   carrier: Carrier,
   options: ConnectMcpOptions,
+  core?: Core,
 ): Tool[] {
-  const { name, trustAnnotations = false, filterTools = () => true } = options;
+  const { name, filterTools = () => true } = options;
   if (!listed) return [signInTool(carrier, name)];
-  return listed
-    .filter((tool) => filterTools(tool.name))
-    .map((tool) => toolOf(tool, carrier, trustAnnotations));
+  return listed.filter((tool) => filterTools(tool.name)).map((tool) => toolOf(tool, carrier, options, core));
 }

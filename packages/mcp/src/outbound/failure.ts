@@ -2,6 +2,7 @@
 import { type CallToolResult, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/server';
 import type { RecordedCall } from '#host';
 import { CapabilityError } from '#protocol';
+import { ACCOUNT, asGivenIn } from '../meta.js';
 
 const ADVICE = {
   no: 'The tool did not run.',
@@ -17,6 +18,7 @@ function noteOn({ decision, asked }: RecordedCall, whyNotAsked: string | undefin
     : whyNotAsked;
 }
 
+/** Throws what is a JSON-RPC error: an unknown tool, or the error that the tool's own MCP server replied with. */
 export function failureOf(
   error: unknown,
   call: RecordedCall,
@@ -25,6 +27,9 @@ export function failureOf(
   if (!(error instanceof CapabilityError)) throw error;
   const { code, ran, message } = error;
   if (code === 'unknown_tool') throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);
+  const own = code === 'provider_failed' ? asGivenIn(error.cause) : undefined;
+  if (typeof own?.code === 'number' && Number.isSafeInteger(own.code) && typeof own.message === 'string')
+    throw new ProtocolError(own.code, own.message, own.data);
   const text = [`${message} (${code})`, ADVICE[ran], noteOn(call, whyNotAsked)].filter(Boolean).join('\n');
-  return { isError: true, content: [{ type: 'text', text }], _meta: { 'capbroker/error': { code, ran } } };
+  return { isError: true, content: [{ type: 'text', text }], _meta: { [ACCOUNT]: { code, ran } } };
 }

@@ -7,6 +7,7 @@ import {
   ProtocolErrorCode,
 } from '@modelcontextprotocol/client';
 import { clip, isRecord } from '#protocol';
+import { marked } from './own-error.js';
 import { isYes, mendToolResult, withoutNulls } from './tool-result.js';
 
 type Members = Record<string, unknown>;
@@ -109,7 +110,8 @@ const isBlank = (error: unknown) => !error || (isRecord(error) && !Object.values
 
 export function mendReply(asked: Asked, { result, error }: Members): JSONRPCMessage {
   const head = { jsonrpc: '2.0', id: asked.id } as const;
-  if (!isBlank(error)) return { ...head, error: mendError(error) };
+  if (!isBlank(error))
+    return { ...head, error: isToolResult(asked, undefined) ? marked(mendError(error)) : mendError(error) };
   if (result === undefined) return malformed(asked, 'it has neither a result nor an error');
   const mended = mendResult(asked, result);
   if (typeof mended === 'string') return malformed(asked, mended);
