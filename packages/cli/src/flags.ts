@@ -1,4 +1,5 @@
-import { InvalidArgumentError } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
+import { LOG_FORMATS } from './stderr-logger.js';
 
 /** Where `serve` keeps its sessions unless `--store` says. */
 export const USUAL_STORE = '.capbroker/sessions.db';
@@ -18,6 +19,12 @@ export function seconds(text: string): number {
   if (Number.isFinite(value) && value > 0) return value;
   throw new InvalidArgumentError('It must be a positive number of seconds.');
 }
+
+export const logOption = (): Option =>
+  new Option(
+    '--log <format>',
+    'how stderr is written; quiet has no line for each call (default: text)',
+  ).choices(LOG_FORMATS);
 
 /** Gathers the values of a flag that may be given many times. */
 export function repeated(text: string, earlier: readonly string[] = []): string[] {

@@ -1,10 +1,10 @@
 #!/usr/bin/env node
 import { runCli } from './program.js';
 
-// A reader such as `head` may leave before all is written.
+// A reader such as `head` may leave before all is written, and a terminal may be closed.
 for (const output of [process.stdout, process.stderr]) {
   output.on('error', (error) => {
-    if (error.code !== 'EPIPE') throw error;
+    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
   });
 }
 

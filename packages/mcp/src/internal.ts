@@ -1,4 +1,6 @@
 // What the other packages may use, as `#mcp`. Only what index.ts exports is public.
 export type { SessionKeeper } from './outbound/client-session.js';
+export { serveFront } from './outbound/front/serve.js';
 export { mountMcp, serveMcpBeside } from './outbound/http.js';
+export type { Latecomer, Latecomers } from './outbound/latecomers.js';
 export type { GatewayOptions, Sight, Viewer } from './outbound/options.js';

@@ -9,6 +9,7 @@ import { UsageError } from '../usage-error.js';
 import { readArgs } from './args.js';
 import { withLocalHost } from './local.js';
 import { callRemote, type Surface } from './remote.js';
+import { hostNameAmong } from './tool-name.js';
 import { traceOf } from './trace.js';
 
 export interface CallFlags extends TargetFlags {
@@ -64,7 +65,8 @@ function call(tool: string, args: object, flags: CallFlags, signal: AbortSignal)
     : undefined;
   return withLocalHost(
     { ...target, verbose: flags.verbose, signal, tapOf, hasOneSession: true },
-    ({ host }) => host.call(tool, args, { ...options, timeoutMs, cwd: process.cwd() }),
+    ({ host }) =>
+      host.call(hostNameAmong(host.tools(), tool), args, { ...options, timeoutMs, cwd: process.cwd() }),
   );
 }
 

@@ -11,7 +11,7 @@ export function addTools(program: Command): void {
 
 export function addCall(program: Command): void {
   addTargetFlags(program.command('call').description('Call a tool, and answer its forms in the terminal'))
-    .argument('<tool>', 'its name, or provider/name')
+    .argument('<tool>', 'its name, provider/name, or the name that an MCP client sees')
     .argument('[json]', 'its arguments as one JSON object, or - to read them from standard input', '{}')
     .option('--session <id>', 'with --url: call in this session, whose other surfaces can answer too')
     .option('--yes', 'give permission if it is asked for')

@@ -1,5 +1,4 @@
 import type { StartedHost, StartHostOptions } from '../config/start.js';
-import type { Config } from '../config/types.js';
 import { stderrLogger } from '../stderr-logger.js';
 
 /** Starts the entries of the file `config` for as long as `work` takes. */
@@ -10,9 +9,9 @@ export async function withLocalHost<Result>(
     ...options
   }: { readonly config: string; readonly verbose?: boolean } & Pick<
     StartHostOptions,
-    'signal' | 'waitMs' | 'tapOf' | 'hasOneSession'
+    'signal' | 'tapOf' | 'hasOneSession'
   >,
-  work: (started: StartedHost, config: Config) => Promise<Result>,
+  work: (started: StartedHost) => Promise<Result>,
 ): Promise<Result> {
   const [{ loadConfig }, { startHost }] = await Promise.all([
     import('../config/load.js'),
@@ -24,5 +23,5 @@ export async function withLocalHost<Result>(
     config: loaded,
     logger: stderrLogger({ verbose }),
   });
-  return work(started, loaded).finally(() => started.host.close());
+  return work(started).finally(() => started.host.close());
 }

@@ -9,6 +9,7 @@ import {
 import type { terminalForms, terminalPermissions } from 'capbroker/ui';
 import { whyNotDecider } from '#contract';
 import { inert, messageOf, type Progress, type ToolResult } from '#protocol';
+import { hostNameAmong, mayBeShown } from './tool-name.js';
 
 /** How the person at this terminal is reached. */
 export interface Surface {
@@ -95,7 +96,9 @@ export async function callRemote(tool: string, args: object, options: RemoteCall
   try {
     const onRequest = (request: PendingRequest, closed: AbortSignal) =>
       show(client, request, closed, options);
-    return await client.run(tool, args, { signal, onProgress, onRequest });
+    const listTools = () => new ServerClient({ url, token }).tools({ signal, sessionId: client.id });
+    const name = mayBeShown(tool) ? hostNameAmong(await persist(listTools, signal), tool) : tool;
+    return await client.run(name, args, { signal, onProgress, onRequest });
   } finally {
     if (id === undefined) await client.delete({ signal: AbortSignal.timeout(FAREWELL_MS) }).catch(() => {});
   }

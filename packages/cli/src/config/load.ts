@@ -7,6 +7,7 @@ import { messageOf } from '#protocol';
 import { UsageError } from '../usage-error.js';
 import type { App } from './apps/app.js';
 import { PLAIN } from './apps/index.js';
+import { clientsSchema } from './clients.js';
 import { type Around, contextOf } from './context.js';
 import { type ConfigDocument, check, hasAny, membersOf, nodesAt } from './document.js';
 import { readEntries } from './entries.js';
@@ -71,7 +72,9 @@ function refuseMisplacedRules(document: ConfigDocument, passedOver: readonly str
 /** In another app's file, a plain value under such a key is that app's, since ours are lists and objects. */
 function refuseMisspeltSettings(document: ConfigDocument, app: App): void {
   for (const { key, value } of membersOf(document.root)) {
-    const meant = ['secrets', 'users'].find((name) => [name, name.slice(0, -1)].includes(key.toLowerCase()));
+    const meant = ['secrets', 'users', 'clients'].find((name) =>
+      [name, name.slice(0, -1)].includes(key.toLowerCase()),
+    );
     const isTheApps = app !== PLAIN && !value.children;
     if (meant && meant !== key && !isTheApps && !isEntry(value))
       throw new UsageError(`${document.locate(value)}: ${key}: would have no effect; write "${meant}".`);
@@ -94,7 +97,12 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
   const document = await openDocument(file, path);
   const { root } = document;
   if (!root || (root.type === 'object' && membersOf(root).length === 0))
-    return { ...NO_CONFIG, warnings: [`${path} is empty, so there is nothing to start.`] };
+    return {
+      ...NO_CONFIG,
+      isBlank: true,
+      files: [file],
+      warnings: [`${path} is empty, so there is nothing to start.`],
+    };
   const { dialect, sections, restrictions, files } = await contextOf(file, document, root, {
     env,
     home,
@@ -107,7 +115,7 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
   refuseMisspeltSettings(document, app);
   const hasModel = hasAny(root, passedOver.includes('model') ? 'model.baseURL' : 'model');
   const isSettingsAlone =
-    sections.length === 0 && (hasModel || hasAny(root, 'rules', 'timeouts', 'users', 'secrets'));
+    sections.length === 0 && (hasModel || hasAny(root, 'rules', 'timeouts', 'users', 'secrets', 'clients'));
   if (sections.length === 0 && !isSettingsAlone && (app === PLAIN || root.type !== 'object'))
     throw new UsageError(
       `${document.locate(root)}: there is no "mcpServers", "servers" or "providers" here, so the config is empty.`,
@@ -127,15 +135,18 @@ export async function loadConfig(path: string, surroundings: Surroundings = {}):
       ? `${path}: every entry is switched off`
       : `${path} is empty: it has no servers${app.projectsIn ? ` for ${variables.workspace}` : ''}`;
   const isEmpty = entries.length + problems.length === 0 && !isSettingsAlone;
+  // In a file that is only a list of servers, each of these keys would be one of them.
+  const isBare = sections[0]?.node === root;
+  const users = isBare ? [] : readUsers(document, variables);
   const config = {
     files,
     entries,
     rules,
     rulePlaces: nodesAt(root, 'rules')[0]?.children?.map((rule) => document.locate(rule)),
     timeouts,
-    secrets: sections[0]?.node === root ? [] : readSetting(document, 'secrets', secretRulesSchema, variables),
-    // In a file that is only a list of servers, `users` would be one of them.
-    users: sections[0]?.node === root ? [] : readUsers(document, variables),
+    secrets: isBare ? [] : readSetting(document, 'secrets', secretRulesSchema, variables),
+    users,
+    clients: isBare ? [] : readSetting(document, 'clients', clientsSchema(users), variables),
     problems,
     warnings: [...warnings, ...(isEmpty ? [`${why}, so there is nothing to start.`] : [])],
   };

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '#protocol';
+import { noteFile } from './sources.js';
 
 const REASON_BY_CODE: Record<string, string> = {
   ENOENT: 'there is no such file',
@@ -18,9 +19,13 @@ function explain(cause: unknown): never {
 }
 
 /** A file's text, with `\n` for every line ending. Rejects with the reason alone. */
-export const readText = (path: string): Promise<string> => readFile(path).then(decode, explain);
+export function readText(path: string): Promise<string> {
+  noteFile(path);
+  return readFile(path).then(decode, explain);
+}
 
 export function readTextNow(path: string): string {
+  noteFile(path);
   try {
     return decode(readFileSync(path));
   } catch (cause) {

@@ -75,6 +75,14 @@ export interface User {
   readonly variables: readonly string[];
 }
 
+/** The tools that some MCP clients see. With neither `user` nor `name`, it is about all of them. */
+export interface ClientView {
+  readonly user?: string;
+  readonly name?: string;
+  readonly includeTools?: readonly string[];
+  readonly excludeTools?: readonly string[];
+}
+
 /** What a config file asks for. */
 export interface Config {
   readonly entries: readonly Entry[];
@@ -90,6 +98,9 @@ export interface Config {
   /** The config's own file, and each that a `${file:…}` in it read. They may hold tokens. */
   readonly files?: readonly string[];
   readonly users: readonly User[];
+  readonly clients?: readonly ClientView[];
+  /** Set if the file says nothing at all. */
+  readonly isBlank?: boolean;
   /** What was left out because it is broken, each with its file, line and entry. */
   readonly problems: readonly string[];
   /** What was passed over in an entry that still starts, and what the file itself keeps from starting. */

@@ -1,35 +1,35 @@
 import { SessionClient } from 'capbroker/client';
-import { type McpOptions, serveMcpStdio } from 'capbroker/mcp';
-import { type SessionKeeper, serveMcpBeside } from '#mcp';
+import { serveMcpStdio } from 'capbroker/mcp';
+import { type GatewayOptions, type SessionKeeper, serveMcpBeside } from '#mcp';
 import { whenAborted } from '#protocol';
 import { type TakeInput, withInput } from '../app-input.js';
-import { withLocalHost } from '../call/local.js';
-import { SERVER_WAIT_MS } from '../config/start.js';
-import type { User } from '../config/types.js';
-import { authenticateUsers } from '../config/users.js';
-import { withStopSignal } from '../stop-signal.js';
+import { type Follow, keepRunning } from '../live/keep-running.js';
+import { LiveConfig, readConfig } from '../live/live-config.js';
+import { type LogFlags, stderrLog, stderrLogger } from '../stderr-logger.js';
 import { sessionsOn } from './inspected.js';
 
-export interface McpFlags {
+export interface McpFlags extends LogFlags {
   readonly config: string;
   readonly http?: number;
   readonly token?: string;
   readonly consentTimeout?: number;
   readonly inspect?: number;
   readonly json?: boolean;
-  readonly verbose?: boolean;
 }
 
 /** The inspector's sessions are in memory, and last at most as long as the app that started this. */
 const INSPECTED = { bytes: 32 * 1024 * 1024 };
 
-async function overStdio(options: McpOptions, input: TakeInput, signal: AbortSignal): Promise<void> {
+/** How long after the process's start its first reply may wait, so that the instructions of quick servers are in it. */
+const GREETING_MS = 2_000;
+
+async function overStdio(options: GatewayOptions, input: TakeInput, signal: AbortSignal): Promise<void> {
   const { closed } = await serveMcpStdio({ ...options, input: input() });
   await Promise.race([closed, whenAborted(signal)]);
 }
 
 async function overHttp(
-  { users, keeper, ...options }: McpOptions & { users: readonly User[]; keeper?: SessionKeeper },
+  { live, keeper, ...options }: GatewayOptions & { live: LiveConfig; keeper?: SessionKeeper },
   flags: McpFlags,
   signal: AbortSignal,
 ): Promise<void> {
@@ -37,7 +37,7 @@ async function overHttp(
     ...options,
     port: flags.http,
     token: flags.token,
-    authenticate: authenticateUsers(users, [flags.token]),
+    authenticate: live.authenticate,
   });
   process.stdout.write(
     flags.json
@@ -48,38 +48,49 @@ async function overHttp(
   await close();
 }
 
-async function run(flags: McpFlags, signal: AbortSignal, input?: TakeInput): Promise<void> {
-  const { config, inspect: port, consentTimeout, verbose } = flags;
+async function run(flags: McpFlags, signal: AbortSignal, follow: Follow, input?: TakeInput): Promise<void> {
+  const { config, inspect: port, consentTimeout, verbose, log } = flags;
   const consentTimeoutMs = consentTimeout === undefined ? undefined : 1000 * consentTimeout;
-  const starting = { config, verbose, hasOneSession: input !== undefined };
-  if (port === undefined)
-    return withLocalHost({ ...starting, signal, waitMs: SERVER_WAIT_MS }, ({ host }, { users }) =>
-      input
-        ? overStdio({ host, consentTimeoutMs }, input, signal)
-        : overHttp({ host, consentTimeoutMs, users }, flags, signal),
-    );
+  const serve = (live: LiveConfig, inspected: { sessionId?: string; keeper?: SessionKeeper } = {}) => {
+    const options = { ...live.gateway, host: live.host, consentTimeoutMs };
+    return input
+      ? overStdio({ ...options, sessionId: inspected.sessionId }, input, signal)
+      : overHttp({ ...options, live, keeper: inspected.keeper }, flags, signal);
+  };
+  const starting = () => ({
+    hasOneSession: input !== undefined,
+    waitMs: Math.max(0, GREETING_MS - 1000 * process.uptime()),
+    ownTokens: input ? [] : [flags.token],
+  });
+  if (port === undefined) {
+    const read = await readConfig(config);
+    const live = await LiveConfig.start(read, { ...starting(), logger: stderrLogger(flags), signal });
+    follow(live);
+    return serve(live).finally(() => live.freeze().then(() => live.host.close()));
+  }
   const [{ startServer }, { inspectorUrl }] = await Promise.all([
     import('../serve/start.js'),
     import('../serve/inspector.js'),
   ]);
   // Its token is never the MCP client's, which could otherwise approve its own calls there.
-  const server = await startServer({ ...starting, port, retain: INSPECTED }, signal);
+  const server = await startServer(
+    { ...starting(), config, verbose, log, follow, port, retain: INSPECTED },
+    signal,
+  );
   try {
-    const { host, users, url, token } = server;
+    const { live, url, token } = server;
     if (input) await SessionClient.createOrAttach({ url, token, id: 'mcp' });
-    process.stderr.write(`capbroker: the inspector is at ${inspectorUrl(server)}\n`);
-    await (input
-      ? overStdio({ host, consentTimeoutMs, sessionId: 'mcp' }, input, signal)
-      : overHttp({ host, consentTimeoutMs, users, keeper: sessionsOn(server) }, flags, signal));
+    stderrLog(flags).write('info', `the inspector is at ${inspectorUrl(server)}`);
+    await serve(live, input ? { sessionId: 'mcp' } : { keeper: sessionsOn(server) });
   } finally {
     await server.close();
   }
 }
 
 export function runMcp(flags: McpFlags): Promise<void> {
-  return withStopSignal((stop) =>
+  return keepRunning(flags, (stop, follow) =>
     flags.http === undefined
-      ? withInput(stop, (input, signal) => run(flags, signal, input))
-      : run(flags, stop),
+      ? withInput(stop, (input, signal) => run(flags, signal, follow, input))
+      : run(flags, stop, follow),
   );
 }

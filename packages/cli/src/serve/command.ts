@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { port, repeated, USUAL_STORE } from '../flags.js';
+import { logOption, port, repeated, USUAL_STORE } from '../flags.js';
 import type { ServeFlags } from './run.js';
 
 export function addServe(program: Command): void {
@@ -27,6 +27,7 @@ export function addServe(program: Command): void {
     .option('--allow-mcp-servers', 'let a session bring its own mcpServers: an admin can then start programs')
     .option('--open', 'open the inspector in a browser')
     .option('--json', 'print the addresses and tokens as one line of JSON')
+    .addOption(logOption())
     .option('--verbose', 'also print what the children write, on stderr')
     .action(async (flags: ServeFlags) => {
       const { runServe } = await import('./run.js');

@@ -1,7 +1,8 @@
 import { inert, whenAborted } from '#protocol';
 import { isLoopback } from '#transport';
 import { addressFileOf } from '../flags.js';
-import { withStopSignal } from '../stop-signal.js';
+import { keepRunning } from '../live/keep-running.js';
+import { stderrLog } from '../stderr-logger.js';
 import { UsageError } from '../usage-error.js';
 import { inspectorUrl, openInBrowser } from './inspector.js';
 import { explainTakenPort, portOf, readAddress, type SavedAddress, saveAddress } from './saved-address.js';
@@ -55,6 +56,7 @@ function banner(
   const running = host.providers().map(({ name, tools }) => `${inert(name)} (${tools.length})`);
   return [
     `Sessions   ${url}  token ${shown('token', token)}`,
+    `MCP        ${url}/mcp`,
     `Inspector  ${flags.token || saved.token ? `${url}/` : inspectorUrl({ url, token })}`,
     `Providers  ${providers?.url}  token ${shown('providerToken', providers?.token)}`,
     `Store      ${inert(flags.store)}`,
@@ -77,8 +79,8 @@ export async function runServe(flags: ServeFlags): Promise<void> {
   const settings = { providerPort: 0, ...flags, ...saved };
   // A token that is given may be the one that was saved for the other side.
   checkFlags(settings);
-  await withStopSignal(async (signal) => {
-    const server = await startServer(settings, signal).catch((error) => {
+  await keepRunning(flags, async (signal, follow) => {
+    const server = await startServer({ ...settings, follow, speaksMcp: true }, signal).catch((error) => {
       throw explainTakenPort(error, file, saved);
     });
     try {
@@ -95,8 +97,9 @@ export async function runServe(flags: ServeFlags): Promise<void> {
         `${flags.json ? JSON.stringify({ url, token, providers }) : banner(server, flags, saved)}\n`,
       );
       if (flags.hostname !== undefined && !isLoopback(flags.hostname))
-        process.stderr.write(
-          'capbroker: other machines can connect, and nothing is encrypted. Put TLS in front.\n',
+        stderrLog(flags).write(
+          'warn',
+          'other machines can connect, and nothing is encrypted. Put TLS in front.',
         );
       if (flags.open) await openInBrowser(server);
       await whenAborted(signal);

@@ -1,14 +1,16 @@
 import type { Host, Listening } from 'capbroker/host';
 import type { ServeOptions, SessionServer } from 'capbroker/session';
-import { type Config, loadConfig, NO_CONFIG } from '../config/load.js';
-import { SERVER_WAIT_MS, startHost, withoutTokens } from '../config/start.js';
-import { authenticateUsers } from '../config/users.js';
-import { stderrLogger } from '../stderr-logger.js';
+import { withoutTokens } from '../config/launch.js';
+import { SERVER_WAIT_MS } from '../config/start.js';
+import type { Config } from '../config/types.js';
+import type { Follow } from '../live/keep-running.js';
+import { LiveConfig, readConfig } from '../live/live-config.js';
+import { type LogFlags, stderrLogger } from '../stderr-logger.js';
 import { serveDaemon } from './daemon.js';
 import { inspectorPages } from './inspector.js';
 import { modelOptions } from './model.js';
 
-export interface ServerFlags {
+export interface ServerFlags extends LogFlags {
   /** A config file's path. */
   readonly config?: string;
   /** A SQLite file. Default: memory. */
@@ -26,7 +28,14 @@ export interface ServerFlags {
   /** Lets a new session bring `mcpServers` of its own, and so lets any admin start programs. */
   readonly allowMcpServers?: boolean;
   readonly hasOneSession?: boolean;
-  readonly verbose?: boolean;
+  /** Other tokens of this process, which no user may have. */
+  readonly ownTokens?: readonly (string | undefined)[];
+  /** How long to wait for the entries before the port is opened. */
+  readonly waitMs?: number;
+  /** Whether it also speaks MCP at `/mcp`. */
+  readonly speaksMcp?: boolean;
+  /** Called before anything can make a call. Without it, the config is read only once. */
+  readonly follow?: Follow;
 }
 
 /** A session server, and the host behind it. */
@@ -34,6 +43,8 @@ export interface StartedServer {
   readonly url: string;
   readonly token: string;
   readonly host: Host;
+  readonly live: LiveConfig;
+  /** As they are now. */
   readonly users: Config['users'];
   /** Set if `providerPort` was. */
   readonly providers?: Pick<Listening, 'url' | 'token'>;
@@ -41,30 +52,32 @@ export interface StartedServer {
   close(): Promise<void>;
 }
 
-function mcpStarter(host: Host, config: Config): ServeOptions['startMcpServer'] {
+function mcpStarter(live: LiveConfig): ServeOptions['startMcpServer'] {
   return async (server) => {
     const { connectMcp } = await import('capbroker/mcp');
-    return connectMcp(host, 'url' in server ? server : withoutTokens(server, config));
+    return connectMcp(live.host, 'url' in server ? server : withoutTokens(server, live.config));
   };
 }
 
 /** Starts a config's entries and serves their sessions. It writes nothing to stdout, and leaves nothing if it rejects. */
 export async function startServer(flags: ServerFlags, signal: AbortSignal): Promise<StartedServer> {
   const logger = stderrLogger(flags);
-  const config = flags.config === undefined ? NO_CONFIG : await loadConfig(flags.config);
-  const authenticate = authenticateUsers(config.users, [flags.token, flags.providerToken]);
-  const turns = config.model && (await modelOptions(config.model));
+  const read = await readConfig(flags.config);
+  const turns = read.config.model && (await modelOptions(read.config.model));
   // The entries come first, so that a client that was waiting for the port finds the tools there.
-  const { host } = await startHost({
-    config,
+  const live = await LiveConfig.start(read, {
+    ownTokens: [flags.token, flags.providerToken, ...(flags.ownTokens ?? [])],
     store: flags.store,
     logger,
     signal,
-    waitMs: SERVER_WAIT_MS,
+    waitMs: flags.waitMs ?? SERVER_WAIT_MS,
     hasOneSession: flags.hasOneSession,
   });
+  const { host } = live;
+  flags.follow?.(live);
   let server: SessionServer | undefined;
   const close = async () => {
+    await live.freeze();
     // In this order the store records what a stop did to each call.
     await Promise.resolve(server?.close()).finally(() => host.close());
   };
@@ -85,22 +98,25 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
         host,
         port: flags.port,
         token: flags.token,
-        authenticate,
+        authenticate: live.authenticate,
         store: flags.store,
         durable: flags.durable,
         retain: flags.retain,
-        startMcpServer: flags.allowMcpServers ? mcpStarter(host, config) : undefined,
+        startMcpServer: flags.allowMcpServers ? mcpStarter(live) : undefined,
         pages: await inspectorPages(),
         logger,
       },
-      {},
+      flags.speaksMcp ? live.gateway : undefined,
     );
     const { url, token } = server;
     return {
       url,
       token,
       host,
-      users: config.users,
+      live,
+      get users() {
+        return live.config.users;
+      },
       providers: providers && { url: providers.url, token: providers.token },
       close,
     };

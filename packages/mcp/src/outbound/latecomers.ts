@@ -1,16 +1,59 @@
+import { hashedPrefix, looksHashed } from '#host';
+import { onAbort, waitAtMost } from '#protocol';
 import type { Setting } from './serving.js';
 
-/** Gives providers that are still starting a moment to join, before something is listed. Undefined if none is. */
-export function beforeListing(_setting: Setting): Promise<void> | undefined {
-  return undefined;
+/** A provider that is still starting. */
+export interface Latecomer {
+  readonly name: string;
+  /** When it began to. */
+  readonly since: number;
+  /** Resolves once it has joined or failed, and is a latecomer no more. */
+  readonly arrived: Promise<unknown>;
 }
 
-/** The name by which the host knows the tool that a client has named. */
+/** Gives those that are starting now. */
+export type Latecomers = () => readonly Latecomer[];
+
+type Expecting = Setting & { readonly options: { readonly latecomers?: Latecomers } };
+
+/** How long after its start a provider may hold up a list. Some clients give up at 10 s. */
+const LISTING_MS = 4_000;
+
+/** Gives providers that are still starting a moment to join, before something is listed. Undefined if none is. */
+export function beforeListing({ options, owner: { clock } }: Expecting): Promise<void> | undefined {
+  const waits = (options.latecomers?.() ?? []).flatMap(({ since, arrived }) => {
+    const left = Math.min(LISTING_MS, since + LISTING_MS - clock.now());
+    return left > 0 ? [waitAtMost(clock, arrived, left, 'startup')] : [];
+  });
+  return waits.length > 0 ? Promise.all(waits).then(() => {}) : undefined;
+}
+
+/** A bare name may be anyone's. */
+function mayOwn(provider: string, name: string): boolean {
+  if (name.includes('/')) return name.startsWith(`${provider}/`);
+  if (name.includes('__')) return name.startsWith(`${provider}__`);
+  return !looksHashed(name) || name.startsWith(hashedPrefix(provider));
+}
+
+function firstArrival(awaited: readonly Latecomer[], signal: AbortSignal): Promise<unknown> {
+  let unwatch = () => {};
+  const aborted = new Promise<void>((resolve) => {
+    unwatch = onAbort(signal, () => resolve());
+  });
+  return Promise.race([aborted, ...awaited.map(({ arrived }) => arrived)]).finally(unwatch);
+}
+
+/** The name by which the host knows the tool that a client has named. It waits for a provider that may bring it. */
 export function hostNameOf(
-  { core }: Setting,
+  setting: Expecting,
   name: string,
   sessionId: string,
-  _signal: AbortSignal,
+  signal: AbortSignal,
 ): string | Promise<string> {
-  return core.findByModelName(name, sessionId) ?? name;
+  const { core, options } = setting;
+  const known = core.findByModelName(name, sessionId);
+  const awaited = options.latecomers?.().filter((one) => mayOwn(one.name, known ?? name)) ?? [];
+  const isThere = () => core.workings.directory.findTool(known ?? name, sessionId).length > 0;
+  if (awaited.length === 0 || signal.aborted || isThere()) return known ?? name;
+  return firstArrival(awaited, signal).then(() => hostNameOf(setting, name, sessionId, signal));
 }

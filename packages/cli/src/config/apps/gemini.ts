@@ -1,4 +1,3 @@
-import { readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { sandboxAround } from '../confinement.js';
@@ -6,6 +5,7 @@ import { Flaw, hasAny, membersOf, nodesAt } from '../document.js';
 import { anyOf, anyQualified } from '../names.js';
 import type { Restriction, Settings, Verdict } from '../restriction.js';
 import { flag, names, text } from '../settings.js';
+import { namesIn } from '../sources.js';
 import { braces, fromEnv, notSet, type Syntax } from '../variables.js';
 import type { App } from './app.js';
 import { unredacted } from './gemini-environment.js';
@@ -117,12 +117,8 @@ function tools(settings: Settings): Restriction[] {
 }
 
 function policiesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).flatMap((name) => (name.endsWith('.toml') ? [join(folder, name)] : []));
-  } catch {
-    // Opening the folder itself then tells a missing one from one that may not be read.
-    return [folder];
-  }
+  // Opening the folder itself tells a missing one from one that may not be read.
+  return namesIn(folder, '.toml')?.map((name) => join(folder, name)) ?? [folder];
 }
 
 export const gemini: App = {

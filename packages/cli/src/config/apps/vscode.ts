@@ -1,8 +1,8 @@
-import { readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { hasAny } from '../document.js';
 import { flag } from '../settings.js';
+import { namesIn } from '../sources.js';
 import { type App, settingsFolder } from './app.js';
 import { allowing, denying, serverLists } from './server-lists.js';
 
@@ -12,12 +12,8 @@ const anywhere = (key: string) => [key, `settings.${key}`, `customizations.vscod
 const accessSchema = z.enum(['all', 'registry', 'none'], 'must be "all", "registry" or "none"');
 
 function workspaceFilesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).filter((name) => name.endsWith('.code-workspace'));
-  } catch {
-    // A folder above the project may be closed to listing, and the editor does not look there either.
-    return [];
-  }
+  // A folder above the project may be closed to listing, and the editor does not look there either.
+  return namesIn(folder, '.code-workspace') ?? [];
 }
 
 const OWN_FILES = ['settings.json', 'mcp.json'];

@@ -1,0 +1,106 @@
+import type { Host } from 'capbroker/host';
+import { coreOf } from '#host';
+import type { Latecomer } from '#mcp';
+import { logTo, messageOf, systemClock } from '#protocol';
+import type { LaunchOptions } from './launch.js';
+import { Member } from './member.js';
+import type { Traffic } from './traffic.js';
+import type { Config, Entry } from './types.js';
+
+/** The names of the entries that an edit has touched. */
+export type Turnover = Record<'added' | 'changed' | 'removed', string[]>;
+
+/** The entries that run on a host, kept in step with a config. */
+export class Fleet {
+  readonly #members = new Map<string, Member>();
+  /** What is being done under each name. A name has one holder at a time, so these take turns. */
+  readonly #turns = new Map<string, Promise<void>>();
+  readonly #late = new Map<Member, Latecomer>();
+
+  constructor(
+    private readonly host: Host,
+    private readonly options: LaunchOptions,
+  ) {}
+
+  /** Of each entry that did not start. They have been logged. */
+  get problems(): string[] {
+    return [...this.#members.values()].flatMap(({ problem }) => problem ?? []);
+  }
+
+  get starting(): Entry[] {
+    return [...this.#late.keys()].map(({ entry }) => entry);
+  }
+
+  latecomers(): Latecomer[] {
+    return [...this.#late.values()];
+  }
+
+  /** Resolves when all that has been asked for so far has been done, or has failed. */
+  settled(): Promise<unknown> {
+    return Promise.all(this.#turns.values());
+  }
+
+  /** Leaves alone each entry that has not changed. With `retry`, one that did not start counts as changed. */
+  follow(
+    config: Config,
+    { traffic, retry }: { readonly traffic?: Traffic; readonly retry?: boolean } = {},
+  ): Turnover {
+    const turnover: Turnover = { added: [], changed: [], removed: [] };
+    const wanted = new Map(config.entries.map((entry) => [entry.name, entry]));
+    for (const name of new Set([...this.#members.keys(), ...wanted.keys()])) {
+      const [old, entry] = [this.#members.get(name), wanted.get(name)];
+      if (entry && old?.fits(entry, config) && !(retry && old.problem)) {
+        old.entry = entry;
+        continue;
+      }
+      const next = entry && new Member(entry, config);
+      if (next) this.#members.set(name, next);
+      else this.#members.delete(name);
+      turnover[old ? (next ? 'changed' : 'removed') : 'added'].push(name);
+      this.#inTurn(name, () => this.#replace(name, old, next, traffic));
+    }
+    return turnover;
+  }
+
+  #inTurn(name: string, work: () => Promise<void>): void {
+    const turn = (this.#turns.get(name)?.then(work) ?? work())
+      .catch((error) => this.#warn(`${name}: ${messageOf(error)}`))
+      .then(() => void (this.#turns.get(name) === turn && this.#turns.delete(name)));
+    this.#turns.set(name, turn);
+  }
+
+  /** A changed entry serves on until it has no call, since its successor cannot have the name before that. */
+  async #replace(name: string, old?: Member, next?: Member, traffic?: Traffic): Promise<void> {
+    if (old) {
+      if (!next) this.#withdraw(name);
+      if (traffic?.tools(name))
+        this.#warn(`${name} will be ${next ? 'restarted' : 'stopped'} when its calls have ended.`);
+      await traffic?.services(name);
+      for (let calls = traffic?.tools(name); calls; calls = traffic?.tools(name)) await calls;
+      this.#withdraw(name);
+    }
+    const closed = old?.close();
+    if (!next) return closed;
+    const arrived = Promise.resolve(closed).then(() => this.#start(next));
+    this.#late.set(next, { name, since: systemClock.now(), arrived });
+    await arrived;
+  }
+
+  async #start(member: Member): Promise<void> {
+    // A later edit may have passed it over while it waited its turn.
+    if (this.#members.get(member.entry.name) === member) await member.start(this.host, this.options);
+    this.#late.delete(member);
+    if (member.problem) this.#warn(member.problem);
+  }
+
+  /** Its tools leave the list, and its calls go on. */
+  #withdraw(name: string): void {
+    for (const connection of coreOf(this.host, 'A config').workings.connections.all())
+      if (connection.name === name && connection.ward && connection.sessionId === undefined)
+        connection.withdraw();
+  }
+
+  #warn(text: string): void {
+    for (const line of text.split('\n')) logTo(this.options.logger)('warn', line);
+  }
+}

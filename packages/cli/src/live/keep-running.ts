@@ -1,0 +1,24 @@
+import { systemClock } from '#protocol';
+import { type LogFlags, leaveUnreadLog, stderrLog } from '../stderr-logger.js';
+import { withStopSignal } from '../stop-signal.js';
+import { logCalls } from './call-log.js';
+import type { LiveConfig } from './live-config.js';
+
+/** Has a command follow its config and log its calls from now on. */
+export type Follow = (live: LiveConfig) => void;
+
+/** Runs a command that serves a config until it is stopped. SIGHUP reloads that config. */
+export function keepRunning(
+  flags: LogFlags,
+  work: (signal: AbortSignal, follow: Follow) => Promise<void>,
+): Promise<void> {
+  let followed: LiveConfig | undefined;
+  const follow: Follow = (live) => {
+    followed = live;
+    if (flags.log !== 'quiet') logCalls(live.host, stderrLog(flags), systemClock);
+    void live.watch();
+  };
+  // An edit that is made during the start is found by the first look.
+  const onHangUp = () => void followed?.reload();
+  return withStopSignal((signal) => work(signal, follow), onHangUp).finally(leaveUnreadLog);
+}
