@@ -200,3 +200,17 @@ test('closing its terminal stops it, though SIGHUP alone does not', { skip: !has
   terminal.kill('SIGKILL');
   await eventually(() => !runs());
 });
+
+test('a call that waits for approval while its server is changed runs on the one that was approved', async (t) => {
+  const configWith = (MARK) => ({ mcpServers: { s: steered({ MARK }) }, rules: [{ decision: 'ask' }] });
+  const config = scratchFile(configWith('old'));
+  const answers = [];
+  const app = await appOf(t, ['--config', config], {
+    onElicit: () => new Promise((answer) => answers.push(answer)),
+  });
+  const waiting = app.call('s__who');
+  const answer = await eventually(() => answers[0]);
+  await app.says(/changed s\./, () => save(config, configWith('new')));
+  answer({ action: 'accept', content: { allow: true } });
+  assert.match(await waiting, /^old/);
+});
