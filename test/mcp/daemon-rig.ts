@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { connectProvider, createHost } from 'capbroker';
 import { ServerClient } from 'capbroker/client';
+import * as z from 'zod';
 import { serveDaemon } from '../../packages/cli/src/serve/daemon.js';
 import { aborted, IDLE } from '../rig.js';
 import { clientOver, overHttp } from './rig.js';
@@ -10,7 +11,10 @@ const ROLES = { ann: ['call'], bob: ['call'], cy: ['approve'], dee: ['call', 'ap
 /** Each person's token is their name. */
 export const authenticate = ({ token }) => ROLES[token] && { id: token, roles: ROLES[token] };
 
-export const NAME_FORM = { message: 'Who?', fields: [{ kind: 'text', name: 'name', required: true }] };
+export const NAME_FORM = {
+  message: 'Who?',
+  fields: [{ kind: 'string', name: 'name', label: 'It', required: true }],
+};
 
 /** Provider `p`, whose `pay` needs permission. `runs` has the session of each run. */
 export async function hostWithTools({ tools = [], ...options } = {}) {
@@ -50,7 +54,7 @@ export async function daemonFor(t, { mcp = {}, host: hostOptions, ...options } =
 
 /** Asks until there is something, since what another process or request does gives no sign here. */
 export async function eventually(ask) {
-  for (let tries = 0; tries < 2_000; tries++) {
+  for (let tries = 0; tries < 1_000; tries++) {
     const found = await ask();
     if (found) return found;
     await new Promise((resolve) => setTimeout(resolve, 2));
@@ -59,3 +63,21 @@ export async function eventually(ask) {
 }
 
 export const requestIn = (api) => eventually(async () => (await api.inbox()).permissions[0]);
+
+/** The requests of a 2025 client about tasks, which SDK 2 has no methods for. */
+export function tasksOf(client) {
+  const send = (method, params, options) => client.request({ method, params }, z.looseObject({}), options);
+  const about = (method) => (taskId, options) => send(`tasks/${method}`, { taskId }, options);
+  return {
+    start: async (name) => (await send('tools/call', { name: `p__${name}`, task: {} })).task.taskId,
+    list: (cursor) => send('tasks/list', { cursor }),
+    get: about('get'),
+    result: about('result'),
+    cancel: about('cancel'),
+    until: (taskId, status) =>
+      eventually(async () => {
+        const task = await about('get')(taskId);
+        return task.status === status && task;
+      }),
+  };
+}

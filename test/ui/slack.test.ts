@@ -101,10 +101,13 @@ test('cards and modals close on timeout, withdrawal and an answer elsewhere, wit
   await next('chat.update', /Timed out/);
 
   const { callId } = await client.call('ask');
-  await click(await next('chat.postMessage'), 'Answer');
+  const card = await next('chat.postMessage');
+  await click(card, 'Answer');
   const modal = await next('views.open');
   await client.cancelCall(callId);
-  assert.equal((await next('views.update', /Withdrawn/)).view_id, `V${modal.ts}`);
+  assert.equal((await next('views.update', /Withdrawn: the caller gave up/)).view_id, `V${modal.ts}`);
+  await click(card, 'Decline');
+  await next('chat.postEphemeral', /the caller gave up/);
 
   await client.call('ask');
   await next('chat.postMessage');

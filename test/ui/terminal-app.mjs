@@ -2,7 +2,7 @@
 import { terminalForms, terminalPermissions } from 'capbroker/ui';
 
 const first = new AbortController();
-process.on('SIGUSR2', () => first.abort());
+process.on('SIGUSR2', () => first.abort(new DOMException('ask: the call was cancelled', 'AbortError')));
 console.log(`PID ${process.pid}.`);
 const requester = { name: 'p', provider: 'p', tool: 'ask' };
 const answers = JSON.parse(process.env.REQUESTS).map((request, at) => {

@@ -106,7 +106,7 @@ test("a form that is withdrawn closes, and a provider's escape sequences are sho
   const pid = await at(/PID (\d+)\./);
   await at(/Ctrl-C cancels/);
   process.kill(Number(pid), 'SIGUSR2');
-  await at(/Withdrawn/);
+  await at(/Withdrawn: the caller gave up/);
   assert.deepEqual(await answers(), [{ action: 'cancel' }]);
   assert.match(screen(), /\\u001b\]0;owned/);
   for (const mark of ['\x1b]', '\x07', '\x9b', '\u202e']) assert.ok(!screen().includes(mark));

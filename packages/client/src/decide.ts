@@ -6,6 +6,12 @@ import type { ClientOptions, Http, RequestOptions } from './http.js';
 /** Overrides the client's own `approver` and `surface` for one answer. */
 export type AnswerOptions = RequestOptions & Pick<ClientOptions, 'approver' | 'surface'>;
 
+/** As for any answer, with a way to learn why one came too late. */
+export type DecisionOptions = AnswerOptions & {
+  /** Called with the server's words if the request no longer waits, such as that its caller gave up. */
+  onLate?(message: string): void;
+};
+
 export type PermissionResponse =
   | 'allow'
   | 'deny'
@@ -26,7 +32,7 @@ export async function decide(
   http: Http,
   { requestId, ...about }: { readonly requestId: string } & Pick<PermissionRequest, 'sessionId' | 'isRepeat'>,
   response: PermissionResponse,
-  options: AnswerOptions,
+  options: DecisionOptions,
 ): Promise<boolean> {
   const given = typeof response === 'string' ? { decision: response } : response;
   const body = { ...answererOf(http, options), ...given, ...about };
@@ -34,8 +40,9 @@ export async function decide(
     await http.request(routes.decide, { requestId }, { body, signal: options.signal });
     return true;
   } catch (error) {
-    if (error instanceof ServerError && ['already_resolved', 'unknown_permission'].includes(error.code))
-      return false;
+    if (!(error instanceof ServerError)) throw error;
+    if (error.code === 'already_resolved') options.onLate?.(error.message);
+    if (error.code === 'already_resolved' || error.code === 'unknown_permission') return false;
     throw error;
   }
 }

@@ -9,7 +9,7 @@ import type {
 } from '#contract';
 import { routes } from '#contract';
 import { type AuditEntry, type AuditQuery, type Caller, check, checkAuditQuery, type Grant } from '#protocol';
-import { type AnswerOptions, decide, type PermissionResponse } from './decide.js';
+import { type DecisionOptions, decide, type PermissionResponse } from './decide.js';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
 import { SessionClient } from './session-client.js';
 import { connect, reconnecting, type StreamOptions, stoppable } from './stream.js';
@@ -88,7 +88,7 @@ export class ServerClient {
   async respondToPermission(
     requestId: string,
     response: PermissionResponse,
-    options: AnswerOptions = {},
+    options: DecisionOptions = {},
   ): Promise<boolean> {
     return decide(this.#http, { requestId }, response, options);
   }

@@ -10,7 +10,13 @@ import type {
 import { routes } from '#contract';
 import { type AnswerInput, type PermissionMode, randomId, type ToolResult } from '#protocol';
 import type { RunOptions } from './call-work.js';
-import { type AnswerOptions, answererOf, decide, type PermissionResponse } from './decide.js';
+import {
+  type AnswerOptions,
+  answererOf,
+  type DecisionOptions,
+  decide,
+  type PermissionResponse,
+} from './decide.js';
 import { Feed } from './feed.js';
 import { type Cursor, follow, type SequenceGap } from './follow.js';
 import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js';
@@ -197,7 +203,7 @@ export class SessionClient {
   async respondToPermission(
     requestId: string,
     response: PermissionResponse,
-    options: AnswerOptions = {},
+    options: DecisionOptions = {},
   ): Promise<boolean> {
     return this.#deliver(
       (isRepeat) => decide(this.#http, { requestId, sessionId: this.id, isRepeat }, response, options),

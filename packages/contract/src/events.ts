@@ -28,6 +28,8 @@ export const sessionEventSchema = z.discriminatedUnion('type', [
     ...ofCall,
     ending: z.enum(['answered', 'timed_out', 'withdrawn']),
     answer: answerSchema.optional(),
+    /** Why it was withdrawn. */
+    reason: text.optional(),
     ...answererShape,
   }),
   event('permission_request', permissionSchema.shape),

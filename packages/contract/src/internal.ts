@@ -11,3 +11,4 @@ export * from './requests.js';
 export * from './rights.js';
 export type { ParamOf, Route } from './route.js';
 export * from './routes.js';
+export * from './withdrawal.js';

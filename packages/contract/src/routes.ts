@@ -169,7 +169,7 @@ export const routes = {
     method: 'post',
     path: 'permissions/:requestId',
     needs: ['approve'],
-    summary: 'Allow or deny a call. One that is already handled is 409',
+    summary: 'Allow or deny a call. One that no longer waits is 409, with the cause',
     body: requests.permissionBodySchema,
     reply: z.object({ requestId: text }),
   }),

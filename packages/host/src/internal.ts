@@ -1,9 +1,11 @@
 // What the other packages may use, as `#host`. Only what index.ts exports is public.
 
 export type { Reconciliation } from 'capbroker/broker';
+export type { StartedCall } from './calls.js';
 export { type Core, coreOf } from './core.js';
 export { type Doubt, Restorer } from './durable/restorer.js';
 export type { SavedCall } from './durable/saved-call.js';
+export { recordOfSaved } from './durable/saved-call.js';
 export { PROVIDER_EVENTS } from './events.js';
 export type { Gate, Pass } from './gate.js';
 export * from './index.js';
@@ -24,3 +26,4 @@ export type { Seat } from './seats.js';
 export { secretRulesSchema } from './secrets/marking.js';
 export { Secrets, type ToolMarks } from './secrets/secrets.js';
 export type { Begin, Birth, Life } from './supervision/supervisor.js';
+export type { AdapterCallOptions } from './types.js';

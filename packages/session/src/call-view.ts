@@ -18,6 +18,8 @@ export class CallView {
   /** Why its arguments could not be stored, if they could not. It must then not be approved or run. */
   unstorable: Error | undefined;
   endedAt: number | undefined;
+  /** Why its session cancelled it, if it did. */
+  whyCancelled: string | undefined;
   /** Its result, which nobody else can alter. */
   result: ToolResult | undefined;
   /** What readers are told in place of its outcome, if the session knows better. */

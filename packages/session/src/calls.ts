@@ -1,8 +1,9 @@
-import type { CallRequest, CallSummary, SessionInfo } from '#contract';
+import { CALLER_GAVE_UP, type CallRequest, type CallSummary, type SessionInfo } from '#contract';
 import { ANY_DEPTH, type Caller, randomId, toWireValue, whenAborted } from '#protocol';
 import type { CallJournal } from './call-journal.js';
 import type { CallView } from './call-view.js';
 import type { Closing, Context } from './context.js';
+import { HOST_STOPPED } from './failures.js';
 import { notFound, Refusal } from './refusal.js';
 import type { Identity, StoredCall } from './store/call-table.js';
 import { areSameArgs } from './store/same-args.js';
@@ -55,6 +56,11 @@ export class SessionCalls {
     throw new Refusal('call_id_in_use', message);
   }
 
+  /** Until its end is on disk. */
+  viewOf(callId: string): CallView | undefined {
+    return this.journal.get(callId);
+  }
+
   get(callId: string): StoredCall {
     const stored = this.context.store.calls.get(this.sessionId, callId) ?? notFound('call', callId);
     const open = this.#newerThan(stored);
@@ -82,20 +88,30 @@ export class SessionCalls {
       await Promise.all(open.map(({ done }) => done));
   }
 
-  cancel(callId: string): void {
+  /** With no `person`, it is the caller's own doing. */
+  cancel(callId: string, person?: Caller): void {
     const open = this.journal.get(callId);
-    if (open) this.context.host.cancel(open.record.invocationId);
+    if (!open) return;
+    const { origin, caller } = open.record;
+    // One token may serve both an app and whoever watches over it, and only a background call is cancelled here by its app.
+    const isOwn = !person || (origin?.background && caller?.id === person.id);
+    this.#cancel(open, isOwn ? CALLER_GAVE_UP : `${person.id} cancelled the call`);
   }
 
   close(closing: Closing): Promise<unknown> {
     this.journal.closing = closing;
     this.#closed.abort();
     const open = this.journal.all();
-    for (const { callId, record } of open) {
-      if (closing === 'shutdown') this.context.restorer.park(record.invocationId);
-      this.cancel(callId);
+    for (const call of open) {
+      if (closing === 'shutdown') this.context.restorer.park(call.record.invocationId);
+      this.#cancel(call, closing === 'shutdown' ? HOST_STOPPED : 'its session was deleted');
     }
     return Promise.all(open.map(({ done }) => done));
+  }
+
+  #cancel(call: CallView, why: string): void {
+    call.whyCancelled ??= why;
+    this.context.host.cancel(call.record.invocationId);
   }
 
   /** An outcome is told only once it is safe, unless the store cannot take it. */

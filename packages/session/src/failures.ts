@@ -1,6 +1,8 @@
 import type { FailureRecord } from '#contract';
 import { type CapabilityError, errorFor } from '#protocol';
 
+export const HOST_STOPPED = 'the host stopped';
+
 /** The true account of a call that the server stopped under. */
 export function cutShort(tool: string, admitted: boolean): CapabilityError {
   return errorFor(

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Permission } from 'capbroker/host';
-import { type AnswerRequest, idOfRequest, type PermissionRequest } from '#contract';
+import { type AnswerRequest, idOfRequest, type PermissionRequest, whyWithdrawn } from '#contract';
 import {
   type CallChange,
   type GivenPermission,
@@ -44,6 +44,14 @@ const OTHER_APPROVERS: Permission = {
 };
 
 const resolved = (what: string, how: string) => new Refusal('already_resolved', `This ${what} has ${how}.`);
+const causeOf = ({ call, signal }: Asker) => call.whyCancelled ?? whyWithdrawn(signal.reason);
+
+/** For a prompt that has closed unanswered, whether or not the store has that yet. */
+function tooLate(what: string, resolution: PromptState['resolution'], asker: Asker | undefined): Refusal {
+  const why = resolution ? whyWithdrawn(resolution) : asker && causeOf(asker);
+  return resolved(what, `been withdrawn${why ? `: ${why}` : ''}`);
+}
+
 const stillWaits = (what: string) =>
   new Refusal(
     'shutting_down',
@@ -76,6 +84,8 @@ export class Prompts {
   readonly #early = new Map<string, Permission>();
   /** The prompts that are left to wait in the store for the next life. */
   readonly #parked = new Set<string>();
+  /** Those that have closed unanswered, until the store has that. */
+  readonly #closing = new Map<string, Asker>();
 
   constructor(private readonly context: Context) {}
 
@@ -184,7 +194,8 @@ export class Prompts {
         }
         if (this.#parked.has(interactionId)) throw stillWaits('form');
         const waiting = this.#forms.get(interactionId);
-        if (resolution || !waiting || waiting.signal.aborted) throw resolved('form', 'been withdrawn');
+        if (resolution || !waiting || waiting.signal.aborted)
+          throw tooLate('form', resolution, waiting ?? this.#closing.get(interactionId));
         if ('issues' in checked) throw invalid(checked.issues);
         const { answer } = checked;
         const { callId, turnId } = prompt;
@@ -217,7 +228,9 @@ export class Prompts {
       if (request.isRepeat && isSameAnswer(resolution, { decision, approver, surface, reason })) return;
       if (this.#parked.has(requestId)) throw stillWaits('request');
       const waiting = this.#permissions.get(requestId);
-      if (resolution || !waiting || waiting.signal.aborted) throw resolved('request', 'already been handled');
+      if (resolution?.ending === 'answered') throw resolved('request', 'already been handled');
+      if (resolution || !waiting || waiting.signal.aborted)
+        throw tooLate('request', resolution, waiting ?? this.#closing.get(requestId));
       const { record } = waiting.call;
       const objection = objectionTo(request, record);
       if (objection)
@@ -282,10 +295,16 @@ export class Prompts {
     const { prompt, lane } = waiting;
     const { store, changes } = this.context;
     table.delete(id);
-    const resolution = unanswered(prompt, timedOut ? 'timed_out' : 'withdrawn');
+    this.#closing.set(id, waiting);
+    // A form's signal aborts just after its record has closed it, so the cause is read with the write.
+    const resolution = () =>
+      timedOut ? unanswered(prompt, 'timed_out') : unanswered(prompt, 'withdrawn', causeOf(waiting));
     void lane
-      .record(() => store.prompts.resolve(prompt.sessionId, resolution))
-      .then(() => changes.stale('inbox'));
+      .record(() => store.prompts.resolve(prompt.sessionId, resolution()))
+      .then(() => {
+        this.#closing.delete(id);
+        changes.stale('inbox');
+      });
   }
 
   #replyOnCommit<Reply>(table: Map<string, Waiting<Reply>>, id: string, reply: Reply): void {

@@ -31,7 +31,7 @@ export async function serveSessionsWith(
     async (sessions, context) => {
       const gate = { token, authenticate, clock: context.clock, log: context.log };
       const guarded = guardedApp(gate, rules, options.pages);
-      const mount = mountFor?.(new Guests(sessions));
+      const mount = mountFor?.(new Guests(sessions, context));
       if (mount)
         guarded.all(mount.path, (http) =>
           mount.respond(http.req.raw, http.env.incoming, http.get('visitor').caller),
@@ -42,7 +42,7 @@ export async function serveSessionsWith(
         autoCleanupIncoming: false,
       });
       const server = await serveHttp(access, listener, context.log);
-      return { url: server.url, close: () => Promise.all([mount?.close(), server.close()]) };
+      return { url: server.url, close: () => Promise.resolve(mount?.close()).finally(() => server.close()) };
     },
   );
   return { url: front.url, token, close, [Symbol.asyncDispose]: close };

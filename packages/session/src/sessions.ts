@@ -80,7 +80,7 @@ export class Sessions {
    * or whose guest has left, since its streams and records are still there.
    */
   get(id: string, person: Caller, toRead = false): Session {
-    if (this.#closing) throw new Refusal('shutting_down', 'The server is shutting down.');
+    this.requireOpen();
     const [held, session] = [this.#held.get(id), this.find(id)];
     if (!session || !mayUse(person, session) || (held?.busy && !toRead)) return notFound('session', id);
     if (held || toRead) return session;
@@ -88,6 +88,10 @@ export class Sessions {
       'session_in_use',
       'This session ended with its client, and can only be read or deleted.',
     );
+  }
+
+  requireOpen(): void {
+    if (this.#closing) throw new Refusal('shutting_down', 'The server is shutting down.');
   }
 
   /** Whether this person may see what belongs to the session of this id. An admin may, even if there is none. */
@@ -168,6 +172,8 @@ export class Sessions {
       [...this.#held.values()].map(({ session, busy }) => busy ?? session.stop('shutdown')),
     );
     for (const id of [...this.#held.keys()]) this.#release(id);
+    // Whoever waits for a parked call learns here that it will not end in this life.
+    this.context.changes.stale('inbox');
     for (const detach of this.#detachers) detach();
     await this.context.store.ledger.close();
   }

@@ -1,5 +1,5 @@
 // Forms and permission requests, put to an MCP client as elicitations.
-import { SdkError, SdkErrorCode } from '@modelcontextprotocol/server';
+import { inputRequired, isSpecType, SdkError, SdkErrorCode } from '@modelcontextprotocol/server';
 import type { InteractionHandler, Permission, PermissionHandler } from 'capbroker/host';
 import * as z from 'zod';
 import { argumentsText, askerOf, messageWithUrl } from '#display';
@@ -7,6 +7,7 @@ import {
   answerSchema,
   type Caller,
   type Clock,
+  type Form,
   hasRight,
   isRecord,
   jsonSchemaOfFields,
@@ -14,6 +15,9 @@ import {
   onAbort,
 } from '#protocol';
 import { NO_TIMEOUT } from '../sdk.js';
+import type { Viewer } from './options.js';
+import type { Revision } from './revision.js';
+import { requestedSchemaOf } from './translation.js';
 
 /** Sends `elicitation/create`. It rejects as soon as `signal` aborts. */
 export type Elicit = (
@@ -28,29 +32,51 @@ export const replySchema = z.object({
 });
 
 /** What a client has declared that it can show. A bare `elicitation: {}` means forms. */
-export function modesOf(capabilities: unknown): { form: boolean; url: boolean } {
+function modesOf(capabilities: unknown): { form: boolean; url: boolean } {
   const declared = isRecord(capabilities) && capabilities.elicitation;
   if (!isRecord(declared)) return { form: false, url: false };
   return { form: 'form' in declared || !('url' in declared), url: 'url' in declared };
 }
 
-export function formsVia(elicit: Elicit, showsUrls: boolean): InteractionHandler {
-  return async ({ message, requester, fields, url }, { signal, interactionId }) => {
-    const _meta = { 'capbroker/requester': requester };
-    const params =
-      url !== undefined && showsUrls
-        ? { mode: 'url', message, url, elicitationId: interactionId, _meta }
-        : {
-            mode: 'form',
-            message: messageWithUrl(message, url),
-            requestedSchema: jsonSchemaOfFields(fields),
-            _meta,
-          };
-    const { action, content } = replySchema.parse(await elicit(params, signal, NO_TIMEOUT));
-    const given = fields.flatMap(({ name }) =>
-      content && Object.hasOwn(content, name) && content[name] !== null ? [[name, content[name]]] : [],
-    );
-    return answerSchema.parse({ action, values: Object.fromEntries(given) });
+export function formParams(
+  { message, requester, fields, url }: Form,
+  id: string,
+  { modes, revision }: Asking,
+) {
+  const _meta = { 'capbroker/requester': requester };
+  return url !== undefined && modes.url
+    ? { mode: 'url', message, url, elicitationId: id, _meta }
+    : {
+        mode: 'form',
+        message: messageWithUrl(message, url),
+        requestedSchema: requestedSchemaOf(fields, revision),
+        _meta,
+      };
+}
+
+/** An elicitation as a 2026 result carries it. */
+export function inputRequestOf(params: Record<string, unknown>) {
+  // The 2026 form of a URL step has no id.
+  if (params.mode === 'url')
+    return inputRequired.elicitUrl({ message: String(params.message), url: String(params.url) });
+  const request = { method: 'elicitation/create', params };
+  if (isSpecType.ElicitRequest(request)) return request;
+  throw new TypeError('MCP cannot carry this form.');
+}
+
+/** Not yet checked against the form. */
+export function answerIn(reply: unknown, { fields }: Form) {
+  const { action, content } = replySchema.parse(reply);
+  const given = fields.flatMap(({ name }) =>
+    content && Object.hasOwn(content, name) && content[name] !== null ? [[name, content[name]]] : [],
+  );
+  return { action, values: Object.fromEntries(given) };
+}
+
+export function formsVia(elicit: Elicit, asking: Asking): InteractionHandler {
+  return async (form, { signal, interactionId }) => {
+    const reply = await elicit(formParams(form, interactionId, asking), signal, NO_TIMEOUT);
+    return answerSchema.parse(answerIn(reply, form));
   };
 }
 
@@ -67,13 +93,55 @@ function refusalIn(reply: unknown): string | undefined {
 }
 
 /** Why a client is not asked for consent to its own calls, if it is not. One with no caller speaks for the app. */
-export function whyNoConsent({ form }: { form: boolean }, caller: Caller | undefined): string | undefined {
+function whyNoConsent({ form }: { form: boolean }, caller: Caller | undefined): string | undefined {
   if (caller && !hasRight(caller, 'approve'))
     return `${caller.id} does not have the role approve, so this MCP client was not asked for permission.`;
   return form
     ? undefined
     : 'This MCP client did not declare elicitation, so it could not be asked for permission.';
 }
+
+/** What a client may be asked, and the name under which its consent is recorded. */
+export interface Asking {
+  readonly modes: { readonly form: boolean; readonly url: boolean };
+  readonly whyNotAsked: string | undefined;
+  readonly approver: string;
+  readonly revision: Revision;
+}
+
+export function askingOf(
+  { capabilities, caller, clientName }: Viewer & { readonly capabilities: unknown },
+  revision: Revision,
+): Asking {
+  const modes = modesOf(capabilities);
+  return {
+    modes,
+    revision,
+    whyNotAsked: whyNoConsent(modes, caller),
+    approver: caller?.id ?? `connector ${clientName}`,
+  };
+}
+
+export const consentParams = (call: {
+  readonly provider: string;
+  readonly tool: string;
+  readonly args: unknown;
+}) => ({
+  mode: 'form',
+  message: `Allow ${askerOf(call)} to run with these arguments?\n${argumentsText(call.args, 4_000)}`,
+  requestedSchema: CONSENT_SCHEMA,
+});
+
+const permissionOf = (approver: string, reason: string | undefined): Permission => ({
+  by: 'connector',
+  approver,
+  surface: 'mcp',
+  decision: reason === undefined ? 'allow' : 'deny',
+  reason,
+});
+
+export const consentIn = (reply: unknown, approver: string): Permission =>
+  permissionOf(approver, refusalIn(reply));
 
 /** Asks the client for permission. It never throws, and only an explicit yes is one. */
 export function consentVia(
@@ -82,19 +150,13 @@ export function consentVia(
   timeoutMs: number,
   clock: Clock,
 ): PermissionHandler {
-  const who = { by: 'connector', approver, surface: 'mcp' } as const;
   return async (call, { signal }): Promise<Permission> => {
     const stop = new AbortController();
     const unwatch = onAbort(signal, () => stop.abort('withdrawn'));
     const cancelTimer = clock.scheduleTimeout(() => stop.abort('timed_out'), timeoutMs, {
       purpose: 'permission',
     });
-    const message = `Allow ${askerOf(call)} to run with these arguments?\n${argumentsText(call.args, 4_000)}`;
-    const reason = await elicit(
-      { mode: 'form', message, requestedSchema: CONSENT_SCHEMA },
-      stop.signal,
-      timeoutMs,
-    )
+    const reason = await elicit(consentParams(call), stop.signal, timeoutMs)
       .then(refusalIn)
       .catch((error) => {
         if (stop.signal.aborted) return String(stop.signal.reason);
@@ -104,6 +166,6 @@ export function consentVia(
       });
     cancelTimer();
     unwatch();
-    return { ...who, decision: reason === undefined ? 'allow' : 'deny', reason };
+    return permissionOf(approver, reason);
   };
 }

@@ -1,74 +1,78 @@
 import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server';
-import { isSecret } from '#protocol';
+import { declaresTasksExtension } from '@modelcontextprotocol/server/ext/tasks';
 import { NO_TIMEOUT } from '../sdk.js';
-import { consentVia, formsVia, modesOf, replySchema, whyNoConsent } from './asking.js';
+import { consentVia, formsVia, replySchema } from './asking.js';
 import type { Clients } from './clients.js';
-import { type Exchange, onAbandon, progressTo, type Run } from './exchange.js';
-import { failureOf } from './failure.js';
-import { hostNameOf } from './latecomers.js';
+import { type Exchange, progressTo, type Run, untilAbandoned } from './exchange.js';
 import { Rounds } from './rounds.js';
-import { clientOf, type Serving, type Setting } from './serving.js';
-import { metaOf, resultFor } from './translation.js';
+import type { Serving, Setting } from './serving.js';
+import { callAsTask, callOrTask } from './tasks/begin.js';
+import { MemoryTasks } from './tasks/memory.js';
+import type { TaskRecords } from './tasks/records.js';
+import { isModern, serveTasks } from './tasks/requests.js';
+import { ToolRequest } from './tool-request.js';
+import { awaitedIn, follow, Pulse } from './waiting.js';
 
 /** In the 2025 revision a call's elicitations are requests of ours, sent while it is open. */
 function serveAtOnce(ctx: ServerContext, run: Run): Promise<CallToolResult> {
-  const stop = new AbortController();
-  const unwatch = onAbandon(ctx, () => stop.abort());
-  return run({
-    signal: stop.signal,
-    onProgress: progressTo(ctx),
-    elicit: (params, signal, timeout) =>
-      ctx.mcpReq.send({ method: 'elicitation/create', params }, replySchema, { signal, timeout }),
-  }).finally(unwatch);
+  return untilAbandoned(ctx, (signal) =>
+    run({
+      signal,
+      onProgress: progressTo(ctx),
+      elicit: (params, signal, timeout) =>
+        ctx.mcpReq.send({ method: 'elicitation/create', params }, replySchema, { signal, timeout }),
+    }),
+  );
 }
 
 /** The calls of a gateway's clients. */
 export class ToolCalls {
   readonly rounds: Rounds;
+  readonly #tasks: TaskRecords;
   readonly #consentTimeoutMs: number;
 
-  constructor({ options, owner }: Setting, clients: Clients) {
+  constructor({ options, owner, core }: Setting, clients: Clients) {
     const { consentTimeoutMs = 120_000 } = options;
     if (!(typeof consentTimeoutMs === 'number' && consentTimeoutMs > 0))
       throw new RangeError('consentTimeoutMs must be a positive number of milliseconds.');
+    const { abandonedMs, keeper } = clients.terms;
     this.#consentTimeoutMs = Math.min(consentTimeoutMs, NO_TIMEOUT);
-    this.rounds = new Rounds(owner.clock, clients.terms.abandonedMs);
+    this.rounds = new Rounds(owner.clock, abandonedMs);
+    this.#tasks = keeper.tasks ?? new MemoryTasks(core, owner.clock, abandonedMs);
   }
 
   serve(serving: Serving): void {
-    const { server, era, core, owner, sharesSession } = serving;
-    server.setRequestHandler('tools/call', ({ params }, ctx) => {
-      const { clientName, capabilities, caller, session } = clientOf(serving, ctx);
-      const modes = modesOf(capabilities);
-      const whyNotAsked = whyNoConsent(modes, caller);
-      const approver = caller?.id ?? `connector ${clientName}`;
-      const call = async ({ signal, elicit, onProgress }: Exchange, sessionId: string) => {
-        const name = await hostNameOf(serving, params.name, sessionId, signal);
-        const { record, outcome } = core.start(name, params.arguments ?? {}, {
-          sessionId,
-          sharesSession,
-          caller,
-          meta: metaOf(ctx),
-          signal,
-          onProgress,
-          // MCP forbids asking for a secret in a form, which would pass through the client.
-          takesForm: ({ fields }) => !fields.some(isSecret),
-          ...(modes.form && { onInteraction: formsVia(elicit, modes.url) }),
-          ...(!whyNotAsked && {
-            onConsent: consentVia(elicit, approver, this.#consentTimeoutMs, owner.clock),
-          }),
-        });
-        return outcome.then(
-          (result) => resultFor(serving, ctx, result),
-          (error) => failureOf(error, record, whyNotAsked),
-        );
-      };
-      const run: Run = (exchange) => session.use(caller, (sessionId) => call(exchange, sessionId));
-      return era === 'modern' ? this.rounds.serve(params.name, ctx, run) : serveAtOnce(ctx, run);
+    serveTasks(serving, this.#tasks);
+    serving.server.setRequestHandler('tools/call', ({ params }, ctx) => {
+      const request = new ToolRequest(serving, ctx, params);
+      const run: Run = (exchange) => this.#call(request, exchange);
+      if (!isModern(ctx)) return params.task ? callAsTask(request, this.#tasks) : serveAtOnce(ctx, run);
+      return declaresTasksExtension(ctx) && ctx.mcpReq.requestState() === undefined
+        ? callOrTask(request, this.#tasks)
+        : this.rounds.serve(params.name, ctx, run);
     });
   }
 
   close(): void {
     this.rounds.close();
+    this.#tasks.close?.();
+  }
+
+  #call(request: ToolRequest, { signal, elicit, onProgress }: Exchange): Promise<CallToolResult> {
+    const { core, owner } = request.serving;
+    const { modes, whyNotAsked, approver } = request.asking;
+    return request.run(signal, ({ name, args, options, replyTo }) => {
+      const started = core.start(name, args, {
+        ...options,
+        onProgress,
+        ...(modes.form && { onInteraction: formsVia(elicit, request.asking) }),
+        ...(!whyNotAsked && { onConsent: consentVia(elicit, approver, this.#consentTimeoutMs, owner.clock) }),
+      });
+      if (request.ctx.mcpReq._meta?.progressToken !== undefined) {
+        const pulse = new Pulse(owner.clock, onProgress);
+        follow(core, started.record, () => pulse.set(awaitedIn(started.record)));
+      }
+      return replyTo(started);
+    });
   }
 }

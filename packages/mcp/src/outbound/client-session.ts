@@ -1,5 +1,6 @@
 import type { OwnerContext } from 'capbroker/host';
 import { type Caller, type CancelTimer, messageOf } from '#protocol';
+import type { TaskRecords } from './tasks/records.js';
 
 /** Where the sessions of a gateway's clients are kept. */
 export interface SessionKeeper {
@@ -7,6 +8,8 @@ export interface SessionKeeper {
   open(id: string, caller: Caller | undefined): unknown;
   /** Ends the session's grants and processes. */
   close(id: string): unknown;
+  /** Without it, tasks are kept in the gateway's memory. */
+  readonly tasks?: TaskRecords;
 }
 
 export interface SessionTerms extends Pick<OwnerContext, 'clock' | 'log'> {
@@ -28,8 +31,11 @@ export class ClientSession {
   #hasEnded = false;
   #patienceMs: number;
   #cancelTimer: CancelTimer | undefined;
-  /** Openings and closings take turns. It never rejects. */
-  #steps: Promise<unknown> = Promise.resolve();
+  /** Openings take turns. It never rejects. */
+  #opening: Promise<unknown> = Promise.resolve();
+  /** Of every id that it has had. It never rejects. */
+  #closing: Promise<unknown> = Promise.resolve();
+  readonly #tasks = new Set<Promise<unknown>>();
 
   constructor(private readonly terms: SessionTerms) {
     this.#id = terms.newId();
@@ -70,6 +76,12 @@ export class ClientSession {
     }
   }
 
+  /** A task goes on after its client has gone, so the session is closed only after `over`, which must not reject. */
+  keepFor(over: Promise<unknown>): void {
+    this.#tasks.add(over);
+    void over.then(() => this.#tasks.delete(over));
+  }
+
   /** Closes it for good. It never rejects. */
   end(): Promise<unknown> {
     this.#hasEnded = true;
@@ -78,9 +90,9 @@ export class ClientSession {
 
   #open(caller: Caller | undefined): Promise<unknown> {
     const id = this.#id;
-    const opened = this.#steps.then(() => this.terms.keeper.open(id, caller));
+    const opened = this.#opening.then(() => this.terms.keeper.open(id, caller));
     this.#isOpen = true;
-    this.#steps = opened.catch(() => {});
+    this.#opening = opened.catch(() => {});
     return opened.catch((cause) => {
       throw new Error(`This client's session could not be opened, so no tool ran: ${messageOf(cause)}`);
     });
@@ -91,11 +103,14 @@ export class ClientSession {
     const id = this.#id;
     this.#id = newId();
     this.#cancelTimer?.();
-    if (this.#isOpen)
-      this.#steps = this.#steps
+    if (this.#isOpen) {
+      const closed = Promise.all([this.#opening, ...this.#tasks])
         .then(() => keeper.close(id))
         .catch((error) => log('warn', `mcp: the session ${id} could not be closed: ${messageOf(error)}`));
+      this.#closing = this.#closing.then(() => closed);
+    }
+    this.#tasks.clear();
     this.#isOpen = false;
-    return this.#steps;
+    return this.#closing;
   }
 }

@@ -1,6 +1,7 @@
 import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server';
 import { onAbort, type Progress } from '#protocol';
 import type { Elicit } from './asking.js';
+import { Meter } from './progress.js';
 
 /** How a running call reaches the client that made it. */
 export interface Exchange {
@@ -21,18 +22,24 @@ export function onAbandon({ mcpReq, http }: ServerContext, callback: () => void)
   };
 }
 
-/** MCP wants a number in every report. */
-export function progressTo({ mcpReq }: ServerContext): Exchange['onProgress'] {
+/** The signal aborts if the client gives up this request before `work` has settled, and never afterwards. */
+export function untilAbandoned<Result>(
+  ctx: ServerContext,
+  work: (signal: AbortSignal) => Promise<Result>,
+): Promise<Result> {
+  const stop = new AbortController();
+  const unwatch = onAbandon(ctx, () => stop.abort());
+  return work(stop.signal).finally(unwatch);
+}
+
+/** A call that takes several requests keeps one `meter` for them all. */
+export function progressTo({ mcpReq }: ServerContext, meter = new Meter()): Exchange['onProgress'] {
   const progressToken = mcpReq._meta?.progressToken;
-  let last = 0;
-  return ({ current = last + 1, total, message }) => {
-    last = current;
-    if (progressToken === undefined) return;
+  return (progress) => {
+    const figures = meter.read(progress);
+    if (progressToken === undefined || !figures) return;
     mcpReq
-      .notify({
-        method: 'notifications/progress',
-        params: { progressToken, progress: current, total, message },
-      })
+      .notify({ method: 'notifications/progress', params: { progressToken, ...figures } })
       .catch(() => {});
   };
 }

@@ -82,7 +82,8 @@ export function mountMcp(keeper: SessionKeeper, options: GatewayOptions): Promis
     return {
       respond: async (request, incoming, caller) =>
         caller && !hasRight(caller, 'call') ? mayNotCall(caller) : clients.respond(request, incoming, caller),
-      close: () => clients.close(),
+      // The stop has just ended what its clients wait for, and those replies must get out first.
+      close: () => new Promise(setImmediate).then(() => clients.close()),
     } satisfies HttpClients;
   });
 }

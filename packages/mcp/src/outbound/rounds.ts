@@ -5,15 +5,15 @@ import {
   type InputRequiredResult,
   inputRequired,
   isInputRequiredResult,
-  isSpecType,
   ProtocolError,
   ProtocolErrorCode,
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import { type CancelTimer, type Clock, onAbort, randomId } from '#protocol';
-import type { Elicit } from './asking.js';
+import { type Elicit, inputRequestOf } from './asking.js';
 import { callerOf } from './caller.js';
 import { type Exchange, onAbandon, progressTo, type Run } from './exchange.js';
+import { Meter } from './progress.js';
 
 type Reply = CallToolResult | InputRequiredResult;
 
@@ -28,18 +28,10 @@ const KEY = 'form';
 export const UNKNOWN_STATE =
   'This requestState has been used or has expired. The tool may have run: check before calling it again.';
 
-function requestOf(params: Record<string, unknown>) {
-  // The 2026 form of a URL step has no id.
-  if (params.mode === 'url')
-    return inputRequired.elicitUrl({ message: String(params.message), url: String(params.url) });
-  const request = { method: 'elicitation/create', params };
-  if (isSpecType.ElicitRequest(request)) return request;
-  throw new TypeError('MCP cannot carry this form.');
-}
-
 /** One call across its requests. */
 class Conversation {
   readonly stop = new AbortController();
+  readonly meter = new Meter();
   /** Takes the answer to the question that was last sent, while that is still open. */
   answer: ((reply: unknown) => void) | undefined;
   onProgress: Exchange['onProgress'] | undefined;
@@ -74,7 +66,7 @@ class Conversation {
   readonly #elicit: Elicit = (params, signal) =>
     new Promise((resolve, reject) => {
       signal.throwIfAborted();
-      const request = requestOf(params);
+      const request = inputRequestOf(params);
       const send = () => {
         this.answer = (reply) => {
           unwatch();
@@ -108,7 +100,7 @@ export class Rounds {
     const state = ctx.mcpReq.requestState();
     const claim = { tool, person: callerOf(ctx)?.id };
     const conversation = state === undefined ? new Conversation(run) : this.#resume(String(state), claim);
-    conversation.onProgress = progressTo(ctx);
+    conversation.onProgress = progressTo(ctx, conversation.meter);
     conversation.answer?.(ctx.mcpReq.inputResponses?.[KEY] ?? { action: 'cancel' });
     const unwatch = onAbandon(ctx, () => conversation.stop.abort());
     const reply = await conversation.next().finally(unwatch);

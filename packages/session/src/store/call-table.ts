@@ -51,6 +51,9 @@ const callRow = z.object({
   secret_places: text,
 });
 
+/** How the id of a call begins if its client asked for it as a task. The index `listed_tasks` has the same. */
+export const LISTED_TASK = 'task-';
+
 const WHOLE =
   'SELECT position, record, args, args_payload, args_digest, result, result_payload, secret_places FROM calls';
 const ONE = 'WHERE session_id = ? AND call_id = ?';
@@ -102,6 +105,13 @@ export class CallTable {
       return this.db.all(summaryRow, `SELECT position, record FROM calls WHERE ${page}`, before, limit);
     const sql = `SELECT position, record FROM calls INDEXED BY calls_by_owner WHERE owner = ? AND ${page}`;
     return this.db.all(summaryRow, sql, owner, before, limit);
+  }
+
+  /** Newest first: those that `caller` asked for, in the sessions of `owner`. */
+  tasks(caller: string, owner: string | undefined, before: number, limit: number): CallSummary[] {
+    const sql = `SELECT position, record FROM calls INDEXED BY listed_tasks WHERE call_id GLOB '${LISTED_TASK}*'
+      AND owner IS ? AND record ->> 'caller' = ? AND position < ? ORDER BY position DESC LIMIT ?`;
+    return this.db.all(summaryRow, sql, owner ?? null, caller, before, limit);
   }
 
   /** Oldest first, less those whose positions are in `except`. */

@@ -37,11 +37,23 @@ const promptRow = packedRow.extend({
 });
 
 /** The event that closes a prompt which nobody answered. */
-export function unanswered(prompt: PromptRef, ending: 'withdrawn' | 'timed_out'): Resolution {
+export function unanswered(
+  prompt: PromptRef,
+  ending: 'withdrawn' | 'timed_out',
+  reason?: string,
+): Resolution {
   const { callId, turnId } = prompt;
   return 'interactionId' in prompt
-    ? { type: 'interaction_resolved', interactionId: prompt.interactionId, callId, turnId, ending }
-    : { type: 'permission_resolved', requestId: prompt.requestId, callId, turnId, ending, decision: 'deny' };
+    ? { type: 'interaction_resolved', interactionId: prompt.interactionId, callId, turnId, ending, reason }
+    : {
+        type: 'permission_resolved',
+        requestId: prompt.requestId,
+        callId,
+        turnId,
+        ending,
+        decision: 'deny',
+        reason,
+      };
 }
 
 export class PromptTable {
@@ -78,6 +90,14 @@ export class PromptTable {
       interactions: prompts.filter((prompt) => 'form' in prompt),
       permissions: prompts.filter((prompt) => 'requestId' in prompt),
     };
+  }
+
+  /** A call has at most one that waits. */
+  waitingFor(sessionId: string, callId: string): StoredPrompt | undefined {
+    const sql = `SELECT record AS data, payload FROM prompts INDEXED BY prompts_by_call
+      WHERE session_id = ? AND call_id = ? AND resolution IS NULL`;
+    const row = this.db.get(packedRow, sql, sessionId, callId);
+    return row && this.#promptOf(row);
   }
 
   /** All that wait but these: forms first, and each kind oldest first. */

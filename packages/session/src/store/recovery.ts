@@ -1,6 +1,6 @@
 // What becomes of the work that the last process left open.
 import { idOfRequest, recordOf } from '#contract';
-import { cutShort, TURN_CUT_SHORT } from '../failures.js';
+import { cutShort, HOST_STOPPED, TURN_CUT_SHORT } from '../failures.js';
 import type { AuditTable } from './audit-table.js';
 import type { CallTable } from './call-table.js';
 import type { DurableTable, ParkedCall } from './durable-table.js';
@@ -47,7 +47,7 @@ export function* recovery(
     survivors.flatMap(({ invocationId, prompt }) => [invocationId, prompt && idOfRequest(prompt.record)]),
   );
   for (const prompt of prompts.pendingBesides(ids))
-    yield () => prompts.resolve(prompt.sessionId, unanswered(prompt, 'withdrawn'));
+    yield () => prompts.resolve(prompt.sessionId, unanswered(prompt, 'withdrawn', HOST_STOPPED));
   for (const [id, goingOn] of positions) {
     for (const { call, admitted } of calls.running(id, goingOn))
       yield () => {

@@ -110,6 +110,7 @@ CREATE TABLE calls (
 ) STRICT;
 CREATE INDEX calls_in_doubt ON calls (invocation_id) WHERE in_doubt;
 CREATE INDEX calls_by_owner ON calls (owner) WHERE owner NOT NULL;
+CREATE INDEX listed_tasks ON calls (owner) WHERE call_id GLOB 'task-*';
 CREATE INDEX calls_by_turn ON calls (session_id, turn_id) WHERE turn_id NOT NULL;
 CREATE INDEX running_calls ON calls (session_id, position) WHERE NOT ended;
 ${countUses('calls', 'args_payload')}

@@ -19,8 +19,10 @@ const approverOf = ({ id, name, username = name }: User) => ({
   approver: username ? `${username} (${id})` : id,
 });
 
+const lateness = (message: string) => `${STALE} ${message}`;
+
 function failureOf(error: unknown, context: Context): string {
-  if (error instanceof ServerError && error.code === 'already_resolved') return STALE;
+  if (error instanceof ServerError && error.code === 'already_resolved') return lateness(error.message);
   return `Your answer was not taken: ${refusalIn(error, context) ?? messageOf(error)}`;
 }
 
@@ -52,17 +54,18 @@ export function listenForAnswers(
       card.thread.channel !== channel?.id ||
       card.thread.thread_ts !== (clicked?.thread_ts ?? card.thread.thread_ts)
     )
-      return STALE;
+      return cards.whyClosed(id) ?? STALE;
     const { request } = card;
     const session = (await serverFor(user)).session(request.sessionId);
-    if (!('form' in request))
-      return (await session.respondToPermission(
-        id,
-        choice === 'approve' ? 'allow' : 'deny',
-        approverOf(user),
-      ))
-        ? undefined
-        : whyUntaken(request, context);
+    if (!('form' in request)) {
+      let late: string | undefined;
+      const onLate = (message: string) => {
+        late = lateness(message);
+      };
+      const decision = choice === 'approve' ? 'allow' : 'deny';
+      if (await session.respondToPermission(id, decision, { ...approverOf(user), onLate })) return undefined;
+      return late ?? whyUntaken(request, context);
+    }
     if (choice !== 'open')
       return session.answer(id, { action: choice === 'accept' ? 'accept' : 'decline' }, approverOf(user));
     // The modal shows more of the form than its card does, so the server must let this person into the session.
@@ -95,7 +98,12 @@ export function listenForAnswers(
   app.view<ViewSubmitAction>(MODAL_ID, async ({ ack, body: { user }, view }) => {
     const card = cards.get(view.private_metadata);
     if (!isAllowed(user.id) || !card || !('form' in card.request) || stopped.aborted)
-      return ack({ response_action: 'update', view: noticeModal(isAllowed(user.id) ? STALE : NOT_ALLOWED) });
+      return ack({
+        response_action: 'update',
+        view: noticeModal(
+          isAllowed(user.id) ? (cards.whyClosed(view.private_metadata) ?? STALE) : NOT_ALLOWED,
+        ),
+      });
     const { form, sessionId, interactionId } = card.request;
     const { values, errors } = readModal(form.fields, view.state.values);
     if (Object.keys(errors).length > 0) return ack({ response_action: 'errors', errors });

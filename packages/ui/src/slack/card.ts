@@ -81,7 +81,8 @@ export function openCard(request: PendingRequest) {
 export function endingOf(resolution: Resolution | undefined): string {
   if (!resolution) return 'This no longer needs an answer.';
   if (resolution.ending === 'timed_out') return 'Timed out: nobody answered in time.';
-  if (resolution.ending === 'withdrawn') return 'Withdrawn: this no longer needs an answer.';
+  if (resolution.ending === 'withdrawn')
+    return `Withdrawn: ${inert(resolution.reason ?? 'this no longer needs an answer')}.`;
   const said =
     resolution.type === 'permission_resolved' ? resolution.decision : (resolution.answer?.action ?? 'cancel');
   const verb = {

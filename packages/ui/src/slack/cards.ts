@@ -1,5 +1,5 @@
 import { OpenRequests, type PendingRequest, persist } from 'capbroker/client';
-import { idOfRequest } from '#contract';
+import { idOfRequest, whyWithdrawn } from '#contract';
 import { coalesced, onAbort } from '#protocol';
 import { closedCard, endingOf, openCard } from './card.js';
 import { type Context, type Thread, threadOf } from './context.js';
@@ -13,9 +13,13 @@ export interface Card {
   readonly modals: Set<string>;
 }
 
+const MOST_ENDINGS = 1_000;
+
 /** Keeps a card in its thread for each request that waits. A session is followed only while it has one. */
 export class Cards {
   readonly #open = new Map<string, Card>();
+  /** Of the latest cards that closed unanswered, for a click that was already on its way. */
+  readonly #endings = new Map<string, string>();
   readonly #followed = new Set<string>();
 
   readonly #scan = coalesced(async () => {
@@ -31,6 +35,10 @@ export class Cards {
 
   get(id: string): Card | undefined {
     return this.#open.get(id);
+  }
+
+  whyClosed(id: string): string | undefined {
+    return this.#endings.get(id);
   }
 
   /** Runs until the connector stops. */
@@ -81,6 +89,9 @@ export class Cards {
     onAbort(closed, async () => {
       this.#open.delete(idOfRequest(request));
       const ending = endingOf(closed.reason instanceof Error ? undefined : closed.reason);
+      if (whyWithdrawn(closed.reason)) this.#endings.set(idOfRequest(request), ending);
+      const [oldest] = this.#endings.keys();
+      if (oldest && this.#endings.size > MOST_ENDINGS) this.#endings.delete(oldest);
       for (const view_id of card.modals)
         slack.views.update({ view_id, view: noticeModal(ending) }).catch(() => {});
       const { ts } = (await posted) ?? {};

@@ -1,4 +1,5 @@
-import { onAbort, pause, systemClock } from '#protocol';
+import { whyWithdrawn } from '#contract';
+import { inert, onAbort, pause, systemClock } from '#protocol';
 import type { Dialog } from './dialog.js';
 import type { Input, Output } from './streams.js';
 
@@ -77,7 +78,8 @@ async function show<Reply>(request: Request<Reply>, input: Input, output: Output
     if (!(error instanceof Interrupted)) throw error;
     const why: Unanswered = stop.signal.reason ?? 'cancelled';
     if (why === 'withdrawn') queue.withdrawnAt = systemClock.now();
-    dialog.screen.footing(FOOTINGS[why]);
+    const cause = why === 'withdrawn' && whyWithdrawn(request.signal.reason);
+    dialog.screen.footing(cause ? `Withdrawn: ${inert(cause)}.` : FOOTINGS[why]);
     return request.unanswered(why);
   } finally {
     unwatch();

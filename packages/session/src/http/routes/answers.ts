@@ -31,7 +31,7 @@ export function answerRoutes(sessions: Sessions, { store }: Context): Endpoint[]
     endpoint(routes.answer, async ({ caller, visitor, param, body }) => {
       const interactionId = param('interactionId');
       await sessions.prompts.answer(
-        sessions.get(param('id'), caller).id,
+        sessions.get(param('id'), caller, true).id,
         interactionId,
         signed(body(), visitor),
       );

@@ -62,7 +62,7 @@ export function workRoutes(sessions: Sessions, { store, clock, limits }: Context
     }),
     endpoint(routes.cancelCall, async ({ caller, http, param, query }) => {
       const { calls } = sessionOf(param('id'), caller, query());
-      calls.cancel(param('callId'));
+      calls.cancel(param('callId'), caller);
       await within(http, stopMs, calls.ended(param('callId')));
       sessions.confirm(param('id'), caller);
       return calls.get(param('callId'));

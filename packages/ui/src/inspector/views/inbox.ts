@@ -9,10 +9,17 @@ import type { CapabilityForm } from '../../web/element.js';
 import type { Store } from '../store.js';
 import { badge, empty, when } from './parts.js';
 
-async function deliver(element: CapabilityForm, sending: Promise<unknown>): Promise<void> {
+/** The request's own card is about to go, so this is said above the page. */
+function tellLate(store: Store, message: string): void {
+  store.problem = message;
+  store.changed();
+}
+
+async function deliver(store: Store, element: CapabilityForm, sending: Promise<unknown>): Promise<void> {
   Object.assign(element, { busy: true, error: '' });
   await sending.catch((error) => {
     const isLate = error instanceof ServerError && error.code === 'already_resolved';
+    if (isLate) tellLate(store, error.message);
     Object.assign(element, { busy: isLate, error: messageOf(error) });
   });
 }
@@ -23,12 +30,18 @@ function elementFor(store: Store, request: PendingRequest): CapabilityForm {
   if ('form' in request) {
     element.form = request.form;
     element.addEventListener('answer', ({ detail }) =>
-      deliver(element, session.answer(request.interactionId, detail)),
+      deliver(store, element, session.answer(request.interactionId, detail)),
     );
   } else {
     element.permission = request;
     element.addEventListener('decision', ({ detail }) =>
-      deliver(element, session.respondToPermission(request.requestId, detail)),
+      deliver(
+        store,
+        element,
+        session.respondToPermission(request.requestId, detail, {
+          onLate: (message) => tellLate(store, message),
+        }),
+      ),
     );
   }
   return element;
