@@ -148,6 +148,17 @@ test('the inspector', { skip }, async (t) => {
     await provider.close();
   });
 
+  await t.test('tells whoever answers too late that the caller gave up', async () => {
+    const client = await SessionClient.createOrAttach(server);
+    const { callId } = await client.call('trigger-elicitation-request');
+    const cancelFirst = (route) => client.cancelCall(callId).then(() => route.continue());
+    await page.route('**/interactions/*', cancelFirst, { times: 1 });
+    await press('Decline');
+    await see('the caller gave up');
+    await press('Dismiss');
+    await client.delete();
+  });
+
   await t.test('holds one page of a long history, and fits a phone', async () => {
     const client = await SessionClient.createOrAttach(server);
     await go('Timeline');
