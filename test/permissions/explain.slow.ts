@@ -125,3 +125,18 @@ test('a bad condition or list of approvers stops the start, with its file and li
     assert.match(stderr, message);
   }
 });
+
+test('explain answers for a resource or a prompt of a server', async () => {
+  const run = configOf({ mcpServers: { files } }, [
+    { tool: '*read*', decision: 'allow' },
+    { tool: 'files/*', decision: 'deny' },
+  ]);
+  const [resource, prompt, misspelt] = await Promise.all([
+    run('explain', 'files', '--resource', 'file:///etc/hosts'),
+    run('explain', 'files', '--prompt', 'reader'),
+    run('explain', 'filse', '--prompt', 'reader'),
+  ]);
+  assert.match(resource.stdout, /^files\/resource:read: deny\nBy the rule at capbroker.json:5/);
+  assert.match(prompt.stdout, /^files\/prompt:reader: deny/);
+  assert.match(misspelt.stderr, /the nearest is "files"/);
+});

@@ -1,6 +1,7 @@
 import type { InvocationBroker } from 'capbroker/broker';
 import { createIdSource, errorFor, type Failure, isRecord, MASK, type ToolResult } from '#protocol';
 import type { Directory } from './directory.js';
+import { type Errand, routeOfErrand } from './errand.js';
 import { type CallSurroundings, type HostCall, MethodCall, ToolCall } from './host-call.js';
 import { Judge } from './judge.js';
 import { checkCallOptions, readDefaults, type Terms } from './options.js';
@@ -178,6 +179,37 @@ export class Calls implements CallSurroundings {
     const outcome = this.#begin(call, flaw) ?? this.#broker.invokeService(call);
     unpin();
     return (await outcome).structuredContent;
+  }
+
+  startErrand(errand: Errand, options: AdapterCallOptions): StartedCall {
+    const { service, name, args } = errand;
+    const find = (): Routed<ToolRoute> => {
+      const found = this.router.findService(service, options.sessionId);
+      if ('code' in found) return found;
+      return 'stale' in found
+        ? { ...found, stale: routeOfErrand(found.stale, errand) }
+        : routeOfErrand(found, errand);
+    };
+    const routed = this.#refusal(undefined) ?? find();
+    const request = {
+      origin: undefined,
+      caller: callerOf(options.caller),
+      sharesSession: options.sharesSession,
+      name,
+      args,
+      // A session keeps no record of what is not judged.
+      context: contextOf(errand.offering ? options : {}),
+      isFrozen: false,
+    };
+    if ('code' in routed) return this.#turnAway(request, routed, this.#live);
+    const route = 'stale' in routed ? routed.stale : routed;
+    const { record, flaw } = this.#open(request, route, this.marking.of(route.info));
+    const call = Object.assign(new ToolCall(record, route, options, this), service);
+    if ('stale' in routed) this.#holdForRestart(call, routed, find);
+    const unpin = route.registration.pin();
+    const outcome = this.#begin(call, flaw) ?? this.#broker.invokeService(call);
+    unpin();
+    return { record, outcome };
   }
 
   /** The marks of every tool that this name may mean, even one whose provider is down. */

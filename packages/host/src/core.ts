@@ -3,9 +3,11 @@ import type { Tap } from '#transport';
 import type { Calls, StartedCall } from './calls.js';
 import type { Connections } from './connections.js';
 import type { Directory } from './directory.js';
+import type { Errand } from './errand.js';
 import type { Joined } from './joining.js';
 import type { Terms } from './options.js';
 import type { RuleWatch } from './permissions/rule-watch.js';
+import type { Rulebook } from './permissions/rules.js';
 import type { Journal } from './record/recorded-call.js';
 import type { Origin } from './record/request.js';
 import type { Seat } from './seats.js';
@@ -30,10 +32,14 @@ export interface Core {
   readonly workings: Workings;
   /** Undefined unless it has rules. */
   ruleWatch(): Pick<RuleWatch, 'places' | 'review'> | undefined;
+  /** The rules as they are now, if it has any. */
+  rulebook(): Rulebook | undefined;
   /** Replaces all of these, for calls that have not been judged yet. It throws if they are bad, and then changes nothing. */
   setTerms(terms: Terms): void;
   /** `host.call`, which also gives the call's record. */
   start(name: string, args: unknown, options: AdapterCallOptions, origin?: Origin): StartedCall;
+  /** Calls a service as `start` calls a tool: with a caller, forms and a record. */
+  startErrand(errand: Errand, options: AdapterCallOptions): StartedCall;
   pinTools(sessionId: string | undefined): PinnedTools;
   /** The `provider/name` of the tool that has this `modelSafeName`. */
   findByModelName(name: string, sessionId: string | undefined): string | undefined;

@@ -17,7 +17,7 @@ export interface Pass {
  * permitted and before it is admitted, so a denied call takes nobody's place, and one that gives up has not run.
  */
 export interface Gate {
-  enter(call: Pick<RecordedCall, 'invocationId' | 'context'>): Pass;
+  enter(call: Pick<RecordedCall, 'invocationId' | 'context' | 'target'>): Pass;
   endSession(sessionId: string): void;
 }
 

@@ -92,8 +92,10 @@ export class Host implements AsyncDisposable {
         directory: this.#directory,
       },
       ruleWatch: () => this.#calls.judge.ruleWatch,
+      rulebook: () => this.#calls.judge.rules,
       setTerms: (terms) => this.#calls.setTerms(terms),
       start: (...call) => this.#calls.start(this.#directory, ...call),
+      startErrand: (...errand) => this.#calls.startErrand(...errand),
       pinTools: (sessionId) =>
         pinTools([this.#wards.absent.restarting, this.#directory], this.#calls, sessionId, this.#snapshots++),
       findByModelName: (name, sessionId) =>

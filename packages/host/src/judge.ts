@@ -15,7 +15,7 @@ const NO_RULE = { doubts: [] };
 export class Judge {
   readonly #around: CallSurroundings;
   readonly #stock: Stock;
-  #rules: Rulebook | undefined;
+  rules: Rulebook | undefined;
   ruleWatch: RuleWatch | undefined;
 
   constructor(around: CallSurroundings, stock: Stock) {
@@ -26,15 +26,15 @@ export class Judge {
 
   /** A bad rule throws, and the old ones then stand. */
   setRules(rules: readonly Rule[] | undefined): void {
-    this.#rules = rules === undefined ? undefined : new Rulebook(rules);
+    this.rules = rules === undefined ? undefined : new Rulebook(rules);
     this.ruleWatch?.close();
-    this.ruleWatch = this.#rules && new RuleWatch(this.#rules, this.#stock, this.#around.runtime);
+    this.ruleWatch = this.rules && new RuleWatch(this.rules, this.#stock, this.#around.runtime);
   }
 
   /** A host with no rules, policy, ledger or session decides nothing, and so records nothing. */
   hasSay(sessionId: string | undefined): boolean {
     const { defaults, seats, permissions } = this.#around;
-    return Boolean(defaults.policy ?? this.#rules ?? seats.get(sessionId)) || permissions.hasLedger;
+    return Boolean(defaults.policy ?? this.rules ?? seats.get(sessionId)) || permissions.hasLedger;
   }
 
   /**
@@ -68,7 +68,7 @@ export class Judge {
     this.#around.stream.publish(record, { type: 'judging' });
     // While a provider is away, its rules match nothing.
     if (!locate) this.ruleWatch?.review(context.sessionId);
-    const finding = this.#rules?.find(target.info, record) ?? NO_RULE;
+    const finding = this.rules?.find(target.info, record, undefined, target.offering) ?? NO_RULE;
     const conclude = (policy?: Decision) =>
       judge(finding, policy, seat?.permissionMode ?? 'default', target.info);
     if (!defaults.policy || denies(finding)) return conclude();

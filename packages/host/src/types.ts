@@ -82,11 +82,18 @@ export type PolicyDecision = 'allow' | 'ask' | 'deny';
 /** Decides whether a call runs, is refused, or is put to a person. */
 export type Policy = (call: Call) => PolicyDecision | Promise<PolicyDecision>;
 
-/** Decides for the tools it matches. In a name, `*` stands for any text; one left out matches all. */
+/**
+ * Decides for what it matches. In a name, `*` stands for any text; one left out matches all. A rule for every tool of a
+ * provider also decides for its MCP resources and prompts.
+ */
 export interface Rule {
   readonly provider?: string;
   /** A bare name, `provider/name`, or the name that models and MCP clients see. */
   readonly tool?: string;
+  /** In place of `tool`: the URI of an MCP resource, such as `file:///etc/*`. */
+  readonly resource?: string;
+  /** In place of `tool`: the name of an MCP prompt, written in any way that a tool's may be. */
+  readonly prompt?: string;
   /** A condition in CEL over `args`, `tool` and `caller`. One that cannot be evaluated never loosens the outcome. */
   readonly when?: string;
   readonly decision: PolicyDecision;

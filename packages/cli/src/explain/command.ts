@@ -16,6 +16,13 @@ export function addExplain(program: Command): void {
         .choices(['default', 'ask', 'allow', 'read_only'])
         .default('default'),
     )
+    .addOption(
+      new Option(
+        '--resource <uri>',
+        'ask about reading this resource; give its server in place of a tool',
+      ).conflicts('prompt'),
+    )
+    .option('--prompt <name>', 'ask about getting this prompt; give its server in place of a tool')
     .option('--json', 'print the explanation as JSON')
     .option('--verbose', 'also print what the children write, on stderr')
     .action(async (tool: string, args: string, flags: ExplainFlags) =>

@@ -1,5 +1,5 @@
 // What a config's host would decide, found with the host's own code.
-import { type Decision, type Fit, judge, Rulebook, strictest, type ToolName } from '#host';
+import { type Decision, type Fit, judge, type Offering, Rulebook, strictest, type ToolName } from '#host';
 import type { Caller, PermissionMode } from '#protocol';
 import { asksFirst } from '../config/start.js';
 import type { Config } from '../config/types.js';
@@ -11,7 +11,7 @@ export interface Question {
 }
 
 /** `readOnly` is undefined if its provider has not been asked. */
-export type Subject = ToolName & { readonly readOnly?: boolean };
+export type Subject = ToolName & { readonly readOnly?: boolean; readonly offering?: Offering };
 
 /** A rule that was tried. */
 export interface Step {
@@ -47,17 +47,22 @@ const ASKS_FIRST: Decision = {
 
 export function explain(config: Config, tool: Subject, question: Question): Explanation {
   const entry = config.entries.find(({ name }) => name === tool.provider);
-  if (entry?.kind === 'mcp' && entry.filterTools?.(tool.name) === false) {
+  if (entry?.kind === 'mcp' && !tool.offering && entry.filterTools?.(tool.name) === false) {
     const reason = "its app's settings exclude this tool, so it is not published";
     return { decision: 'deny', by: 'config', where: entry.where, reason, rules: [] };
   }
   const book = new Rulebook(config.rules);
   for (const { name } of config.entries) book.meet(name);
   const rules: Step[] = [];
-  const finding = book.find(tool, question, (fit, { decision: { decision, reason } }) => {
-    const index = rules.length;
-    rules.push({ index, where: config.rulePlaces?.[index], rule: reason, decision, ...outcomeOf(fit) });
-  });
+  const finding = book.find(
+    tool,
+    question,
+    (fit, { decision: { decision, reason } }) => {
+      const index = rules.length;
+      rules.push({ index, where: config.rulePlaces?.[index], rule: reason, decision, ...outcomeOf(fit) });
+    },
+    tool.offering,
+  );
   const policy = asksFirst(entry, tool.name) ? ASKS_FIRST : undefined;
   const { decision, approvers, by, reason } = judge(finding, policy, question.mode, tool);
   const maker = strictest(finding, policy, question.mode, tool);

@@ -14,6 +14,8 @@ export interface ExplainFlags {
   readonly caller?: string;
   readonly role?: readonly string[];
   readonly mode: PermissionMode;
+  readonly resource?: string;
+  readonly prompt?: string;
   readonly json?: boolean;
   readonly verbose?: boolean;
 }
@@ -54,12 +56,35 @@ function answerFromConfig(given: string, config: Config, question: Question): An
   return { provider: entries.length === 1 ? entries[0] : undefined, tool: given, ...first };
 }
 
+/** `provider` is the server that has the resource or the prompt. */
+async function answerOnOffering(
+  provider: string,
+  question: Question,
+  config: Config,
+  { resource, prompt = '' }: ExplainFlags,
+): Promise<Answer> {
+  const names = config.entries.map(({ name }) => name);
+  if (names.length > 0 && !names.includes(provider))
+    throw new UsageError(
+      `With --resource or --prompt, give a server's name. There is no "${provider}"${offerNearest(provider, names)}.`,
+    );
+  const { aboutPrompt, aboutResource } = await import('#mcp');
+  const { name, args, offering } =
+    resource === undefined ? aboutPrompt(prompt, question.args) : aboutResource(resource);
+  return {
+    provider,
+    tool: name,
+    ...explain(config, { provider, name, offering, readOnly: true }, { ...question, args }),
+  };
+}
+
 async function answer(
   given: string,
   question: Question,
   config: Config,
   flags: ExplainFlags,
 ): Promise<Answer> {
+  if ((flags.resource ?? flags.prompt) !== undefined) return answerOnOffering(given, question, config, flags);
   const logger = stderrLogger(flags);
   const known = answerFromConfig(given, config, question);
   if (!known) {

@@ -57,9 +57,9 @@ function toCel(value: unknown): unknown {
 const contexts = new WeakMap<Facts, object>();
 
 function contextOf(facts: Facts): object {
-  const { args, tool, caller } = facts;
+  const { args, lacksArgs, tool, caller } = facts;
   const context = contexts.get(facts) ?? {
-    args: toCel(args ?? {}),
+    ...(!lacksArgs && { args: toCel(args ?? {}) }),
     tool,
     caller: { id: caller?.id ?? '', roles: caller?.roles ?? [] },
   };

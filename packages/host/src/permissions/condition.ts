@@ -4,6 +4,8 @@ import type { Caller } from '#protocol';
 /** What a condition can see. */
 export interface Facts {
   readonly args: unknown;
+  /** Asks about every call at once. A condition whose answer turns on `args` is then in doubt. */
+  readonly lacksArgs?: boolean;
   /** The bare name. */
   readonly tool: string;
   readonly caller?: Caller | undefined;

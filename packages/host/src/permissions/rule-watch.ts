@@ -43,7 +43,10 @@ export class RuleWatch {
     private readonly runtime: Pick<Runtime, 'events' | 'log'>,
   ) {
     this.#pending = new Set(
-      book.rules.filter(({ written: { provider = '*', tool = '*' } }) => provider + tool !== '**'),
+      book.rules.filter(
+        ({ written: { provider = '*', tool = '*', resource, prompt } }) =>
+          provider + tool !== '**' && !resource && !prompt,
+      ),
     );
     for (const provider of stock.providers()) book.meet(provider);
     const onTools = (provider: string, names: readonly string[]) => {

@@ -10,6 +10,8 @@ const rulesSchema = z.array(
   z.strictObject({
     provider: z.optional(word),
     tool: z.optional(word),
+    resource: z.optional(word),
+    prompt: z.optional(word),
     when: z.optional(word),
     decision: z.enum(['allow', 'ask', 'deny']),
     approvers: z.array(word).min(1).optional(),
@@ -21,6 +23,11 @@ export interface CompiledRule extends RuleNames {
   readonly condition: Condition | undefined;
   readonly decision: Decision;
 }
+
+/** A resource or a prompt, as the rules see it. */
+export type Offering =
+  | { readonly kind: 'prompt'; readonly name: string }
+  | { readonly kind: 'resource'; readonly name: string; fits(pattern: string): boolean | Doubt };
 
 /** What the rules say of one call. */
 export interface Finding {
@@ -38,16 +45,28 @@ export const denies = ({ rule, doubts }: Finding): boolean =>
   rule?.decision === 'deny' || doubts.some(({ rule }) => rule.decision === 'deny');
 
 function compile(written: Rule, at: number): CompiledRule {
-  const { provider = '*', tool = '*', when, decision, approvers } = written;
+  const {
+    provider = '*',
+    resource,
+    prompt,
+    tool = resource ?? prompt ?? '*',
+    when,
+    decision,
+    approvers,
+  } = written;
   const bad = (key: string, message: string) =>
     new TypeError(`rules: ${describeIssues([{ path: [at, key], message }])}`);
   if (approvers && decision !== 'ask') throw bad('approvers', 'go only with the decision "ask"');
+  const kind = resource ? 'resource' : prompt && 'prompt';
+  if (kind && (written.tool ?? (resource && prompt)))
+    throw bad(kind, 'a rule takes only one of "tool", "resource" and "prompt"');
   const condition = when === undefined ? undefined : conditionOf(when);
   if (typeof condition === 'string') throw bad('when', condition);
-  const names = written.provider === undefined && /\/|__/.test(tool) ? tool : `${provider}/${tool}`;
+  const qualified = written.provider === undefined && /\/|__/.test(tool) ? tool : `${provider}/${tool}`;
+  const names = kind ? `${kind} ${tool}${written.provider ? ` of ${provider}` : ''}` : qualified;
   const reason = when ? `${names} when ${when}` : names;
   return {
-    ...namesOf(written),
+    ...namesOf({ ...written, tool: prompt ?? written.tool }),
     written,
     condition,
     decision: {
@@ -78,19 +97,31 @@ export class Rulebook {
   }
 
   names(rule: CompiledRule, tool: ToolName): boolean {
-    return rule.matches(tool, this.#taken.has(rule));
+    return this.#covers(rule, tool, undefined) === true;
+  }
+
+  #covers(rule: CompiledRule, { provider, name }: ToolName, offering: Offering | undefined): boolean | Doubt {
+    const { resource, prompt } = rule.written;
+    const matches = (name: string) => rule.matches({ provider, name }, this.#taken.has(rule));
+    if (resource) return offering?.kind === 'resource' && matches('') && offering.fits(resource);
+    if (prompt) return offering?.kind === 'prompt' && matches(offering.name);
+    // Only a pattern for every tool of the provider matches the empty name.
+    return matches(offering ? '' : name);
   }
 
   /** `onFit` is told of each rule that is tried. */
   find(
     tool: ToolName,
-    { args, caller }: Omit<Facts, 'tool'>,
+    { args, caller, lacksArgs }: Omit<Facts, 'tool'>,
     onFit?: (fit: Fit, rule: CompiledRule) => void,
+    offering?: Offering,
   ): Finding {
-    const facts = { args, caller, tool: tool.name };
+    const facts = { args, caller, lacksArgs, tool: tool.name };
     const doubts = [];
     for (const rule of this.rules) {
-      const fit = this.names(rule, tool) ? (rule.condition?.(facts) ?? true) : 'other_tool';
+      const covers = this.#covers(rule, tool, offering);
+      const holds = covers ? (rule.condition?.(facts) ?? true) : 'other_tool';
+      const fit = holds === true ? covers : holds;
       onFit?.(fit, rule);
       if (fit === true) return { rule: rule.decision, doubts };
       if (typeof fit === 'object') doubts.push({ ...fit, rule: rule.decision });

@@ -1,3 +1,4 @@
+import type { Offering } from '../permissions/rules.js';
 import type { Call, ToolInfo } from '../types.js';
 
 /** A provider's instance, as far as it can be known across restarts of the host. */
@@ -17,4 +18,5 @@ export interface Target {
   readonly credential: string;
   readonly connection: Source;
   readonly service?: Call['service'];
+  readonly offering?: Offering;
 }

@@ -2,9 +2,13 @@ import type { Host, Joined, OwnerContext } from 'capbroker/host';
 import { type Birth, type Core, coreOf, type Life, provenanceOfProgram } from '#host';
 import { ConnectionError, type Log, randomId } from '#protocol';
 import { keepPrivate } from '#transport';
+import { offeringsOf } from '../offerings/offerings.js';
 import { Carrier } from './carrier.js';
 import { Catalog } from './catalog.js';
 import { dialerOf } from './dial.js';
+import { Hearing } from './offerings/hearing.js';
+import { ServerOfferor } from './offerings/offeror.js';
+import { ErrandService } from './offerings/service.js';
 import { type ConnectMcpOptions, checkOptions, isRemote } from './options.js';
 import { Boarding } from './pool/boarding.js';
 import { laneOpener } from './pool/open-lane.js';
@@ -16,22 +20,36 @@ import { toolsFor } from './tools.js';
 /** What stands between the host and one MCP server, across that server's lives. */
 class Bridge {
   readonly gate: Boarding;
+  readonly offeror: ServerOfferor;
+  readonly #hearing: Hearing;
   readonly #publisher: Publisher;
   readonly #catalog: Catalog;
   readonly #pool: Pool;
 
-  constructor(options: ConnectMcpOptions, context: OwnerContext) {
+  constructor(core: Core, options: ConnectMcpOptions, context: OwnerContext) {
     const dialer = dialerOf(options, context);
-    this.#publisher = new Publisher(options.name);
+    const service = new ErrandService(core);
+    const hearing = new Hearing(offeringsOf(core), (lane) => this.#pool.ownerOf(lane), context);
+    this.#hearing = hearing;
+    this.#publisher = new Publisher(options.name, [service]);
     this.#catalog = new Catalog((listed) => this.#publisher.publish(toolsFor(listed, carrier, options)));
-    const openLane = laneOpener(dialer, this.#catalog, options.hostPathAccess === 'cwd', context);
+    const openLane = laneOpener(
+      dialer,
+      this.#catalog,
+      options.hostPathAccess === 'cwd',
+      (lane) => hearing.onOpen(lane),
+      context,
+    );
     this.#pool = new Pool(options, openLane, context);
     const unit = isRemote(options) ? 'session' : 'process';
     this.gate = new Boarding(
       this.#pool,
       `a ${unit} of its MCP server to start or to come free; see maxConnections`,
+      (sessionId) => this.offeror.watches.endSession(sessionId),
     );
-    const carrier = new Carrier(this.gate, dialer, context);
+    const carrier = new Carrier(this.gate, dialer, hearing, context);
+    const parts = { pool: this.#pool, carrier, service, hearing };
+    this.offeror = new ServerOfferor(options.name, options.sessionId, parts, context);
   }
 
   /** One life of the server. Its tools are listed while it lasts, so a call between lives waits before admission. */
@@ -51,6 +69,7 @@ class Bridge {
     };
     this.#publisher.join = birth.join;
     this.#catalog.beginLife();
+    this.#hearing.beginLife();
     await this.#pool.begin(birth.signal, onLost).catch((error) => {
       if (!(error instanceof SignInRequired)) throw error;
       birth.log('warn', error.message);
@@ -61,6 +80,7 @@ class Bridge {
 
   /** Its calls are cancelled first, so that the server hears of that. */
   async close(): Promise<void> {
+    this.offeror.watches.close();
     await this.#publisher.close();
     await this.#pool.close();
   }
@@ -71,7 +91,7 @@ async function start(core: Core, options: ConnectMcpOptions, owner: OwnerContext
   const log: Log = (level, message) => owner.log(level, `${name}: ${message}`);
   const { tokenFile } = (isRemote(options) && options.oauth) || {};
   if (tokenFile) await keepPrivate(tokenFile);
-  const bridge = new Bridge(options, { ...owner, log, limits: { ...owner.limits, startupMs } });
+  const bridge = new Bridge(core, options, { ...owner, log, limits: { ...owner.limits, startupMs } });
   const begin = (birth: Birth) =>
     bridge.live(birth).catch((cause) => {
       birth.signal.throwIfAborted();
@@ -89,7 +109,12 @@ async function start(core: Core, options: ConnectMcpOptions, owner: OwnerContext
       timeoutMs,
     };
     const kept = await core.keep(charge, begin, owner.signal);
-    return { name, close: () => kept.close().then(() => bridge.close()) };
+    const withdraw = offeringsOf(core).add(bridge.offeror);
+    const close = () => {
+      withdraw();
+      return kept.close().then(() => bridge.close());
+    };
+    return { name, close };
   } catch (error) {
     await bridge.close();
     throw error;

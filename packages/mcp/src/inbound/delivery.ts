@@ -31,7 +31,7 @@ function isUnconnected(error: unknown): boolean {
   );
 }
 
-/** What has become of the POSTs of one `tools/call`. */
+/** What has become of the POSTs of one request of a call. */
 export class Delivery {
   /** The status of the latest, if it got one. */
   status: number | undefined;
@@ -79,12 +79,16 @@ interface Owner {
 /** The call on whose behalf a request is made. What the server sends down that request's stream runs under it. */
 export const requestOwner = new AsyncLocalStorage<Owner>();
 
-const isToolCall = (body: unknown) => typeof body === 'string' && body.includes('"method":"tools/call"');
+/** The requests that a call on the host opens with. */
+const OPENING =
+  /"method":"(?:tools\/call|resources\/(?:read|subscribe|list|templates\/list)|prompts\/(?:get|list)|completion\/complete)"/;
+
+const opensCall = (body: unknown) => typeof body === 'string' && OPENING.test(body);
 
 /** The innermost `fetch` of a connection. */
 export const accounted =
   (fetch: PatientFetch): PatientFetch =>
   (address, init) => {
-    const owner = isToolCall(init?.body) ? requestOwner.getStore() : undefined;
+    const owner = opensCall(init?.body) ? requestOwner.getStore() : undefined;
     return owner ? owner.delivery.post(() => fetch(address, init)) : fetch(address, init);
   };

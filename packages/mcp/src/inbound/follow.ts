@@ -112,7 +112,7 @@ async function subscribe({ client }: Connection, follower: Follower, context: Ow
         resolve(error);
       },
     };
-    void keepSubscribed(client, watcher, context);
+    void keepSubscribed(client, { toolsListChanged: true }, watcher, context);
   });
   const outcome = Promise.race([first, whenAborted(context.signal)]);
   const error = (await waitAtMost(context.clock, outcome, SUBSCRIBE_MS, 'handshake')) && (await outcome);

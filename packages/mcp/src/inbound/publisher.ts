@@ -1,4 +1,4 @@
-import { connectProvider, type Provider, type Tool } from 'capbroker/provider';
+import { connectProvider, type Provider, type Service, type Tool } from 'capbroker/provider';
 import type { Birth } from '#host';
 import { ConnectionError } from '#protocol';
 import { channelPair } from '#transport';
@@ -17,7 +17,10 @@ export class Publisher {
   #joined: { readonly link: Link; readonly provider: Provider } | undefined;
   #isClosed = false;
 
-  constructor(private readonly name: string) {}
+  constructor(
+    private readonly name: string,
+    private readonly services: readonly Service[],
+  ) {}
 
   publish(tools: readonly Tool[]): Promise<void> {
     const send = async () => {
@@ -27,7 +30,7 @@ export class Publisher {
       const [channel, theirs] = channelPair();
       const [link, provider] = await Promise.all([
         join(theirs),
-        connectProvider({ name: this.name, channel, tools }),
+        connectProvider({ name: this.name, channel, tools, services: this.services }),
       ]);
       this.#joined = { link, provider };
     };

@@ -44,7 +44,7 @@ function refusalIn(
   if (error instanceof NotBegunError || error instanceof SignInRequired)
     return mayHaveArrived ? undefined : error;
   if (!wasTried) {
-    // Only a `tools/call` over HTTP is counted, and every call opens with one.
+    // Only the request that opens a call is counted, and only over HTTP.
     if (!connection.overHttp || mayHaveBegun) return undefined;
     return new NotBegunError(`the call was not sent to its MCP server: ${messageOf(error)}`, {
       code: loss || !connection.client.transport ? 'capability_lost' : 'provider_rejected',

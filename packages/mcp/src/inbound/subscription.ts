@@ -1,4 +1,4 @@
-import type { Client } from '@modelcontextprotocol/client';
+import type { Client, SubscriptionFilter } from '@modelcontextprotocol/client';
 import type { OwnerContext } from 'capbroker/host';
 import { pause } from '#protocol';
 import { missesAfter, reopenMs } from './list-pace.js';
@@ -13,17 +13,15 @@ export interface StreamWatcher {
 /** A 2026 server tells of changes only on a subscription. This keeps one open until the signal aborts. */
 export async function keepSubscribed(
   client: Client,
+  filter: SubscriptionFilter,
   watcher: StreamWatcher,
   { signal, clock, limits }: OwnerContext,
 ): Promise<void> {
   for (let misses = 0; !signal.aborted; ) {
     const began = clock.now();
     try {
-      const { honoredFilter, closed } = await client.listen(
-        { toolsListChanged: true },
-        { signal, timeout: limits.startupMs },
-      );
-      if (honoredFilter.toolsListChanged) watcher.opened();
+      const { honoredFilter, closed } = await client.listen(filter, { signal, timeout: limits.startupMs });
+      if (Object.values(honoredFilter).some(Boolean)) watcher.opened();
       await closed;
       watcher.lost();
     } catch (error) {

@@ -52,6 +52,10 @@ export class Switchboard {
     return this.#count;
   }
 
+  callWith(token: unknown): RelayedCall | undefined {
+    return this.#calls.get(Number(token));
+  }
+
   /** `wasCut` says that its reply never came, so the server may still be at work on it. */
   remove(token: number, wasCut: boolean): void {
     const { sessionId, signal } = this.#calls.get(token)?.ctx ?? {};

@@ -7,6 +7,8 @@ import type { SessionKeeper } from './client-session.js';
 import { Gateway } from './gateway.js';
 import { messageIn } from './http-body.js';
 import { HttpSessions, refusal } from './http-sessions.js';
+import { HttpListens } from './offerings/http-listens.js';
+import { listenIn } from './offerings/listening.js';
 import type { GatewayOptions } from './options.js';
 import { UNKNOWN_STATE } from './rounds.js';
 
@@ -33,9 +35,11 @@ export function httpClients(
     onerror: (error) => owner.log('debug', `mcp: ${messageOf(error)}`),
   });
   const legacy = new HttpSessions(gateway);
-  const unwatch = gateway.onToolsChanged(() => {
-    modern.notify.toolsChanged();
-    legacy.toolsChanged();
+  const listens = new HttpListens(gateway);
+  const unwatch = gateway.onChange((change) => {
+    modern.notify[`${change.list}Changed`]();
+    listens.tell(change);
+    legacy.tell(change);
   });
   return {
     async respond(request, incoming, caller) {
@@ -43,6 +47,8 @@ export function httpClients(
       if (parsedBody instanceof Response) return parsedBody;
       if (parsedBody === null || (await isLegacyRequest(request, parsedBody)))
         return legacy.fetch(request, parsedBody, caller);
+      const listen = listenIn(parsedBody);
+      if (listen) return listens.fetch(request, listen, caller);
       const state = stateIn(parsedBody);
       // Another person's is answered as one that never was.
       if (caller && typeof state === 'string' && !gateway.calls.rounds.holds(state, caller.id))
@@ -51,7 +57,7 @@ export function httpClients(
     },
     async close() {
       unwatch();
-      await Promise.all([gateway.close(), modern.close(), legacy.close()]);
+      await Promise.all([gateway.close(), modern.close(), listens.close(), legacy.close()]);
     },
   };
 }

@@ -1,9 +1,11 @@
 import { type Server, WebStandardStreamableHTTPServerTransport } from '@modelcontextprotocol/server';
 import { type Caller, onAbort, randomId } from '#protocol';
+import type { Change } from '../offerings/offerings.js';
 import { authInfoOf } from './caller.js';
 import type { ClientSession } from './client-session.js';
 import type { Gateway } from './gateway.js';
 import { type Member, Roster } from './roster.js';
+import { isSessionless, serveSessionless } from './sessionless.js';
 
 export const refusal = (status: number, message: string, headers?: Record<string, string>) =>
   Response.json({ jsonrpc: '2.0', id: null, error: { code: -32000, message } }, { status, headers });
@@ -21,6 +23,8 @@ export class HttpSessions {
   constructor(private readonly gateway: Gateway) {}
 
   async fetch(request: Request, parsedBody: unknown, caller: Caller | undefined): Promise<Response> {
+    if (isSessionless(request, parsedBody))
+      return serveSessionless(this.gateway.request('legacy'), request, parsedBody, caller);
     const id = request.headers.get('mcp-session-id');
     const client = id === null ? await this.#start(caller?.id) : this.#clients.find(caller?.id, id);
     if (!client) return refusal(404, 'This session has ended. Initialize a new one.');
@@ -37,8 +41,8 @@ export class HttpSessions {
     return response;
   }
 
-  toolsChanged(): void {
-    for (const { server } of this.#clients.all()) server.sendToolListChanged().catch(() => {});
+  tell(change: Change): void {
+    for (const { server } of this.#clients.all()) this.gateway.tell(server, change);
   }
 
   close(): Promise<void> {

@@ -30,6 +30,8 @@ export interface Serving extends Setting {
   readonly sessionOf: SessionOf;
   /** Whether others who cannot be told from its client may have the same session. */
   readonly sharesSession: boolean;
+  /** Whether it lasts beyond one request. */
+  readonly isConnection: boolean;
 }
 
 /** The client that made a request. */
@@ -38,10 +40,16 @@ export interface Client extends Viewer {
   readonly session: ClientSession;
 }
 
-export function clientOf({ server, sessionOf }: Serving, ctx: ServerContext): Client {
+export function clientNameOf({ server }: Serving, ctx: ServerContext): string {
   const envelope: Record<string, unknown> = ctx.mcpReq.envelope ?? {};
   const info = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
-  const clientName = String(isRecord(info) ? info.name : 'unnamed');
+  return String(isRecord(info) ? info.name : 'unnamed');
+}
+
+export function clientOf(serving: Serving, ctx: ServerContext): Client {
+  const { server, sessionOf } = serving;
+  const envelope: Record<string, unknown> = ctx.mcpReq.envelope ?? {};
+  const clientName = clientNameOf(serving, ctx);
   const capabilities = envelope[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
   const caller = callerOf(ctx);
   return { clientName, capabilities, caller, session: sessionOf(clientName, caller?.id) };

@@ -5,6 +5,7 @@ import { describeLimit, messageOf } from '#protocol';
 import { type Screening, screen, screeningOf } from '../screen.js';
 import { type Room, Splitter } from '../splitter.js';
 import { Gateway } from './gateway.js';
+import { interceptListens, oncePerUri } from './offerings/stdio-listens.js';
 import type { McpOptions } from './options.js';
 
 /** A host that is being served over a pair of streams. */
@@ -51,11 +52,20 @@ export function serveMcpStdio(
       maxBufferSize: room.bytes,
     });
     let server: Server | undefined;
+    let isLegacy = false;
+    const newSession = () => {
+      const made = gateway.clients.newSession();
+      // The client is here for as long as its pipes are.
+      made.attend();
+      return made;
+    };
+    // It is there before its server, since a client's first message may be one that no server sees.
+    let session = newSession();
     const handle = serveStdio(
       ({ era }) => {
-        const session = gateway.clients.newSession();
-        // The client is here for as long as its pipes are.
-        session.attend();
+        // The SDK has closed the server that answered a probe, and that one's session with it.
+        if (server) session = newSession();
+        isLegacy = era === 'legacy';
         server = gateway.connection(era, session);
         return server;
       },
@@ -64,13 +74,19 @@ export function serveMcpStdio(
         onerror: ({ message }) => log('debug', `mcp: ${message}`),
       },
     );
-    const unwatch = gateway.onToolsChanged(() => server?.sendToolListChanged().catch(() => {}));
+    const send = oncePerUri((update) => void server?.sendResourceUpdated(update).catch(() => {}));
+    const endListens = interceptListens(transport, (request) =>
+      isLegacy ? undefined : gateway.desk.listen(request, { caller: undefined, session, send }),
+    );
+    const unwatch = gateway.onChange((change) => server && gateway.tell(server, change));
     let leave = () => {};
     const closed = new Promise<void>((resolve) => {
       leave = resolve;
     }).then(() => {
       input.unpipe(lines);
       unwatch();
+      endListens();
+      void session.end();
       return gateway.close().then(() => handle.close());
     });
     // The transport pauses its input when it closes itself, as it does when its output fails.

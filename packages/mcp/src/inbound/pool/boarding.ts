@@ -21,9 +21,12 @@ export class Boarding implements Gate {
   constructor(
     private readonly pool: Pool,
     private readonly awaited: string,
+    private readonly onSessionEnd: (sessionId: string) => void,
   ) {}
 
-  enter({ invocationId, context }: Parameters<Gate['enter']>[0]): Pass {
+  enter({ invocationId, context, target }: Parameters<Gate['enter']>[0]): Pass {
+    // A list finds its own lane, and mostly needs no claim on it.
+    if (target?.service) return { ready: undefined, awaited: this.awaited, leave() {} };
     const ticket = new Ticket(this.pool, context);
     this.#tickets.set(invocationId, ticket);
     const boarded = ticket.board();
@@ -43,6 +46,7 @@ export class Boarding implements Gate {
 
   endSession(sessionId: string): void {
     this.#lastLanes.take(keyOf(sessionId));
+    this.onSessionEnd(sessionId);
     this.pool.endSession(sessionId);
   }
 

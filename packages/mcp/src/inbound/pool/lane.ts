@@ -39,6 +39,8 @@ export class Lane implements Place {
   readonly claims = new Set<Claim>();
   readonly watch: Watch | undefined;
   user: Place['user'];
+  /** Whether more than one session has used it. */
+  hasBeenShared = false;
   lastUsed = 0;
   /** Whether it has been taken out of service. It ends when its last call does. */
   isOut = false;
@@ -97,6 +99,7 @@ export class Lane implements Place {
   add(claim: Claim): void {
     this.#setTimer(undefined);
     this.claims.add(claim);
+    this.hasBeenShared ||= this.user !== undefined && this.user.sessionId !== claim.sessionId;
     this.user = { sessionId: claim.sessionId };
     claim.lane = this;
     this.fittings.roots.settle(claim.cwd);

@@ -25,6 +25,7 @@ export function laneOpener(
   dialer: Dialer,
   catalog: Catalog,
   givesRoots: boolean,
+  onOpen: (lane: Lane) => void,
   context: OwnerContext,
 ): OpenLane {
   const { clock, limits } = context;
@@ -41,6 +42,7 @@ export function laneOpener(
       if (!fittings) throw new Error('its client was never prepared');
       const lane = new Lane(++count, connection, fittings, clock);
       void connection.ended.then(() => catalog.drop(lane.id));
+      onOpen(lane);
       await followTools(
         connection,
         async (tools) => (lane.isInService ? catalog.set(lane.id, tools) : undefined),

@@ -51,6 +51,24 @@ export class Pool {
     return this.#sharing.mode !== 'all' && !this.options.stateless;
   }
 
+  /** Whether one more connection would have to take another's place. */
+  get isFull(): boolean {
+    return this.#room() <= 0;
+  }
+
+  /** A lane that can be read without a claim, since it holds no state that is kept from this session. */
+  lend(sessionId: string | undefined): Lane | undefined {
+    const lanes = this.#inService();
+    return (
+      laneFor(sessionId, lanes, this.#sharing, false) ?? (this.#sharing.mode === 'own' ? undefined : lanes[0])
+    );
+  }
+
+  /** The session that keeps this lane to itself, if one does. */
+  ownerOf(lane: Lane): string | undefined {
+    return this.#sharing.mode === 'own' ? lane.user?.sessionId : undefined;
+  }
+
   /** Begins a life. After a `SignInRequired` it has begun too, with no connection until a call wants one. */
   async begin(signal: AbortSignal, onLost: (how: string) => void): Promise<void> {
     const first = this.#queue.first;

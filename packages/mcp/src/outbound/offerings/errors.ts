@@ -1,0 +1,39 @@
+// A resource or a prompt has no `isError`, so whatever goes wrong with one is a JSON-RPC error.
+import { ProtocolError, ProtocolErrorCode, Server, type Transport } from '@modelcontextprotocol/server';
+import { CapabilityError } from '#protocol';
+import type { Era } from '../serving.js';
+
+/** The SDK would send a 2025 client the 2026 code for a missing resource. It leaves this one alone. */
+const MISSING_IN_TRANSIT = -9_032_002;
+
+export const notFound = (uri: string) =>
+  new ProtocolError(ProtocolErrorCode.ResourceNotFound, `Resource not found: ${uri}`, { uri });
+
+export const badParams = (message: string) => new ProtocolError(ProtocolErrorCode.InvalidParams, message);
+
+export function refusalFor(era: Era, error: unknown): unknown {
+  if (error instanceof CapabilityError) {
+    const { code, ran, message } = error;
+    const number = code === 'denied' ? ProtocolErrorCode.InvalidRequest : ProtocolErrorCode.InternalError;
+    return new ProtocolError(number, `${message} (${code})`, { 'capbroker/error': { code, ran } });
+  }
+  const isMissing = error instanceof ProtocolError && error.code === ProtocolErrorCode.ResourceNotFound;
+  return isMissing && era === 'legacy'
+    ? new ProtocolError(MISSING_IN_TRANSIT, error.message, error.data)
+    : error;
+}
+
+/** A server that gives a missing resource the code that `refusalFor` meant. */
+export class FaithfulServer extends Server {
+  override connect(transport: Transport): Promise<void> {
+    const send = transport.send.bind(transport);
+    transport.send = (message, options) =>
+      send(
+        'error' in message && message.error.code === MISSING_IN_TRANSIT
+          ? { ...message, error: { ...message.error, code: ProtocolErrorCode.ResourceNotFound } }
+          : message,
+        options,
+      );
+    return super.connect(transport);
+  }
+}
