@@ -131,6 +131,7 @@ export function fixtureTools(): Tool[] {
     }),
     defineTool({
       name: 'ask_secret',
+      meta: { 'example.com/kind': 'form' },
       async run(_args, { ask }) {
         const fields = [
           { kind: 'string', name: 'word', label: 'Word', required: true, secret: true },

@@ -28,6 +28,20 @@ test('a server that has not started holds up no greeting; its call waits, and it
   assert.ok((await app.names()).includes('slow__who'));
 });
 
+test("a daemon's /mcp does not wait for a slow server, and its sessions API does", async (t) => {
+  const gate = scratchFile(undefined, 'gate');
+  const { url, token, stop } = await daemonOf(t, []);
+  await stop();
+  const config = scratchFile({ mcpServers: { slow: steered({ WAIT_FOR: gate }) } });
+  const ready = daemonOf(t, ['--config', config, '--port', new URL(url).port, '--token', token]);
+  await eventually(() => fetch(url).catch(() => false));
+  const tools = capbroker(['tools', '--url', url, '--token', token]);
+  await clientOver(t, overHttp({ url: `${url}/mcp`, token }));
+  writeFileSync(gate, '');
+  assert.match((await tools).stdout, /slow\/who/);
+  await ready;
+});
+
 test('an edit is applied to a running gateway', async (t) => {
   const real = scratchFile({
     mcpServers: { kept: steered(), moved: steered({ MARK: 'old' }), gone: steered({ MARK: 'gone' }) },
@@ -52,6 +66,7 @@ test('an edit is applied to a running gateway', async (t) => {
       await eventually(() => existsSync(ledger) && answers.length === 1);
       const told = await app.says(RELOADED, () => save(real, { mcpServers, rules }));
       assert.match(told, /added added; changed moved; removed gone; new rules/);
+      assert.match(await app.call('moved__who'), /^new/);
       await app.call('added__who');
       await assert.rejects(app.call('gone__who'), /no such tool/);
       assert.match(await app.call('kept__secret'), /\(denied\)/);

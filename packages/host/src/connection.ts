@@ -219,7 +219,9 @@ export class Connection implements Instance, FrameSender {
       this.#replaced.set(previous.ref.registrationId, previous);
     }
     this.#current = registration;
-    directory.add(registration);
+    // One that has been retired only finishes its calls.
+    if (this.ward?.state === 'closed') registration.isWithdrawn = true;
+    else directory.add(registration);
     void this.#confirm(registration);
     if (!previous) this.#options.onHeld([...this.held.keys()]);
     if (previous) this.releaseIfUnused(previous.ref.registrationId);

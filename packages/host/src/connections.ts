@@ -180,6 +180,7 @@ export class Connections {
       handshake.channel.encoding === 'cbor' && 'compact',
       'not_begun',
       'secrets',
+      'meta',
       'reconcile',
       door.resumable &&
         hello.instance &&

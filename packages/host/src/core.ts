@@ -52,6 +52,8 @@ export interface Core {
   setHostJournal(journal: Journal | undefined): void;
   /** Starts a provider and keeps it running. `first` gives up its first start. */
   keep(charge: Charge, begin: Begin, first: AbortSignal): Promise<Joined>;
+  /** Frees the name of a shared provider that the host keeps. Its calls go on, but it gets no more and is not restarted. */
+  retire(name: string): void;
   /** `host.spawn`, with `tap` on each start of the child. */
   spawnTapped(options: SpawnOptions, tap: Tap): Promise<Joined>;
 }

@@ -109,6 +109,7 @@ export class Host implements AsyncDisposable {
         this.#calls.stream.hostJournal = journal;
       },
       keep: (...charge) => this.#supervisor.keep(...charge),
+      retire: (name) => this.#supervisor.retire(name),
       spawnTapped: (child, tap) =>
         this.#resources.open((signal) => spawn(child, this.#supervisor, this.#runtime.limits, signal, tap)),
     };

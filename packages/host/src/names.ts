@@ -31,7 +31,12 @@ export class Names {
     this.#owners.set(name, owners.set(sessionId, owner));
     return () => {
       if (--owner.claims === 0) owners.delete(sessionId);
-      if (owners.size === 0) this.#owners.delete(name);
+      if (owners.size === 0 && this.#owners.get(name) === owners) this.#owners.delete(name);
     };
+  }
+
+  /** Frees a name that everyone sees, though its holder is still there. */
+  release(name: string): void {
+    if (this.#owners.get(name)?.has(undefined)) this.#owners.delete(name);
   }
 }

@@ -4,5 +4,4 @@ export { aboutPrompt, aboutResource } from './offerings/subject.js';
 export type { SessionKeeper } from './outbound/client-session.js';
 export { serveFront } from './outbound/front/serve.js';
 export { mountMcp, serveMcpBeside } from './outbound/http.js';
-export type { Latecomer, Latecomers } from './outbound/latecomers.js';
-export type { GatewayOptions, Sight, Viewer } from './outbound/options.js';
+export type { GatewayOptions, Latecomer, Latecomers, Sight, Viewer } from './outbound/options.js';

@@ -151,6 +151,7 @@ export class Connector {
         'compact',
         'not_begun',
         'secrets',
+        'meta',
         'reconcile',
       ],
       resume: old && { linkId: old.linkId, received: old.link.received, attempt: ++this.#attempts },
@@ -187,6 +188,7 @@ export class Connector {
           compact: handshake.channel.encoding === 'cbor' && welcome.features.includes('compact'),
           takesNotBegun: welcome.features.includes('not_begun'),
           masksSecrets: welcome.features.includes('secrets'),
+          takesMeta: welcome.features.includes('meta'),
           encoding: handshake.channel.encoding,
         });
         connection.announce(this.#held.all());
@@ -209,6 +211,7 @@ export class Connector {
       | 'compact'
       | 'takesNotBegun'
       | 'masksSecrets'
+      | 'takesMeta'
       | 'held'
       | 'encoding'
     >,

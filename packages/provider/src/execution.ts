@@ -18,7 +18,16 @@ import {
 import { createAsk } from './ask.js';
 import { AskQueue } from './ask-queue.js';
 import { type CallFrame, Context } from './context.js';
-import { accountOf, endingOf, type Fate, FINISHED, mishapOf, NEVER_ADMITTED, STREAM_CUT } from './fate.js';
+import {
+  accountOf,
+  endingOf,
+  type Fate,
+  FINISHED,
+  mishapOf,
+  NEVER_ADMITTED,
+  STREAM_CUT,
+  withoutMeta,
+} from './fate.js';
 import { fitsInOneFrame, type Producer, ResultSender, type Uplink } from './result-sender.js';
 import type { Checked, CompiledSchema } from './schema.js';
 import type { ToolContext } from './tool.js';
@@ -247,17 +256,18 @@ export class Execution implements Producer {
   }
 
   /** Keeps what became of the call, and tells it to whoever waits for it. */
-  #conclude(fate: Fate): void {
+  #conclude(whole: Fate): void {
     const { invocationId } = this;
-    const { link, limits, takesNotBegun } = this.#uplink;
-    this.#fate = fate;
+    const { link, limits, takesNotBegun, takesMeta } = this.#uplink;
+    const fate = takesMeta ? whole : withoutMeta(whole);
+    this.#fate = whole;
     if (!('result' in fate)) {
       const told = { ...fate, message: this.#fit(fate.message), code: fate.code && this.#fit(fate.code) };
       if (this.#wanted === 'account') link.send(accountOf(invocationId, told)).catch(ignore);
       else if (!this.stopped)
         link.send(endingOf(invocationId, told, takesNotBegun)).catch((error) => {
           // Only its `meta` can keep the frame from being sent, and the call must end all the same.
-          if (error instanceof UnsendableError && fate.meta) this.#conclude({ ...fate, meta: undefined });
+          if (error instanceof UnsendableError && fate.meta) this.#conclude(withoutMeta(fate));
         });
       return;
     }
@@ -310,7 +320,9 @@ export class Execution implements Producer {
       return Promise.reject(
         new Error('The form has a secret field, which this host would show and store. Upgrade the host.'),
       );
-    return this.#askQueue().ask(request, signal);
+    if (this.#uplink.takesMeta) return this.#askQueue().ask(request, signal);
+    const fields = request.fields?.map((field) => ('meta' in field ? { ...field, meta: undefined } : field));
+    return this.#askQueue().ask({ ...request, fields }, signal);
   }
 
   /** A link that ends does not fail a form: the call is then stopped, or its form is put to the next host. */

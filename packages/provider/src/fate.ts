@@ -71,3 +71,7 @@ export function accountOf(invocationId: string, fate: Fate): FrameOf<'reconciled
   if ('result' in fate) return { kind, invocationId, ran: 'yes', result: fate.result };
   return { kind, invocationId, ran: fate.ran, message: fate.isFaultless ? undefined : fate.message };
 }
+
+/** A fate as a host without the feature `meta` is told of it. */
+export const withoutMeta = (fate: Fate): Fate =>
+  'result' in fate ? { result: { ...fate.result, meta: undefined } } : { ...fate, meta: undefined };

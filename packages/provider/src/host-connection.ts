@@ -34,6 +34,7 @@ export interface HostConnectionOptions {
   readonly compact: boolean;
   readonly takesNotBegun: boolean;
   readonly masksSecrets: boolean;
+  readonly takesMeta: boolean;
   /** Where its calls go when it ends. Set if the host has the feature `reattach`. */
   readonly held: HeldCalls | undefined;
   /** How long the tools that are running when the link ends have to return. */
@@ -69,6 +70,7 @@ export class HostConnection implements Uplink {
   readonly encoding: Encoding;
   readonly takesNotBegun: boolean;
   readonly masksSecrets: boolean;
+  readonly takesMeta: boolean;
   readonly #options: HostConnectionOptions;
   readonly #release: ReleaseCoordinator;
   readonly #catalogs = new Map<string, Catalog>();
@@ -85,6 +87,7 @@ export class HostConnection implements Uplink {
     this.encoding = encoding;
     this.takesNotBegun = options.takesNotBegun;
     this.masksSecrets = options.masksSecrets;
+    this.takesMeta = options.takesMeta;
     this.#options = options;
     this.#release = new ReleaseCoordinator(
       {
@@ -133,7 +136,7 @@ export class HostConnection implements Uplink {
     const send = (withMeta: boolean) =>
       this.link.send(registerFrame(catalog, registrationId, this.limits, withMeta));
     try {
-      await send(true).catch(async (error) => {
+      await send(this.takesMeta).catch(async (error) => {
         if (!(error instanceof UnsendableError)) throw error;
         await send(false);
         this.#options.log('warn', `the meta of the tools is left out: ${error.message}`);

@@ -20,6 +20,7 @@ export interface Uplink {
   /** Whether the host has the feature `not_begun`. */
   readonly takesNotBegun: boolean;
   readonly masksSecrets: boolean;
+  readonly takesMeta: boolean;
 }
 
 /** The call whose result is being sent. */

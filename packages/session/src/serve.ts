@@ -15,10 +15,11 @@ export interface Mount {
   close(): Promise<void>;
 }
 
-/** `serveSessions`, with a mount whose clients get their sessions from `guests`. */
+/** `serveSessions`, with a mount whose clients get their sessions from `guests`. The API waits for `ready`. */
 export async function serveSessionsWith(
   options: ServeOptions,
   mountFor: ((guests: Guests) => Mount) | undefined,
+  ready?: Promise<unknown>,
 ): Promise<SessionServer> {
   checkOptions(options, 'serveSessions');
   const { authenticate } = options;
@@ -36,6 +37,7 @@ export async function serveSessionsWith(
         guarded.all(mount.path, (http) =>
           mount.respond(http.req.raw, http.env.incoming, http.get('visitor').caller),
         );
+      if (ready) guarded.use((_http, next) => ready.then(next));
       // The app that links this owns `Request` and `Response`, and `serveHttp` sees to bodies that are left unread.
       const listener = getRequestListener(withApi(guarded, sessions, context).fetch, {
         overrideGlobalObjects: false,

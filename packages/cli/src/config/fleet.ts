@@ -69,21 +69,24 @@ export class Fleet {
     this.#turns.set(name, turn);
   }
 
-  /** A changed entry serves on until it has no call, since its successor cannot have the name before that. */
+  /** An idle entry is stopped before its successor starts, since the two may want the same port or lock. */
   async #replace(name: string, old?: Member, next?: Member, traffic?: Traffic): Promise<void> {
-    if (old) {
-      if (!next) this.#withdraw(name);
-      if (traffic?.tools(name))
-        this.#warn(`${name} will be ${next ? 'restarted' : 'stopped'} when its calls have ended.`);
-      await traffic?.services(name);
-      for (let calls = traffic?.tools(name); calls; calls = traffic?.tools(name)) await calls;
-      this.#withdraw(name);
-    }
-    const closed = old?.close();
-    if (!next) return closed;
-    const arrived = Promise.resolve(closed).then(() => this.#start(next));
+    const calls = old && traffic?.tools(name);
+    if (old) coreOf(this.host, 'A config').retire(name);
+    const closed = old && Promise.all([calls, traffic?.services(name)]).then(() => old.close());
+    if (calls) void closed?.finally(() => this.#inTurn(name, () => this.#retry(next))).catch(() => {});
+    const free = calls ? undefined : closed;
+    if (!next) return free;
+    const arrived = Promise.resolve(free).then(() => this.#start(next));
     this.#late.set(next, { name, since: systemClock.now(), arrived });
     await arrived;
+  }
+
+  /** It may have failed only because the one before it was still there. */
+  async #retry(member: Member | undefined): Promise<void> {
+    if (!member?.problem) return;
+    member.problem = undefined;
+    await this.#start(member);
   }
 
   async #start(member: Member): Promise<void> {
@@ -91,13 +94,6 @@ export class Fleet {
     if (this.#members.get(member.entry.name) === member) await member.start(this.host, this.options);
     this.#late.delete(member);
     if (member.problem) this.#warn(member.problem);
-  }
-
-  /** Its tools leave the list, and its calls go on. */
-  #withdraw(name: string): void {
-    for (const connection of coreOf(this.host, 'A config').workings.connections.all())
-      if (connection.name === name && connection.ward && connection.sessionId === undefined)
-        connection.withdraw();
   }
 
   #warn(text: string): void {

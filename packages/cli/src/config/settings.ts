@@ -40,10 +40,16 @@ export const rulesSchema = z.array(
     .strictObject({
       provider: name.optional(),
       tool: name.optional(),
+      resource: name.optional(),
+      prompt: name.optional(),
       when: condition.optional(),
       decision: z.enum(['allow', 'ask', 'deny'], 'must be "allow", "ask" or "deny"'),
       approvers: z.array(name, APPROVERS).min(1, APPROVERS).optional(),
     })
+    .refine(
+      ({ tool, resource, prompt }) => [tool, resource, prompt].filter(Boolean).length < 2,
+      'takes only one of "tool", "resource" and "prompt"',
+    )
     .refine(({ decision, approvers }) => !approvers || decision === 'ask', {
       path: ['approvers'],
       error: 'go only with the decision "ask"',

@@ -4,6 +4,11 @@ import { withStopSignal } from '../stop-signal.js';
 import { logCalls } from './call-log.js';
 import type { LiveConfig } from './live-config.js';
 
+/** How long after the process's start its first reply may wait, so that the instructions of quick servers are in it. */
+const GREETING_MS = 2_000;
+
+export const untilGreeting = (): number => Math.max(0, GREETING_MS - 1000 * process.uptime());
+
 /** Has a command follow its config and log its calls from now on. */
 export type Follow = (live: LiveConfig) => void;
 

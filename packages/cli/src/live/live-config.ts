@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import type { Host } from 'capbroker/host';
 import { coreOf } from '#host';
 import type { Latecomers, Sight } from '#mcp';
-import { type Clock, logTo, messageOf, pause, systemClock } from '#protocol';
+import { type Clock, logTo, messageOf, pause, systemClock, waitAtMost, whenAborted } from '#protocol';
 import type { AuthenticateCaller } from '#transport';
 import { seeing } from '../config/clients.js';
 import { type Config, loadConfig, NO_CONFIG } from '../config/load.js';
@@ -77,6 +77,17 @@ export class LiveConfig {
       sight: { sees: (tool, viewer) => this.#sees(tool, viewer), onChange },
       latecomers: () => started.fleet.latecomers(),
     };
+  }
+
+  /** Resolves when the entries have started, or after `ms`. */
+  settled(ms: number): Promise<unknown> {
+    const { fleet } = this.started;
+    return waitAtMost(
+      systemClock,
+      Promise.race([fleet.settled(), whenAborted(this.#frozen.signal)]),
+      ms,
+      'startup',
+    );
   }
 
   /** Applies each edit from now on, until `freeze`. */

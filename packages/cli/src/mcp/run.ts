@@ -3,7 +3,7 @@ import { serveMcpStdio } from 'capbroker/mcp';
 import { type GatewayOptions, type SessionKeeper, serveMcpBeside } from '#mcp';
 import { whenAborted } from '#protocol';
 import { type TakeInput, withInput } from '../app-input.js';
-import { type Follow, keepRunning } from '../live/keep-running.js';
+import { type Follow, keepRunning, untilGreeting } from '../live/keep-running.js';
 import { LiveConfig, readConfig } from '../live/live-config.js';
 import { type LogFlags, stderrLog, stderrLogger } from '../stderr-logger.js';
 import { sessionsOn } from './inspected.js';
@@ -19,9 +19,6 @@ export interface McpFlags extends LogFlags {
 
 /** The inspector's sessions are in memory, and last at most as long as the app that started this. */
 const INSPECTED = { bytes: 32 * 1024 * 1024 };
-
-/** How long after the process's start its first reply may wait, so that the instructions of quick servers are in it. */
-const GREETING_MS = 2_000;
 
 async function overStdio(options: GatewayOptions, input: TakeInput, signal: AbortSignal): Promise<void> {
   const { closed } = await serveMcpStdio({ ...options, input: input() });
@@ -59,7 +56,7 @@ async function run(flags: McpFlags, signal: AbortSignal, follow: Follow, input?:
   };
   const starting = () => ({
     hasOneSession: input !== undefined,
-    waitMs: Math.max(0, GREETING_MS - 1000 * process.uptime()),
+    waitMs: untilGreeting(),
     ownTokens: input ? [] : [flags.token],
   });
   if (port === undefined) {

@@ -20,6 +20,11 @@ function mcpMount(keeper: SessionKeeper, options: GatewayOptions): Mount {
 export function serveDaemon(
   options: ServeOptions,
   mcp: Omit<GatewayOptions, 'host'> | undefined,
+  ready?: Promise<unknown>,
 ): Promise<SessionServer> {
-  return serveSessionsWith(options, mcp && ((guests) => mcpMount(guests, { ...mcp, host: options.host })));
+  return serveSessionsWith(
+    options,
+    mcp && ((guests) => mcpMount(guests, { ...mcp, host: options.host })),
+    ready,
+  );
 }

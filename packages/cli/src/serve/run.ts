@@ -1,7 +1,7 @@
 import { inert, whenAborted } from '#protocol';
 import { isLoopback } from '#transport';
 import { addressFileOf } from '../flags.js';
-import { keepRunning } from '../live/keep-running.js';
+import { keepRunning, untilGreeting } from '../live/keep-running.js';
 import { stderrLog } from '../stderr-logger.js';
 import { UsageError } from '../usage-error.js';
 import { inspectorUrl, openInBrowser } from './inspector.js';
@@ -80,7 +80,10 @@ export async function runServe(flags: ServeFlags): Promise<void> {
   // A token that is given may be the one that was saved for the other side.
   checkFlags(settings);
   await keepRunning(flags, async (signal, follow) => {
-    const server = await startServer({ ...settings, follow, speaksMcp: true }, signal).catch((error) => {
+    const server = await startServer(
+      { ...settings, follow, speaksMcp: true, waitMs: untilGreeting() },
+      signal,
+    ).catch((error) => {
       throw explainTakenPort(error, file, saved);
     });
     try {
@@ -93,6 +96,8 @@ export async function runServe(flags: ServeFlags): Promise<void> {
           providerPort: portOf(providers.url),
           providerToken: providers.token,
         });
+      await Promise.race([server.ready, whenAborted(signal)]);
+      if (signal.aborted) return;
       process.stdout.write(
         `${flags.json ? JSON.stringify({ url, token, providers }) : banner(server, flags, saved)}\n`,
       );

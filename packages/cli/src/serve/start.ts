@@ -44,6 +44,8 @@ export interface StartedServer {
   readonly token: string;
   readonly host: Host;
   readonly live: LiveConfig;
+  /** Set if the API is held back until the entries have started. */
+  readonly ready?: Promise<unknown>;
   /** As they are now. */
   readonly users: Config['users'];
   /** Set if `providerPort` was. */
@@ -64,7 +66,6 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
   const logger = stderrLogger(flags);
   const read = await readConfig(flags.config);
   const turns = read.config.model && (await modelOptions(read.config.model));
-  // The entries come first, so that a client that was waiting for the port finds the tools there.
   const live = await LiveConfig.start(read, {
     ownTokens: [flags.token, flags.providerToken, ...(flags.ownTokens ?? [])],
     store: flags.store,
@@ -75,6 +76,8 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
   });
   const { host } = live;
   flags.follow?.(live);
+  // So that a client of the API that was waiting for the port finds the tools there.
+  const ready = flags.speaksMcp ? live.settled(SERVER_WAIT_MS) : undefined;
   let server: SessionServer | undefined;
   const close = async () => {
     await live.freeze();
@@ -107,6 +110,7 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
         logger,
       },
       flags.speaksMcp ? live.gateway : undefined,
+      ready,
     );
     const { url, token } = server;
     return {
@@ -114,6 +118,7 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
       token,
       host,
       live,
+      ready,
       get users() {
         return live.config.users;
       },

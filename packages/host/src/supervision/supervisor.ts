@@ -88,6 +88,14 @@ export class Supervisor {
     };
   }
 
+  retire(name: string): void {
+    const ward = this.wards.find(name, undefined);
+    if (!ward) return;
+    ward.close();
+    this.connections.names.release(name);
+    for (const connection of this.connections.all()) if (connection.ward === ward) connection.withdraw();
+  }
+
   async #keepAlive(
     first: Life,
     start: (signal: AbortSignal) => Promise<Life>,

@@ -32,7 +32,9 @@ class Bridge {
     const hearing = new Hearing(offeringsOf(core), (lane) => this.#pool.ownerOf(lane), context);
     this.#hearing = hearing;
     this.#publisher = new Publisher(options.name, [service]);
-    this.#catalog = new Catalog((listed) => this.#publisher.publish(toolsFor(listed, carrier, options)));
+    this.#catalog = new Catalog((listed) =>
+      this.#publisher.publish(toolsFor(listed, carrier, options, core)),
+    );
     const openLane = laneOpener(
       dialer,
       this.#catalog,

@@ -10,7 +10,7 @@ import { NoticeStream } from './notice-stream.js';
 import type { PatientFetch } from './patient-fetch.js';
 import { isNewStream, screenedFetch } from './screened-fetch.js';
 
-const CARRY_A_CALL = ['tools/call', 'tasks/result'];
+const CARRY_A_CALL = ['tools/call', 'tasks/result', 'resources/read', 'prompts/get', 'completion/complete'];
 
 /** Streamable HTTP that tells a request when its stream has ended. The SDK would leave it waiting for ever. */
 export class HttpTransport extends StreamableHTTPClientTransport {

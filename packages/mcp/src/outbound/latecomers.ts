@@ -1,26 +1,13 @@
 import { hashedPrefix, looksHashed } from '#host';
 import { onAbort, waitAtMost } from '#protocol';
+import type { Latecomer } from './options.js';
 import type { Setting } from './serving.js';
-
-/** A provider that is still starting. */
-export interface Latecomer {
-  readonly name: string;
-  /** When it began to. */
-  readonly since: number;
-  /** Resolves once it has joined or failed, and is a latecomer no more. */
-  readonly arrived: Promise<unknown>;
-}
-
-/** Gives those that are starting now. */
-export type Latecomers = () => readonly Latecomer[];
-
-type Expecting = Setting & { readonly options: { readonly latecomers?: Latecomers } };
 
 /** How long after its start a provider may hold up a list. Some clients give up at 10 s. */
 const LISTING_MS = 4_000;
 
 /** Gives providers that are still starting a moment to join, before something is listed. Undefined if none is. */
-export function beforeListing({ options, owner: { clock } }: Expecting): Promise<void> | undefined {
+export function beforeListing({ options, owner: { clock } }: Setting): Promise<void> | undefined {
   const waits = (options.latecomers?.() ?? []).flatMap(({ since, arrived }) => {
     const left = Math.min(LISTING_MS, since + LISTING_MS - clock.now());
     return left > 0 ? [waitAtMost(clock, arrived, left, 'startup')] : [];
@@ -45,7 +32,7 @@ function firstArrival(awaited: readonly Latecomer[], signal: AbortSignal): Promi
 
 /** The name by which the host knows the tool that a client has named. It waits for a provider that may bring it. */
 export function hostNameOf(
-  setting: Expecting,
+  setting: Setting,
   name: string,
   sessionId: string,
   signal: AbortSignal,

@@ -31,7 +31,20 @@ export interface Sight {
   onChange(callback: () => void): () => void;
 }
 
+/** A provider that is still starting. */
+export interface Latecomer {
+  readonly name: string;
+  /** When it began to. */
+  readonly since: number;
+  /** Resolves once it has joined or failed, and is a latecomer no more. */
+  readonly arrived: Promise<unknown>;
+}
+
+/** Gives those that are starting now. */
+export type Latecomers = () => readonly Latecomer[];
+
 /** What the command adds. */
 export interface GatewayOptions extends McpOptions {
   readonly sight?: Sight;
+  readonly latecomers?: Latecomers;
 }

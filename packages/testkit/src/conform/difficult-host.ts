@@ -13,6 +13,7 @@ import {
   registerFrameSchema,
 } from '#protocol';
 import { asksSecret, CallRecord, PREFIX } from './call-record.js';
+import { hasMeta, metaHoldersIn, UNASKED_META } from './meta.js';
 import { RawLink, tightLimits } from './raw-link.js';
 import type { Findings } from './report.js';
 import { Breach, MissingTool } from './rules.js';
@@ -96,6 +97,11 @@ export class DifficultHost {
     return this.agreesTo('not_begun');
   }
 
+  /** To a provider that does not know the feature, `meta` is a field of its own, which hosts skip. */
+  get #forbidsMeta(): boolean {
+    return this.hello?.features.includes('meta') === true && !this.agreesTo('meta');
+  }
+
   agreesTo(feature: string): boolean {
     if (feature === 'reattach' && (!this.subject.nextChannel || lackedToReattach(this.hello))) return false;
     return this.terms.offersFeatures && this.hello?.features.includes(feature) === true;
@@ -119,7 +125,9 @@ export class DifficultHost {
       name: this.hello?.name,
       features: [
         ...(this.link.resumable ? ['resume'] : []),
-        ...['not_begun', 'secrets', 'reconcile', 'reattach'].filter((feature) => this.agreesTo(feature)),
+        ...['not_begun', 'secrets', 'meta', 'reconcile', 'reattach'].filter((feature) =>
+          this.agreesTo(feature),
+        ),
         'from-the-future',
       ],
       limits: { ...tightLimits, ...this.terms.limits, maxFromTheFuture: 1 },
@@ -212,6 +220,7 @@ export class DifficultHost {
       if (asksSecret(data) && !this.agreesTo('secrets'))
         throw new Breach('a secret field came, and the welcome did not list the feature secrets', 'SECRET-2');
       this.#checkAccounting(data, call);
+      if (this.#forbidsMeta && metaHoldersIn(data).some(hasMeta)) throw new Breach(UNASKED_META, 'VER-3');
       if (this.#abandoned.has(data.invocationId))
         throw new Breach(`${raw.kind} came for a call of the link before this one`, 'RES-4');
       const isReply = data.kind === 'client.capability.accepted';
@@ -246,6 +255,8 @@ export class DifficultHost {
     }
     if (this.#registrationIds.has(data.registrationId))
       this.#note(new Breach(`two registrations have the id "${data.registrationId}"`, 'REG-3'));
+    if (this.#forbidsMeta && data.offers.some(({ tools }) => tools.some(hasMeta)))
+      this.#note(new Breach(UNASKED_META, 'VER-3'));
     this.#registrationIds.add(data.registrationId);
     // The first one is never released, so its tools stay callable whatever replaces it.
     if (!this.registration) this.registration = data;
