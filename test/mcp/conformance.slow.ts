@@ -45,7 +45,9 @@ function assertPasses(scenario, { output, checksOf }) {
     output,
   );
   if (KNOWN_FAILURES[scenario] === NO_SIGN_IN) assert.match(output, /Issuer mismatch/);
-  assert.ok(KNOWN_FAILURES[scenario] || checks.some(({ status }) => status === 'SUCCESS'), output);
+  // The polling scenario checks only what a server may leave out: streams that can be resumed.
+  const isPassed = ({ status }) => status === (scenario === 'server-sse-polling' ? 'WARNING' : 'SUCCESS');
+  assert.ok(KNOWN_FAILURES[scenario] || checks.some(isPassed), output);
 }
 
 test('through the gateway', async (t) => {

@@ -15,11 +15,13 @@ import { ERAS } from './rig.js';
 import { TOURS } from './tours.js';
 
 const PREFIX = 'real__';
-const INFO = { name: 'tester', version: '1' };
+let count = 0;
+/** 2026 clients of one name would share a session. */
+const info = () => ({ name: `tester ${++count}`, version: '1' });
 const capabilities = { elicitation: { form: {}, url: {} } };
 
 const second = (era) => ({
-  create: () => new sdk2.Client(INFO, { capabilities, versionNegotiation: { mode: ERAS[era] } }),
+  create: () => new sdk2.Client(info(), { capabilities, versionNegotiation: { mode: ERAS[era] } }),
   Stdio: Stdio2,
   Http: sdk2.StreamableHTTPClientTransport,
   elicitation: 'elicitation/create',
@@ -27,7 +29,7 @@ const second = (era) => ({
   isModern: era === '2026',
 });
 const SDK_1 = {
-  create: () => new Client1(INFO, { capabilities }),
+  create: () => new Client1(info(), { capabilities }),
   Stdio: Stdio1,
   Http: Http1,
   elicitation: ElicitRequestSchema,
@@ -49,7 +51,11 @@ async function tourOf(name, home, kind, transport, prefix) {
   client.fallbackNotificationHandler = async ({ method, params }) => noticeOf(method).resolve(params);
   client.setRequestHandler(kind.elicitation, ({ params }) => {
     asked.push(params);
-    return { action: 'accept', content: { name: 'Someone', check: true, integer: 7 } };
+    // As a form would. The gateway fills in a default that is left out, and the server does not.
+    const shown = Object.entries(params.requestedSchema.properties).flatMap(([name, field]) =>
+      field.default === undefined ? [] : [[name, field.default]],
+    );
+    return { action: 'accept', content: { name: 'Someone', check: true, ...Object.fromEntries(shown) } };
   });
   const see = async (what, reply) => {
     const outcome = await Promise.resolve(reply).catch(({ code, message }) => ({ error: code, message }));
@@ -85,10 +91,11 @@ async function tourOf(name, home, kind, transport, prefix) {
   }
 }
 
-/** Takes out the prefix, the time of day, and what the 2026 revision adds to every message. */
+/** Takes out the prefix, the time of day, and the fields that only one of the revisions has. */
 function comparable(value, isModern) {
   const isEnvelope = (key) =>
-    key.startsWith('io.modelcontextprotocol/') || ['resultType', 'ttlMs', 'cacheScope'].includes(key);
+    key.startsWith('io.modelcontextprotocol/') ||
+    ['resultType', 'ttlMs', 'cacheScope', 'execution'].includes(key);
   return JSON.parse(JSON.stringify(value), (key, part) => {
     if (isModern && (isEnvelope(key) || (key === '_meta' && Object.keys(part).length === 0)))
       return undefined;

@@ -22,16 +22,26 @@ const RICH = {
   outputSchema: OBJECT,
   _meta: { ui: { resourceUri: 'ui://s/view' } },
 };
-const OPTIONAL = { taskSupport: 'optional' };
 const plain = (value) => JSON.parse(JSON.stringify(value));
 const errorOf = (error) => `{"jsonrpc":"2.0","id":$ID,"error":${JSON.stringify(error)}}`;
+
+test('a tool is offered as a task only if it may need permission', async (t) => {
+  const { host } = await behind(t, [WORK, { ...WORK, name: 'risky' }], {
+    rules: [{ tool: 'risky', decision: 'ask' }],
+  });
+  const { tools } = (await (await rawClient(host))('tools/list')).result;
+  assert.deepEqual(
+    tools.map(({ execution }) => execution),
+    [undefined, { taskSupport: 'optional' }],
+  );
+});
 
 test('a tool is listed as its server gave it, with nothing made up, and its hints are not acted on', async (t) => {
   const own = { ...RICH, 'x-vendor': { a: 1 } };
   const { host } = await behind(t, [own, { ...WORK, name: 'bare' }]);
   assert.deepEqual((await (await rawClient(host))('tools/list')).result.tools, [
-    { ...own, name: 's__work', execution: OPTIONAL },
-    { ...WORK, name: 's__bare', execution: OPTIONAL },
+    { ...own, name: 's__work' },
+    { ...WORK, name: 's__bare' },
   ]);
   const [tool] = host.tools();
   assert.equal(tool.readOnly, undefined);

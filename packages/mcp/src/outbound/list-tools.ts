@@ -1,16 +1,20 @@
+import { isRecord } from '#protocol';
 import { beforeListing } from './latecomers.js';
 import { toolFor } from './listed-tool.js';
 import { revisionOf } from './revision.js';
 import { clientOf, type Serving } from './serving.js';
-import { toolsInSight } from './sight.js';
+import { mayAsk, toolsInSight } from './sight.js';
 
 export function serveToolList(serving: Serving): void {
   serving.server.setRequestHandler('tools/list', async (_request, ctx) => {
     const client = clientOf(serving, ctx);
     const revision = revisionOf(serving, ctx);
+    const knowsTasks = isRecord(client.capabilities) && 'tasks' in client.capabilities;
     await beforeListing(serving);
     return client.session.use(client.caller, (sessionId) => ({
-      tools: toolsInSight(serving, client, sessionId).map((tool) => toolFor(revision, tool)),
+      tools: toolsInSight(serving, client, sessionId).map((tool) =>
+        toolFor(revision, tool, knowsTasks || mayAsk(serving, client, tool)),
+      ),
     }));
   });
 }

@@ -46,7 +46,8 @@ function outputFor(revision: Revision, tool: ToolInfo): JsonSchema | undefined {
   return undefined;
 }
 
-export function toolFor(revision: Revision, tool: ToolInfo): Tool {
+/** `wantsTask` offers an MCP server's tool as a task, which the gateway can make of any call. */
+export function toolFor(revision: Revision, tool: ToolInfo, wantsTask: boolean): Tool {
   const { execution, annotations, ...fields }: Partial<Tool> = fieldsOf(tool);
   const input = asGivenIn(tool)?.inputSchema;
   const listed: Tool = {
@@ -56,9 +57,9 @@ export function toolFor(revision: Revision, tool: ToolInfo): Tool {
   };
   const outputSchema = outputFor(revision, tool);
   if (outputSchema) listed.outputSchema = outputSchema;
-  // The gateway makes a task of any call, whatever the server can do.
-  if (revision >= SINCE.tasks)
-    listed.execution = { taskSupport: execution?.taskSupport === 'required' ? 'required' : 'optional' };
+  const isOffered = (wantsTask || !asGivenIn(tool)) && execution?.taskSupport !== 'required';
+  if (revision >= SINCE.tasks && (isOffered || execution))
+    listed.execution = isOffered ? { taskSupport: 'optional' } : execution;
   if (revision < SINCE.toolAnnotations)
     return describedFor(revision, { ...listed, title: listed.title ?? annotations?.title });
   if (annotations) listed.annotations = annotations;

@@ -6,12 +6,22 @@ import type { Subject } from '../offerings/subject.js';
 import type { Viewer } from './options.js';
 import type { Setting } from './serving.js';
 
+const findingFor = ({ core }: Setting, { caller }: Viewer, tool: ToolName, offering?: Offering) =>
+  core.rulebook()?.find(tool, { args: undefined, lacksArgs: true, caller }, undefined, offering);
+
 /** Whether the rules deny it to this caller whatever the arguments are. */
-function isAlwaysDenied({ core }: Setting, { caller }: Viewer, tool: ToolName, offering?: Offering): boolean {
-  const finding = core
-    .rulebook()
-    ?.find(tool, { args: undefined, lacksArgs: true, caller }, undefined, offering);
+function isAlwaysDenied(setting: Setting, viewer: Viewer, tool: ToolName, offering?: Offering): boolean {
+  const finding = findingFor(setting, viewer, tool, offering);
   return finding?.rule?.decision === 'deny' && finding.doubts.every(({ rule }) => rule.decision === 'deny');
+}
+
+/** Whether a call of it by this caller may have to wait for permission. */
+export function mayAsk(setting: Setting, viewer: Viewer, tool: ToolName): boolean {
+  const { rule, doubts = [] } = findingFor(setting, viewer, tool) ?? {};
+  return (
+    setting.core.workings.calls.defaults.policy !== undefined ||
+    [rule, ...doubts.map((doubt) => doubt.rule)].some((one) => one?.decision === 'ask')
+  );
 }
 
 /** The tools that a client is told of. */
