@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { connectProvider, createHost } from 'capbroker';
 import { connectMcp } from 'capbroker/mcp';
 import { provenanceOfProgram } from '#host';
-import { withoutTokens } from '../../packages/cli/src/config/start.js';
+import { withoutTokens } from '../../packages/cli/src/config/launch.js';
 import { memoOverHttp } from '../mcp/memo-rig.js';
 
 const tools = [{ name: 'write', run: () => 'written' }];

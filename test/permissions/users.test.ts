@@ -3,8 +3,8 @@ import { test } from 'node:test';
 import { ManualClock } from 'capbroker/testkit';
 import { SERVER_TOKEN } from '#protocol';
 import { identify } from '#transport';
+import { withoutTokens } from '../../packages/cli/src/config/launch.js';
 import { loadConfig } from '../../packages/cli/src/config/load.js';
-import { withoutTokens } from '../../packages/cli/src/config/start.js';
 import { authenticateUsers } from '../../packages/cli/src/config/users.js';
 import { scratchFile } from '../command.js';
 
