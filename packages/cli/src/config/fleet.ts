@@ -77,23 +77,32 @@ export class Fleet {
     if (calls) void closed?.finally(() => this.#inTurn(name, () => this.#retry(next))).catch(() => {});
     const free = calls ? undefined : closed;
     if (!next) return free;
-    const arrived = Promise.resolve(free).then(() => this.#start(next));
-    this.#late.set(next, { name, since: systemClock.now(), arrived });
-    await arrived;
+    if (old) next.succeed(old);
+    await this.#start(next, free, { isLastTry: !calls });
   }
 
   /** It may have failed only because the one before it was still there. */
   async #retry(member: Member | undefined): Promise<void> {
-    if (!member?.problem) return;
-    member.problem = undefined;
-    await this.#start(member);
+    if (member?.problem) await this.#start(member, undefined, { isLastTry: true });
   }
 
-  async #start(member: Member): Promise<void> {
-    // A later edit may have passed it over while it waited its turn.
-    if (this.#members.get(member.entry.name) === member) await member.start(this.host, this.options);
-    this.#late.delete(member);
-    if (member.problem) this.#warn(member.problem);
+  #start(member: Member, free: Promise<void> | undefined, { isLastTry }: { isLastTry: boolean }) {
+    const { host, options } = this;
+    const { name } = member.entry;
+    // A later edit may pass it over at any wait.
+    const isWanted = () => this.#members.get(name) === member;
+    const start = async () => {
+      await free;
+      if (!isWanted()) return;
+      await member.start(host, options);
+      if (!member.problem) return;
+      this.#warn(member.problem);
+      const outcome = isLastTry && isWanted() && (await member.fallBack(host, options));
+      if (outcome) this.#warn(outcome);
+    };
+    const arrived = start().finally(() => this.#late.delete(member));
+    this.#late.set(member, { name, since: systemClock.now(), arrived });
+    return arrived;
   }
 
   #warn(text: string): void {

@@ -1,7 +1,7 @@
 import { systemClock } from '#protocol';
 import { type LogFlags, leaveUnreadLog, stderrLog } from '../stderr-logger.js';
 import { withStopSignal } from '../stop-signal.js';
-import { logCalls } from './call-log.js';
+import { logCalls, logUnrouted } from './call-log.js';
 import type { LiveConfig } from './live-config.js';
 
 /** How long after the process's start its first reply may wait, so that the instructions of quick servers are in it. */
@@ -20,7 +20,11 @@ export function keepRunning(
   let followed: LiveConfig | undefined;
   const follow: Follow = (live) => {
     followed = live;
-    if (flags.log !== 'quiet') logCalls(live.host, stderrLog(flags), systemClock);
+    if (flags.log !== 'quiet') {
+      const log = stderrLog(flags);
+      logCalls(live.host, log, systemClock);
+      live.onUnrouted = (call) => logUnrouted(log, call);
+    }
     void live.watch();
   };
   // An edit that is made during the start is found by the first look.

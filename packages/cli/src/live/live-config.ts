@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { Host } from 'capbroker/host';
 import { coreOf } from '#host';
-import type { Latecomers, Sight } from '#mcp';
+import type { GatewayOptions, Sight } from '#mcp';
 import { type Clock, logTo, messageOf, pause, systemClock, waitAtMost, whenAborted } from '#protocol';
 import type { AuthenticateCaller } from '#transport';
 import { seeing } from '../config/clients.js';
@@ -40,7 +40,8 @@ export class LiveConfig {
   /** Undefined if there were no users at the start, since a server then takes its clients' word for who they are. */
   readonly authenticate: AuthenticateCaller | undefined;
   /** For the MCP gateway. */
-  readonly gateway: { readonly sight: Sight; readonly latecomers: Latecomers };
+  readonly gateway: Pick<GatewayOptions, 'sight' | 'latecomers' | 'onUnrouted'>;
+  onUnrouted: GatewayOptions['onUnrouted'];
   config: Config;
   readonly #traffic: Traffic;
   readonly #watchers = new Set<() => void>();
@@ -76,6 +77,7 @@ export class LiveConfig {
     this.gateway = {
       sight: { sees: (tool, viewer) => this.#sees(tool, viewer), onChange },
       latecomers: () => started.fleet.latecomers(),
+      onUnrouted: (call) => this.onUnrouted?.(call),
     };
   }
 

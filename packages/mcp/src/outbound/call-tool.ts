@@ -61,13 +61,14 @@ export class ToolCalls {
   #call(request: ToolRequest, { signal, elicit, onProgress }: Exchange): Promise<CallToolResult> {
     const { core, owner } = request.serving;
     const { modes, whyNotAsked, approver } = request.asking;
-    return request.run(signal, ({ name, args, options, replyTo }) => {
+    return request.run(signal, ({ name, args, options, onStart, replyTo }) => {
       const started = core.start(name, args, {
         ...options,
         onProgress,
         ...(modes.form && { onInteraction: formsVia(elicit, request.asking) }),
         ...(!whyNotAsked && { onConsent: consentVia(elicit, approver, this.#consentTimeoutMs, owner.clock) }),
       });
+      onStart(started);
       if (request.ctx.mcpReq._meta?.progressToken !== undefined) {
         const pulse = new Pulse(owner.clock, onProgress);
         follow(core, started.record, () => pulse.set(awaitedIn(started.record)));

@@ -38,18 +38,18 @@ function meaningsOf({ core, options: { host } }: Setting, name: string, sessionI
     .filter((tool) => core.findByModelName(modelSafeName(tool), sessionId) !== undefined);
 }
 
-/** A name for the host that can reach no hidden tool. Throws if there is none. */
-export function nameInSight(setting: Setting, wish: Wish, hostName: string): string {
+/** A name for the host that can reach no hidden tool. If there is none, the refusal. */
+export function nameInSight(setting: Setting, wish: Wish, hostName: string): string | ProtocolError {
   const { sight } = setting.options;
   if (!sight) return hostName;
   const meanings = meaningsOf(setting, hostName, wish.sessionId);
   const seen = meanings.filter((tool) => sight.sees(tool, wish));
   if (seen.length === meanings.length) return hostName;
   const [only, ...rivals] = seen;
-  if (!only) throw noSuchTool(setting, wish);
+  if (!only) return noSuchTool(setting, wish);
   if (rivals.length === 0) return `${only.provider}/${only.name}`;
   const names = seen.slice(0, SUGGESTIONS).map(modelSafeName).join(', ');
-  throw refusal(wish.name, `more than one provider has this tool; call one of ${names}`);
+  return refusal(wish.name, `more than one provider has this tool; call one of ${names}`);
 }
 
 /** The host's refusal of an unknown name lists its tools. Throws another in its place, if any of those is not offered. */

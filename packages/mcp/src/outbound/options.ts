@@ -43,8 +43,18 @@ export interface Latecomer {
 /** Gives those that are starting now. */
 export type Latecomers = () => readonly Latecomer[];
 
+/** A call that reached no tool, and so is in none of the host's events. */
+export interface UnroutedCall {
+  /** As the client wrote it. */
+  readonly name: string;
+  readonly caller: Caller | undefined;
+  readonly sessionId: string;
+  readonly code: string;
+}
+
 /** What the command adds. */
 export interface GatewayOptions extends McpOptions {
   readonly sight?: Sight;
   readonly latecomers?: Latecomers;
+  onUnrouted?(call: UnroutedCall): void;
 }

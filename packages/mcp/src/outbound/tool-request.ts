@@ -14,6 +14,8 @@ export interface Prepared {
   readonly name: string;
   readonly args: unknown;
   readonly options: AdapterCallOptions & { readonly sessionId: string };
+  /** To be called once the host has it. */
+  onStart(started: StartedCall): void;
   /** What the client is told when it ends. */
   replyTo(started: StartedCall): Promise<CallToolResult>;
 }
@@ -38,7 +40,13 @@ export class ToolRequest {
     const { clientName, caller, session } = this.client;
     return session.use(caller, async (sessionId) => {
       const wish: Wish = { name: params.name, clientName, caller, sessionId };
+      const tell = (code: string) =>
+        serving.options.onUnrouted?.({ name: params.name, caller, sessionId, code });
       const name = nameInSight(serving, wish, await hostNameOf(serving, params.name, sessionId, signal));
+      if (typeof name !== 'string') {
+        tell('unknown_tool');
+        throw name;
+      }
       return work({
         name,
         args: params.arguments ?? {},
@@ -51,6 +59,8 @@ export class ToolRequest {
           // MCP forbids asking for a secret in a form, which would pass through the client.
           takesForm: ({ fields }) => !fields.some(isSecret),
         },
+        onStart: ({ record: { target, outcome } }) =>
+          !target && outcome && 'error' in outcome && tell(outcome.error.code),
         replyTo: ({ record, outcome }) =>
           outcome.then(
             (result) => resultFor(serving, ctx, result, record.target?.info),

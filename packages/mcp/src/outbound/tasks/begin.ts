@@ -12,12 +12,13 @@ import { Visit } from './visit.js';
 
 function begin(
   { asking, client }: ToolRequest,
-  { name, args, options }: Prepared,
+  { name, args, options, onStart }: Prepared,
   records: TaskRecords,
   { isListed, onProgress }: { isListed: boolean; onProgress(progress: Progress): void },
 ): BegunTask {
   const asks = { forms: asking.modes.form, consent: asking.whyNotAsked === undefined };
   const begun = records.begin({ name, args, options: { ...options, onProgress }, asks, isListed });
+  onStart(begun);
   client.session.keepFor(begun.over);
   return begun;
 }
