@@ -1,6 +1,6 @@
 // A guest's task is a background call of its session. All that is said of it is read from that call's record.
 import { errorOf, idOfRequest } from '#contract';
-import { type AdapterCallOptions, type GivenPermission, recordOfSaved } from '#host';
+import type { AdapterCallOptions, GivenPermission } from '#host';
 import { type Answer, randomId, SERVER_TOKEN } from '#protocol';
 import { asOwner } from './access.js';
 import type { Context } from './context.js';
@@ -31,16 +31,8 @@ function unlessResolved(error: unknown): void {
   if (!(error instanceof Refusal && error.code === 'already_resolved')) throw error;
 }
 
-/** The store has only the name of a call's tool. */
-function hostRecordOf({ sessionId, callId, tool: name, provider = '' }: StoredCall) {
-  const definition = { name, provider, inputSchema: {}, offerId: '', version: '' };
-  const source = { sessionId: undefined, providerId: '', holder: undefined };
-  const saved = { invocationId: callId, callId, caller: undefined, args: null, ageMs: 0 };
-  return recordOfSaved({ ...saved, context: { sessionId }, definition, source });
-}
-
 function endingOf(call: StoredCall, { core }: Context) {
-  if (call.error) return { error: errorOf(call.error), call: hostRecordOf(call) };
+  if (call.error) return { error: errorOf(call.error) };
   if (call.state === 'running') return undefined;
   const [found] = core.workings.directory.findTool(`${call.provider}/${call.tool}`, call.sessionId);
   return {
@@ -81,7 +73,9 @@ export class GuestTasks {
     if (!callId.startsWith(LISTED_TASK) && !callId.startsWith(UNLISTED_TASK)) return undefined;
     const calls = this.#sessionOf(sessionId)?.calls;
     const call = calls && this.context.store.calls.has(sessionId, callId) ? calls.get(callId) : undefined;
-    return call && call.caller === person ? this.#stateOf(call) : undefined;
+    // The call of an unknown tool was refused and is no task. Its record names tools that its client may not see.
+    const isTask = call && call.error?.code !== 'unknown_tool';
+    return isTask && call.caller === person ? this.#stateOf(call) : undefined;
   }
 
   list(person: string | undefined, after: string | undefined, limit: number) {

@@ -1,16 +1,23 @@
+import type { Writable } from 'node:stream';
 import { getRequestListener } from '@hono/node-server';
 import type { Caller } from '#protocol';
 import { checkAuthenticate, httpAccess, type IncomingRequest, serveHttp } from '#transport';
 import { Guests } from './guests.js';
 import { withApi } from './http/app.js';
 import { guardedApp } from './http/guard.js';
+import type { Visitor } from './http/visitor.js';
 import type { ServeOptions, SessionServer } from './options.js';
 import { checkOptions, startSessions } from './start.js';
 
 /** Another protocol on a session server's port, behind the same guard. */
 export interface Mount {
   readonly path: string;
-  respond(request: Request, incoming: IncomingRequest, caller: Caller): Promise<Response>;
+  respond(
+    request: Request,
+    incoming: IncomingRequest,
+    caller: Caller,
+    pass: Pick<Visitor, 'isUnchanged'> & { readonly outgoing: Writable },
+  ): Promise<Response>;
   /** Called once the sessions' work has ended or been parked. */
   close(): Promise<void>;
 }
@@ -34,9 +41,11 @@ export async function serveSessionsWith(
       const guarded = guardedApp(gate, rules, options.pages);
       const mount = mountFor?.(new Guests(sessions, context));
       if (mount)
-        guarded.all(mount.path, (http) =>
-          mount.respond(http.req.raw, http.env.incoming, http.get('visitor').caller),
-        );
+        guarded.all(mount.path, (http) => {
+          const { incoming, outgoing } = http.env;
+          const { caller, isUnchanged } = http.get('visitor');
+          return mount.respond(http.req.raw, incoming, caller, { outgoing, isUnchanged });
+        });
       if (ready) guarded.use((_http, next) => ready.then(next));
       // The app that links this owns `Request` and `Response`, and `serveHttp` sees to bodies that are left unread.
       const listener = getRequestListener(withApi(guarded, sessions, context).fetch, {

@@ -10,8 +10,11 @@ const ADVICE = {
   maybe: 'The outcome is unknown. Do not retry blindly: first check whether it took effect.',
 };
 
+/** How a call was judged, where that is known. */
+export type Judged = Partial<Pick<RecordedCall, 'decision' | 'asked'>>;
+
 /** `whyNotAsked` says why this client is never asked for consent, if it never is. */
-function noteOn({ decision, asked }: RecordedCall, whyNotAsked: string | undefined): string | undefined {
+function noteOn({ decision, asked }: Judged, whyNotAsked: string | undefined): string | undefined {
   if (decision?.ending !== 'unattended') return undefined;
   return asked?.approvers
     ? `This call needs the approval of ${asked.approvers.join(' or ')}, and an MCP client cannot give that.`
@@ -19,11 +22,7 @@ function noteOn({ decision, asked }: RecordedCall, whyNotAsked: string | undefin
 }
 
 /** Throws what is a JSON-RPC error: an unknown tool, or the error that the tool's own MCP server replied with. */
-export function failureOf(
-  error: unknown,
-  call: RecordedCall,
-  whyNotAsked: string | undefined,
-): CallToolResult {
+export function failureOf(error: unknown, call: Judged, whyNotAsked: string | undefined): CallToolResult {
   if (!(error instanceof CapabilityError)) throw error;
   const { code, ran, message } = error;
   if (code === 'unknown_tool') throw new ProtocolError(ProtocolErrorCode.InvalidParams, message);

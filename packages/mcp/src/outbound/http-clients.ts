@@ -10,11 +10,17 @@ import { HttpSessions, refusal } from './http-sessions.js';
 import { HttpListens } from './offerings/http-listens.js';
 import { listenIn } from './offerings/listening.js';
 import type { GatewayOptions } from './options.js';
+import { endWithPass, onlyListens, type Pass } from './pass.js';
 import { UNKNOWN_STATE } from './rounds.js';
 
 /** The MCP clients of a host over HTTP. Whoever owns the port says who made each request. */
 export interface HttpClients {
-  respond(request: Request, incoming: IncomingRequest, caller: Caller | undefined): Promise<Response>;
+  respond(
+    request: Request,
+    incoming: IncomingRequest,
+    caller: Caller | undefined,
+    pass: Pass,
+  ): Promise<Response>;
   /** Cancels their calls, and closes their sessions. */
   close(): Promise<void>;
 }
@@ -42,9 +48,10 @@ export function httpClients(
     legacy.tell(change);
   });
   return {
-    async respond(request, incoming, caller) {
+    async respond(request, incoming, caller, pass) {
       const parsedBody = request.method === 'POST' ? await messageIn(incoming, owner) : undefined;
       if (parsedBody instanceof Response) return parsedBody;
+      if (onlyListens(request, parsedBody)) endWithPass(pass, owner.clock);
       if (parsedBody === null || (await isLegacyRequest(request, parsedBody)))
         return legacy.fetch(request, parsedBody, caller);
       const listen = listenIn(parsedBody);

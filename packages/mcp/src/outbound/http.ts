@@ -1,3 +1,5 @@
+import type { Writable } from 'node:stream';
+import { isDeepStrictEqual } from 'node:util';
 import { getRequestListener } from '@hono/node-server';
 import type { OwnerContext } from 'capbroker/host';
 import { type Caller, hasRight, messageOf, SERVER_TOKEN } from '#protocol';
@@ -49,7 +51,10 @@ async function listen(
   const clients = httpClients(options, owner, keeper);
   const onerror = (error: unknown) => owner.log('debug', `mcp: ${messageOf(error)}`);
 
-  const respond = async (request: Request, { incoming }: { readonly incoming: IncomingRequest }) => {
+  const respond = async (
+    request: Request,
+    { incoming, outgoing }: { readonly incoming: IncomingRequest; readonly outgoing: Writable },
+  ) => {
     const header = (name: string) => request.headers.get(name) ?? undefined;
     const forbidden = refusalOfRequest({ origin: header('origin'), host: header('host') }, rules);
     if (forbidden) return refusal(403, forbidden);
@@ -62,7 +67,14 @@ async function listen(
       );
     if (!hasRight(caller, 'call')) return mayNotCall(caller);
     if (new URL(request.url).pathname !== PATH) return refusal(404, `MCP is served at ${PATH}.`);
-    return clients.respond(request, incoming, caller === SERVER_TOKEN && !namesOwnToken ? undefined : caller);
+    const isOwn = caller === SERVER_TOKEN;
+    const isUnchanged = isOwn
+      ? undefined
+      : async () => isDeepStrictEqual(await identify(incoming.headers, gate), caller);
+    return clients.respond(request, incoming, isOwn && !namesOwnToken ? undefined : caller, {
+      outgoing,
+      isUnchanged,
+    });
   };
   // Hono would cut off a client that is still sending a refused body, before it has read the refusal.
   const adapting = { overrideGlobalObjects: false, autoCleanupIncoming: false, errorHandler: onerror };
@@ -80,8 +92,10 @@ export function mountMcp(keeper: SessionKeeper, options: GatewayOptions): Promis
   return options.host.own(async (owner) => {
     const clients = httpClients(options, owner, keeper);
     return {
-      respond: async (request, incoming, caller) =>
-        caller && !hasRight(caller, 'call') ? mayNotCall(caller) : clients.respond(request, incoming, caller),
+      respond: async (request, incoming, caller, pass) =>
+        caller && !hasRight(caller, 'call')
+          ? mayNotCall(caller)
+          : clients.respond(request, incoming, caller, pass),
       // The stop has just ended what its clients wait for, and those replies must get out first.
       close: () => new Promise(setImmediate).then(() => clients.close()),
     } satisfies HttpClients;

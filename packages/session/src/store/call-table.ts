@@ -110,7 +110,8 @@ export class CallTable {
   /** Newest first: those that `caller` asked for, in the sessions of `owner`. */
   tasks(caller: string, owner: string | undefined, before: number, limit: number): CallSummary[] {
     const sql = `SELECT position, record FROM calls INDEXED BY listed_tasks WHERE call_id GLOB '${LISTED_TASK}*'
-      AND owner IS ? AND record ->> 'caller' = ? AND position < ? ORDER BY position DESC LIMIT ?`;
+      AND owner IS ? AND record ->> 'caller' = ? AND record ->> '$.error.code' IS NOT 'unknown_tool'
+      AND position < ? ORDER BY position DESC LIMIT ?`;
     return this.db.all(summaryRow, sql, owner ?? null, caller, before, limit);
   }
 

@@ -1,6 +1,7 @@
 // A task is a call that its client asks after later. These are the terms in which its record is read.
-import type { AdapterCallOptions, GivenPermission, RecordedCall, StartedCall, ToolInfo } from '#host';
+import type { AdapterCallOptions, GivenPermission, StartedCall, ToolInfo } from '#host';
 import type { Answer, CapabilityError, Form, Progress, ToolResult } from '#protocol';
+import type { Judged } from '../failure.js';
 import type { Awaited } from '../waiting.js';
 
 /** A form or a permission request that waits. */
@@ -15,7 +16,7 @@ export type Question =
     };
 
 export type Ending =
-  | { readonly error: CapabilityError; readonly call: RecordedCall }
+  | { readonly error: CapabilityError; readonly call?: Judged }
   /** `result` gives nothing once that is no longer kept. */
   | { readonly isError: boolean; readonly tool: ToolInfo | undefined; result(): ToolResult | undefined };
 

@@ -76,7 +76,7 @@ export class Visit {
 
   /** What the call itself would have returned, or thrown. */
   resultOf(ending: Ending): CallToolResult {
-    if ('error' in ending) return failureOf(ending.error, ending.call, this.#asking.whyNotAsked);
+    if ('error' in ending) return failureOf(ending.error, ending.call ?? {}, this.#asking.whyNotAsked);
     const result = ending.result();
     if (result) return resultFor(this.serving, this.ctx, result, ending.tool);
     throw invalid('This task has expired. Its tool ran, but its result is no longer kept.');
