@@ -1,7 +1,8 @@
 import { type Clock, isRecord, type Log } from '#protocol';
 import { asId, type Id, type Message, revisionIn, textOf } from './message.js';
+import { Paused } from './paused.js';
 import { Questions } from './questions.js';
-import { beforeRetry, Session } from './session.js';
+import { beforeRetry, FAREWELL_MS, Session } from './session.js';
 import { unanswered } from './unanswered.js';
 import type { Wire } from './wire.js';
 
@@ -23,6 +24,7 @@ export class Relay {
   readonly #closed = new AbortController();
   readonly #requests = new Map<Id, { readonly stop: AbortController; readonly isModern: boolean }>();
   readonly #questions = new Questions();
+  readonly #paused = new Paused();
   readonly #session: Session;
   /** Those that the server told a 2025 app it has. */
   #lists: readonly string[] = [];
@@ -53,10 +55,16 @@ export class Relay {
   }
 
   /** Cancels the app's requests, and ends its session. */
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.#closed.abort();
     for (const { stop } of this.#requests.values()) stop.abort();
-    return this.#session.end();
+    await Promise.all([this.#session.end(), ...this.#paused.resumers().map((one) => this.#hangUpOn(one))]);
+  }
+
+  #hangUpOn(request: Message): Promise<unknown> {
+    const taken = new AbortController();
+    const signal = AbortSignal.any([taken.signal, AbortSignal.timeout(FAREWELL_MS)]);
+    return this.wire.send(request, { signal, onOpen: () => taken.abort() });
   }
 
   async #request(id: Id, request: Message): Promise<void> {
@@ -71,7 +79,9 @@ export class Relay {
 
   async #ask(request: Message, signal: AbortSignal): Promise<void> {
     let isAnswered = false;
+    this.#paused.onRequest(request);
     const onMessage = (message: Message) => {
+      this.#paused.onReply(request, message);
       isAnswered ||= message.method === undefined && message.id === request.id;
       const capabilities =
         request.method === 'initialize' && isRecord(message.result) && message.result.capabilities;

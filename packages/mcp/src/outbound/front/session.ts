@@ -2,7 +2,7 @@ import { backoffMs, type Clock, isRecord, pause } from '#protocol';
 import { type Message, withId } from './message.js';
 import type { Ending, Sending, Wire } from './wire.js';
 
-const FAREWELL_MS = 2_000;
+export const FAREWELL_MS = 2_000;
 
 export const beforeRetry = (clock: Clock, failures: number, signal: AbortSignal): Promise<void> =>
   pause(clock, backoffMs(failures, 100, 2_000, Math.random()), 'restart', signal);
