@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { test } from 'node:test';
 import { scratchFile } from '../command.js';
-import { appOf, save, steered } from './running-rig.js';
+import { appOf, eventually, save, steered } from './running-rig.js';
 
 test('an edit that goes wrong in a running gateway', async (t) => {
   const config = scratchFile({ mcpServers: { s: steered({ MARK: 'old' }) } });
@@ -39,4 +40,30 @@ test('an edit that goes wrong in a running gateway', async (t) => {
     await assert.rejects(app.call('no\nthing'));
     await app.says(/^capbroker: call "no\\nthing" unknown_tool ran=no session=\S+$/);
   });
+});
+
+test('edited secrets and timeouts hold for the next call', async (t) => {
+  const library = steered({}, { args: [resolve('test/mcp/library.mjs'), '2025'] });
+  const base = { mcpServers: { s: steered(), library }, rules: [{ tool: 's/who', decision: 'ask' }] };
+  const config = scratchFile(base);
+  const asked = [];
+  const onElicit = ({ message }) => {
+    asked.push(message.includes('hunter2'));
+    return { action: 'decline' };
+  };
+  const app = await appOf(t, ['--config', config], { onElicit });
+  await app.call('s__who', { password: 'hunter2' });
+  const more = { secrets: [{ tool: 's/who', args: ['password'] }], timeouts: { timeoutMs: 500 } };
+  await t.test('the read of a resource has its line in the log', async () => {
+    const { resources } = await eventually(() =>
+      app.client.listResources().then((list) => list.resources.length > 0 && list),
+    );
+    await app.client.readResource({ uri: resources[0].uri });
+    await app.says(/call library\/resource:read ok ran=yes/);
+  });
+  await app.says(/new secrets, timeouts/, () => save(config, { ...base, ...more }));
+  await app.call('s__who', { password: 'hunter2' });
+  assert.deepEqual(asked, [true, false]);
+  const ledger = scratchFile(undefined, 'ledger');
+  assert.match(await app.call('s__hold', { ledger, release: `${ledger}.never` }), /outcome_unknown/);
 });

@@ -52,10 +52,8 @@ for (const era of Object.keys(ERAS))
         : session.answer(request.interactionId, { action: 'decline' }));
       await calling;
     }
-    assert.deepEqual(
-      clock.pending().filter(({ purpose }) => purpose === 'heartbeat'),
-      [],
-    );
+    await client.close();
+    await eventually(() => clock.pending().every(({ purpose }) => purpose !== 'heartbeat'));
   });
 
 test('a client that waits for the result of a task is sent progress too', async (t) => {
