@@ -10,9 +10,12 @@ export function judgedBy(
   { rules = [], policy }: Pick<HostOptions, 'rules' | 'policy'>,
   tool: ToolName,
 ): IsJudged {
-  const uses = rules.flatMap(({ when, provider, tool: pattern }) =>
+  const uses = rules.flatMap(({ when, provider, tool: pattern, resource, prompt }) =>
     // Read as a denial is, in the widest way.
-    when && namesOf({ provider, tool: pattern, decision: 'deny' }).matches(tool, false)
+    when &&
+    !resource &&
+    !prompt &&
+    namesOf({ provider, tool: pattern, decision: 'deny' }).matches(tool, false)
       ? [...when.matchAll(USE_OF_ARGS)].map(([, name]) => name)
       : [],
   );

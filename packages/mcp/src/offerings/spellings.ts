@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { matcher, RecentMap } from '#host';
 
 const ALIASES = /^(?:capbroker:\/\/[^/]*\/)+/i;
+const PAGE_ALIASES = /^ui:\/\/(?:capbroker\/[^/]*\/)+/i;
 /** Some servers decode what a layer before them has decoded already. */
 const MOST_DECODINGS = 4;
 const UNCLEAR = { doubt: 'the URI can be read both as matching it and as not' };
@@ -15,14 +16,32 @@ function decoded(text: string): string {
   return text;
 }
 
-/** As the laxest server would read it: decoded, in any case, with either slash, and with its dots resolved. */
-function plain(text: string): string {
+/** As the laxest server would take it apart: decoded, in any case, and with either slash. */
+function partsOf(text: string) {
   const lax = decoded(text).trim().normalize().toLowerCase().replaceAll('\\', '/').replace(/\0.*/s, '');
   const [, scheme = '', authority = '', path = ''] = /^(?:([^:/]*:)(?:\/\/([^/]*))?)?(.*)$/s.exec(lax) ?? [];
   const host = scheme === 'file:' && authority === 'localhost' ? '' : authority;
-  return `${scheme && `${scheme}//`}${host}${path && posix.normalize(path)}`;
+  return { start: scheme && `${scheme}//`, host, path };
 }
 
+function plain(text: string): string {
+  const { start, host, path } = partsOf(text);
+  return `${start}${host}${path && posix.normalize(path)}`;
+}
+
+/** Many servers take all that follows the scheme for a path, in which `..` leaves the authority too. */
+function asOnePath(text: string, isRooted: boolean): string {
+  const { start, host, path } = partsOf(text);
+  return start ? start + posix.normalize(`/${host}${path}`).slice(isRooted ? 0 : 1) : plain(text);
+}
+
+/** A user before a host, or a dot after it, leaves it the same host. */
+function withBareHost(text: string): string {
+  const { start, host, path } = partsOf(text);
+  return plain(start + host.slice(host.lastIndexOf('@') + 1).replace(/\.$/, '') + path);
+}
+
+const withoutAliases = (uri: string) => uri.replace(ALIASES, '').replace(PAGE_ALIASES, 'ui://');
 const withoutQuery = (uri: string) => uri.replace(/[?#].*/s, '');
 const withoutLastSlash = (uri: string) => uri.replace(/\/$/, '');
 const parsed = (uri: string) => (URL.canParse(uri) ? new URL(uri).href : uri);
@@ -31,6 +50,9 @@ interface Pattern {
   readonly exact: RegExp;
   readonly lax: RegExp;
   readonly hasQuery: boolean;
+  readonly hasUser: boolean;
+  /** Its authority is empty. */
+  readonly isRooted: boolean;
   readonly isLocalFile: boolean;
 }
 
@@ -41,6 +63,8 @@ function patternOf(glob: string): Pattern {
     exact: matcher(glob),
     lax: matcher(withoutLastSlash(plain(glob))),
     hasQuery: /[?#]/.test(glob),
+    hasUser: glob.includes('@'),
+    isRooted: /^[^/]*:\/\/\//.test(plain(glob)),
     isLocalFile: plain(glob).startsWith('file:///'),
   };
   patterns.set(glob, pattern);
@@ -49,12 +73,12 @@ function patternOf(glob: string): Pattern {
 
 /** True only if every reading of the URI matches, and false only if none does. */
 export function fitOf(uri: string, glob: string): boolean | typeof UNCLEAR {
-  const { exact, lax, hasQuery, isLocalFile } = patternOf(glob);
+  const { exact, lax, hasQuery, hasUser, isRooted, isLocalFile } = patternOf(glob);
   // A gateway behind this one would take its own prefix off.
-  const inner = ALIASES.test(glob) ? uri : uri.replace(ALIASES, '');
+  const inner = withoutAliases(glob) === glob ? withoutAliases(uri) : uri;
   const readings = [inner, parsed(inner)]
     .flatMap((one) => (hasQuery ? [one] : [one, withoutQuery(one)]))
-    .map(plain)
+    .flatMap((one) => [plain(one), asOnePath(one, isRooted), ...(hasUser ? [] : [withBareHost(one)])])
     .map((one) => (isLocalFile ? one.replace(/^file:\/\/[^/]*\//, 'file:///') : one));
   const fits = [exact.test(uri), ...readings.map((one) => lax.test(one) || lax.test(withoutLastSlash(one)))];
   return fits.every(Boolean) || (fits.some(Boolean) && UNCLEAR);

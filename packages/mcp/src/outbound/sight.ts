@@ -9,6 +9,12 @@ import type { Setting } from './serving.js';
 const findingFor = ({ core }: Setting, { caller }: Viewer, tool: ToolName, offering?: Offering) =>
   core.rulebook()?.find(tool, { args: undefined, lacksArgs: true, caller }, undefined, offering);
 
+type Finding = ReturnType<typeof findingFor>;
+
+/** The rules that ask, or that may. */
+const askersIn = (finding: Finding) =>
+  [finding, ...(finding?.doubts ?? [])].map((one) => one?.rule).filter((rule) => rule?.decision === 'ask');
+
 /** Whether the rules deny it to this caller whatever the arguments are. */
 function isAlwaysDenied(setting: Setting, viewer: Viewer, tool: ToolName, offering?: Offering): boolean {
   const finding = findingFor(setting, viewer, tool, offering);
@@ -17,10 +23,9 @@ function isAlwaysDenied(setting: Setting, viewer: Viewer, tool: ToolName, offeri
 
 /** Whether a call of it by this caller may have to wait for permission. */
 export function mayAsk(setting: Setting, viewer: Viewer, tool: ToolName): boolean {
-  const { rule, doubts = [] } = findingFor(setting, viewer, tool) ?? {};
   return (
     setting.core.workings.calls.defaults.policy !== undefined ||
-    [rule, ...doubts.map((doubt) => doubt.rule)].some((one) => one?.decision === 'ask')
+    askersIn(findingFor(setting, viewer, tool)).length > 0
   );
 }
 
@@ -62,17 +67,30 @@ export class View {
     return this.#seesAllOf(name) || (offering.kind === 'resource' && offering.name.startsWith('ui://'));
   }
 
-  isDenied({ name: provider }: Offeror, { name, args, offering }: Subject): boolean {
-    const { setting, viewer } = this;
-    if (offering.kind === 'prompt') return isAlwaysDenied(setting, viewer, { provider, name }, offering);
-    const finding = setting.core
-      .rulebook()
-      ?.find({ provider, name }, { args, caller: viewer.caller }, undefined, offering);
+  isDenied(offeror: Offeror, subject: Subject): boolean {
+    const { name, offering } = subject;
+    if (offering.kind === 'prompt')
+      return isAlwaysDenied(this.setting, this.viewer, { provider: offeror.name, name }, offering);
+    const finding = this.#findingOn(offeror, subject);
     return finding !== undefined && denies(finding);
+  }
+
+  /** Whether it may come with the reply to `asked`. A rule that asks about it must have asked about that too. */
+  comesWith(offeror: Offeror, subject: Subject, asked: Subject): boolean {
+    const met = askersIn(this.#findingOn(offeror, asked));
+    const own = askersIn(this.#findingOn(offeror, subject));
+    return this.shows(offeror, subject) && own.every((rule) => met.includes(rule));
   }
 
   shows(offeror: Offeror, subject: Subject): boolean {
     return this.sees(offeror, subject) && !this.isDenied(offeror, subject);
+  }
+
+  #findingOn({ name: provider }: Offeror, { name, args, offering }: Subject): Finding {
+    const { setting, viewer } = this;
+    return setting.core
+      .rulebook()
+      ?.find({ provider, name }, { args, caller: viewer.caller }, undefined, offering);
   }
 
   /** Only a pattern for every tool of the provider matches the empty name. */

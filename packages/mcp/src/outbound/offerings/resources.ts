@@ -31,7 +31,9 @@ async function read(given: string, finder: Finder, visit: Visit): Promise<ReadRe
     const result = checked(reply, isSpecType.ReadResourceResult, offeror);
     // The read of a folder may bring what is in it.
     const contents = result.contents
-      .filter((one) => one.uri === uri || !visit.view.isDenied(offeror, aboutResource(one.uri)))
+      .filter(
+        (one) => one.uri === uri || visit.view.comesWith(offeror, aboutResource(one.uri), aboutResource(uri)),
+      )
       .map((one) => ({ ...one, uri: asAsked(one.uri, given, address) }));
     return { ...result, contents };
   });
