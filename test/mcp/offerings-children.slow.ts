@@ -38,3 +38,14 @@ test('a log of a process that two sessions have used goes to neither', async (t)
   await one.uris();
   assert.deepEqual([one.notices.map(({ params }) => params.data), other.notices], [['first', 'first'], []]);
 });
+
+test('a client has at most 1,000 subscriptions, and room again when it ends one', async (t) => {
+  const { host, client } = await shelf(t, {});
+  await connectMcp(host, { ...child('2025'), keepSpare: false });
+  const { watch, mcp } = await client({ over: 'stdio' });
+  for (let page = 0; page < 100; page++)
+    await Promise.all(Array.from({ length: 10 }, (_, at) => watch(`file:///${page}/${at}`)));
+  await assert.rejects(watch(A), /may have 1000 subscriptions/);
+  await mcp.unsubscribeResource({ uri: 'file:///0/0' });
+  await watch(A);
+});

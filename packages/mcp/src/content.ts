@@ -1,7 +1,7 @@
 // Results between MCP's form, with base64, and ours, with bytes.
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { type ContentBlock, type ToolResult, toBase64, toJson } from '#protocol';
-import { passedOn } from './meta.js';
+import { AS_GIVEN, asGivenIn, ownFieldsOf, passedOn } from './meta.js';
 
 type McpBlock = CallToolResult['content'][number];
 
@@ -18,13 +18,10 @@ function blockFromMcp(block: McpBlock): ContentBlock {
   };
 }
 
-export function resultFromMcp({
-  content = [],
-  structuredContent,
-  isError,
-  _meta,
-}: CallToolResult): ToolResult {
-  const meta = passedOn(_meta);
+export function resultFromMcp(result: CallToolResult): ToolResult {
+  const { content = [], structuredContent, isError, _meta } = result;
+  const own = ownFieldsOf(result);
+  const meta = own ? { ...passedOn(_meta), [AS_GIVEN]: own } : passedOn(_meta);
   return { content: content.map(blockFromMcp), structuredContent, isError, ...(meta && { meta }) };
 }
 
@@ -41,8 +38,10 @@ function blockToMcp(block: ContentBlock): McpBlock {
 }
 
 export function resultToMcp({ content, structuredContent, isError, meta }: ToolResult): CallToolResult {
-  const _meta = passedOn(meta && toJson(meta));
+  const json = meta && toJson(meta);
+  const _meta = passedOn(json);
   return {
+    ...ownFieldsOf(asGivenIn({ meta: json })),
     content: content.map(blockToMcp),
     ...(structuredContent !== undefined && { structuredContent: toJson(structuredContent) }),
     isError,

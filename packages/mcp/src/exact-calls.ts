@@ -10,10 +10,16 @@ type Inexact =
   | { readonly respelled: string };
 
 const REFUSAL =
-  'The arguments hold an integer that is too large to be passed on with the same digits. Send it as a string. The tool did not run.';
+  'The arguments hold an integer that is too large to be passed on with the same digits. Send it as a string. Nothing ran.';
+
+/** The requests whose `_meta` goes on to a server. */
+const PASSED_ON = /^(?:tools\/call|prompts\/get|completion\/complete|resources\/(?:read|subscribe))$/;
 
 const callIn = (message: unknown) =>
-  isRecord(message) && message.method === 'tools/call' && isRecord(message.params)
+  isRecord(message) &&
+  typeof message.method === 'string' &&
+  PASSED_ON.test(message.method) &&
+  isRecord(message.params)
     ? message.params
     : undefined;
 

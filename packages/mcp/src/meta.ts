@@ -3,7 +3,7 @@ import { defaultLimits, isRecord, toWireValue } from '#protocol';
 
 type Meta = Record<string, unknown>;
 
-/** In the `meta` of a tool, a failure or a field: what its MCP server said that the host has no place for. */
+/** In the `meta` of a tool, a result, a failure or a field: what its MCP server said that the host has no place for. */
 export const AS_GIVEN = 'capbroker/mcp';
 /** In the `meta` of a call that an MCP client made. */
 export const VIA = 'capbroker/via';
@@ -13,6 +13,7 @@ export const ACCOUNT = 'capbroker/error';
 /** These speak of one connection, and would mislead on the next. */
 const OF_ONE_HOP = new Set([
   'progressToken',
+  AS_GIVEN,
   VIA,
   ACCOUNT,
   ...[
@@ -49,4 +50,25 @@ export function passedOn(meta: unknown): Meta | undefined {
 export function asGivenIn(holder: unknown): Meta | undefined {
   const given = isRecord(holder) && isRecord(holder.meta) ? holder.meta[AS_GIVEN] : undefined;
   return isRecord(given) ? given : undefined;
+}
+
+/** A result has a place of its own for these, or they would make it another kind of reply. */
+const NOT_OWN = new Set([
+  'content',
+  'structuredContent',
+  'isError',
+  '_meta',
+  'resultType',
+  'task',
+  'inputRequests',
+  'requestState',
+  'toolResult',
+  'ttlMs',
+  'cacheScope',
+]);
+
+/** The fields of a tool's result that MCP does not define, or undefined if it has none. */
+export function ownFieldsOf(result: Meta = {}): Meta | undefined {
+  const own = Object.entries(result).filter((member) => !NOT_OWN.has(member[0]) && canTravel(member));
+  return own.length > 0 ? Object.fromEntries(own) : undefined;
 }

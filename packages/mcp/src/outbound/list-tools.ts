@@ -1,4 +1,5 @@
 import { isRecord } from '#protocol';
+import { keptApart } from './kept-apart.js';
 import { beforeListing } from './latecomers.js';
 import { toolFor } from './listed-tool.js';
 import { revisionOf } from './revision.js';
@@ -12,8 +13,11 @@ export function serveToolList(serving: Serving): void {
     const knowsTasks = isRecord(client.capabilities) && 'tasks' in client.capabilities;
     await beforeListing(serving);
     return client.session.use(client.caller, (sessionId) => ({
-      tools: toolsInSight(serving, client, sessionId).map((tool) =>
-        toolFor(revision, tool, knowsTasks || mayAsk(serving, client, tool)),
+      tools: keptApart(
+        toolsInSight(serving, client, sessionId).map((tool) => ({
+          provider: tool.provider,
+          tool: toolFor(revision, tool, knowsTasks || mayAsk(serving, client, tool)),
+        })),
       ),
     }));
   });

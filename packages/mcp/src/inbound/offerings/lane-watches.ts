@@ -13,7 +13,11 @@ export interface Watcher {
   onUpdate(update: Update): void;
 }
 
-interface Seated extends Watcher {
+export interface SessionWatcher extends Watcher {
+  readonly sessionId: string | undefined;
+}
+
+interface Seated extends SessionWatcher {
   onLost(): void;
 }
 
@@ -44,7 +48,7 @@ export class LaneWatches {
    * Resolves once the server has the subscription. From then on, `onLost` is called if the connection ends under it.
    * `subscribe` sends the request of the 2025 revision.
    */
-  async add(watcher: Watcher, subscribe: () => Promise<unknown>, onLost: () => void): Promise<void> {
+  async add(watcher: SessionWatcher, subscribe: () => Promise<unknown>, onLost: () => void): Promise<void> {
     const { uri, signal } = watcher;
     signal.throwIfAborted();
     let isSubscribed = false;
@@ -74,10 +78,12 @@ export class LaneWatches {
 
   #tell(update: Update): void {
     const { uri } = update;
-    const exact = this.#watchers.get(uri);
-    const told =
-      exact ?? [...this.#watchers].flatMap(([whole, group]) => (isPartOf(uri, whole) ? [...group] : []));
-    for (const onUpdate of new Set([...told].map((watcher) => watcher.onUpdate))) onUpdate(update);
+    const exact = [...(this.#watchers.get(uri) ?? [])];
+    // A session that watches both a whole and its part is told once.
+    const sessions = new Set(exact.map(({ sessionId }) => sessionId));
+    const wider = [...this.#watchers].flatMap(([whole, group]) => (isPartOf(uri, whole) ? [...group] : []));
+    const told = [...exact, ...wider.filter(({ sessionId }) => !sessions.has(sessionId))];
+    for (const onUpdate of new Set(told.map((watcher) => watcher.onUpdate))) onUpdate(update);
   }
 
   #listen(uri: string): Promise<void> {

@@ -4,13 +4,12 @@ import { missesAfter, reopenMs } from '../list-pace.js';
 import type { Lane } from '../pool/lane.js';
 import type { Pool } from '../pool/pool.js';
 import { Ticket } from '../pool/ticket.js';
-import type { LaneWatches, Watcher } from './lane-watches.js';
+import type { LaneWatches, SessionWatcher, Watcher } from './lane-watches.js';
 
 const MOST_SUBSCRIPTIONS = 10_000;
 
 /** A subscription, across the connections that it is made on. */
-export interface Watch extends Watcher {
-  readonly sessionId: string | undefined;
+export interface Watch extends SessionWatcher {
   end(): void;
 }
 

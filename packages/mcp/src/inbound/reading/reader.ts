@@ -110,7 +110,8 @@ export class Reader {
     for (const [at, value] of values.entries()) {
       if (!isRecord(value) || isLogRecord(value)) continue;
       if (typeof value.method === 'string' && !hasOutcome(value)) {
-        const message = isAmidText && !own ? undefined : this.#unprompted(value);
+        const log = value.method === 'notifications/message' && exactValues()[at];
+        const message = isAmidText && !own ? undefined : this.#unprompted(isRecord(log) ? log : value);
         if (message) yield { message };
         continue;
       }
@@ -169,12 +170,15 @@ export class Reader {
   }
 }
 
-/** Only a tool's result has its numbers kept as written. In a schema, a bound must stay a number. */
+const PASSED_ON = /^(?:resources|prompts|completion)\//;
+
+/** Numbers are kept as written only in a reply that has no schema, where a bound must stay a number. */
 function withExactResult(asked: Asked, reply: Members, readExactly: () => unknown): Members {
   const { result } = reply;
   // In the 2026 revision, a finished task has the tool's result inside it.
   const task = asked.method === 'tasks/get' && isRecord(result) && result.result ? result : undefined;
-  if (!task && !isToolResult(asked, result)) return reply;
+  const isPassedOn = PASSED_ON.test(asked.method) && !(isRecord(result) && result.inputRequests);
+  if (!task && !isPassedOn && !isToolResult(asked, result)) return reply;
   const exact = readExactly();
   if (!isRecord(exact)) throw new Error('its numbers cannot be kept exact');
   return task && isRecord(exact.result)

@@ -1,6 +1,7 @@
 // Puts a tool's result into the shape that MCP gives it, and loses none of what it says.
 import { isSpecType } from '@modelcontextprotocol/client';
 import { isRecord } from '#protocol';
+import { ownFieldsOf } from '../../meta.js';
 
 type Members = Record<string, unknown>;
 
@@ -60,7 +61,8 @@ export function mendToolResult(result: unknown, isModern: boolean): Members | un
   const blocks = [content ?? []].flat().flatMap((block) => (block === null ? [] : [mendBlock(block)]));
   const data = structuredContent ?? structured_content;
   let flag = isError ?? is_error;
-  if (blocks.length === 0 && data === undefined) {
+  const isEmpty = blocks.length === 0 && data === undefined;
+  if (isEmpty) {
     // The first revision of MCP had it so.
     const inner = mendToolResult(others.toolResult, isModern);
     if (inner) return isYes(flag) ? { ...inner, isError: true } : inner;
@@ -71,6 +73,7 @@ export function mendToolResult(result: unknown, isModern: boolean): Members | un
     else if (content === undefined && !isYes(flag)) return undefined;
   }
   return withoutNulls({
+    ...(!isEmpty && ownFieldsOf(others)),
     _meta,
     content: blocks,
     structuredContent: isModern || data === undefined || isRecord(data) ? data : { result: data },

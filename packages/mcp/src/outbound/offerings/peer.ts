@@ -1,4 +1,5 @@
 import { LOG_LEVEL_META_KEY, type ServerContext } from '@modelcontextprotocol/server';
+import { weigh } from '#protocol';
 import { type Ear, levelIn, type Wanted } from '../../offerings/logs.js';
 import { type Change, offeringsOf } from '../../offerings/offerings.js';
 import { clientOf, type Serving } from '../serving.js';
@@ -18,6 +19,11 @@ const HEARD = [
   'completion/complete',
 ] as const;
 
+/** Logs are dropped while about this many bytes of them wait for the client to read. */
+const MOST_UNREAD = 4 * 1024 * 1024;
+/** What a waiting message costs besides its own bytes. */
+const OVERHEAD = 1_024;
+
 const ignore = () => {};
 
 /** What is sent unasked to the client of one SDK server: logs, updates and changes of lists. */
@@ -27,6 +33,7 @@ export class Peer {
   /** The session that its connection listens to. */
   #tuned: { readonly sessionId: string; stop(): void } | undefined;
   #isClosed = false;
+  #unread = 0;
 
   constructor(
     private readonly serving: Serving,
@@ -89,7 +96,16 @@ export class Peer {
     const earOf = (notify: ServerContext['mcpReq']['notify']): Ear => ({
       client: session,
       level: () => asked ?? this.#level,
-      hear: (params) => void notify({ method: 'notifications/message', params }).catch(ignore),
+      hear: (params) => {
+        if (this.#unread >= MOST_UNREAD) return;
+        const weight = OVERHEAD + weigh(params, MOST_UNREAD);
+        this.#unread += weight;
+        void notify({ method: 'notifications/message', params })
+          .catch(ignore)
+          .then(() => {
+            this.#unread -= weight;
+          });
+      },
     });
     const { logs } = offeringsOf(serving.core);
     return session.use(caller, (sessionId) => {
