@@ -31,6 +31,7 @@ export {
   UnsendableError,
   unsendable,
 } from './errors.js';
+export { endOfString, isNotFinite, quoteInexact, respell, search, whyInexact } from './exact-numbers.js';
 export { checkValue } from './field-values.js';
 export { fieldSchema, isSecret } from './fields.js';
 export { jsonSchemaOfFields } from './fields-schema.js';

@@ -1,6 +1,6 @@
 import type { PromptBlock } from '#contract';
 import { Secrets, type ToolMarks } from '#host';
-import { hasTooManyValues, isRecord, jsonFaultOf, MASK, messageOf, resultText } from '#protocol';
+import { hasTooManyValues, isRecord, jsonFaultOf, MASK, messageOf, resultText, whyInexact } from '#protocol';
 import { DEFAULT_BODY_VALUES } from './limits.js';
 import type { Turn } from './options.js';
 
@@ -32,7 +32,7 @@ function readArgs(text: string): Record<string, unknown> | string {
     return `they hold more than ${DEFAULT_BODY_VALUES} values`;
   try {
     const args: unknown = JSON.parse(text || '{}');
-    return isRecord(args) ? args : 'they are not an object';
+    return isRecord(args) ? (whyInexact(text) ?? args) : 'they are not an object';
   } catch (error) {
     return jsonFaultOf(error);
   }

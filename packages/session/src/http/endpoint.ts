@@ -11,6 +11,7 @@ import {
   hasTooManyValues,
   jsonFaultOf,
   messageOf,
+  whyInexact,
 } from '#protocol';
 import { type IncomingRequest, readBody } from '#transport';
 import type { Context } from '../context.js';
@@ -69,13 +70,20 @@ async function textOfBody(http: Http, { maxBodyBytes, maxBodyValues }: SessionLi
   return new TextDecoder().decode(bytes);
 }
 
-function parseBody(text: string): unknown {
+function parseJson(text: string): unknown {
   try {
     // Arguments may nest as deeply as any host allows.
     return fromJson(JSON.parse(text.trim() || '{}'), DEEPEST);
   } catch (error) {
     throw new Refusal('invalid_request', `The body must be JSON: ${jsonFaultOf(error)}.`);
   }
+}
+
+function parseBody(text: string): unknown {
+  const body = parseJson(text);
+  const flaw = whyInexact(text);
+  if (flaw) throw new Refusal('invalid_request', `The body is not valid: ${flaw}.`);
+  return body;
 }
 
 function* lineOf(reply: unknown): Generator<string> {

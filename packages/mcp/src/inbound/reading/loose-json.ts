@@ -1,4 +1,5 @@
 // Finds JSON-RPC messages in text that is not always JSON. Time grows with the length of the text, and no faster.
+import { endOfString, isNotFinite, quoteInexact, respell, search } from '#protocol';
 
 /** What one line, event or body holds. */
 export interface Findings {
@@ -10,26 +11,9 @@ export interface Findings {
 const OPENS_AS_JSON = /^\s*(?:\{\s*"|\[\s*\{)/;
 const MESSAGE_START = /\{\s*"(?:jsonrpc|id|result|error|method)"\s*:/g;
 const STRUCTURE = /["{}[\]]/g;
-const TEXT_OR_ODD_NUMBER = /"|NaN|-?Infinity|(?<![\d.eE+-])-?\d{16,}(?:\.0+)?(?![\d.eE])/g;
-const MAY_HOLD_ODD_NUMBER = /NaN|Infinity|(?<![\d.])\d{16}/;
 const CONTROL = /[^ -\uffff]/g;
 const NOT_A_SEPARATOR = /[^\s,[\]]/;
 const MOST_TRIES = 64;
-
-function search(pattern: RegExp, text: string, from: number): RegExpExecArray | null {
-  pattern.lastIndex = from;
-  return pattern.exec(text);
-}
-
-/** Where the string that opens at `start` ends. A pattern for it would run out of stack on a long one. */
-function endOfString(text: string, start: number): number {
-  for (let at = text.indexOf('"', start + 1); at >= 0; at = text.indexOf('"', at + 1)) {
-    let slashes = 0;
-    while (text[at - 1 - slashes] === '\\') slashes++;
-    if (slashes % 2 === 0) return at + 1;
-  }
-  return text.length;
-}
 
 function endOfObject(text: string, start: number): number {
   let [at, depth] = [start, 0];
@@ -42,31 +26,9 @@ function endOfObject(text: string, start: number): number {
   return at;
 }
 
-/** Rewrites each string, quotes included, and each number that a double may not hold. */
-function respell(json: string, spell: (token: string) => string): string {
-  let [done, copied, at] = ['', 0, 0];
-  for (let mark = search(TEXT_OR_ODD_NUMBER, json, 0); mark; mark = search(TEXT_OR_ODD_NUMBER, json, at)) {
-    at = mark[0] === '"' ? endOfString(json, mark.index) : mark.index + mark[0].length;
-    const token = json.slice(mark.index, at);
-    const spelled = spell(token);
-    if (spelled === token) continue;
-    done += json.slice(copied, mark.index) + spelled;
-    copied = at;
-  }
-  return done + json.slice(copied);
-}
-
-const isNotFinite = (token: string) => /^-?[NI]/.test(token);
-
 function asJson(token: string): string {
   if (isNotFinite(token)) return 'null';
   return token.replace(CONTROL, (mark) => JSON.stringify(mark).slice(1, -1));
-}
-
-function asExact(token: string): string {
-  if (token.startsWith('"')) return token;
-  const digits = token.replace(/\.0+$/, '');
-  return isNotFinite(token) || String(Number(digits)) !== digits ? `"${digits}"` : token;
 }
 
 function parse(json: string): unknown {
@@ -97,10 +59,9 @@ export function findMessages(text: string): Findings {
 
 /** The same text, with each number that would not come through `JSON.parse` as it was written made a string. */
 export function withExactNumbers(text: string): string {
-  if (!MAY_HOLD_ODD_NUMBER.test(text)) return text;
   // A stray quote in the text before a message would turn its strings inside out.
   const start = OPENS_AS_JSON.test(text) ? 0 : (search(MESSAGE_START, text, 0)?.index ?? 0);
-  return text.slice(0, start) + respell(text.slice(start), asExact);
+  return text.slice(0, start) + quoteInexact(text.slice(start));
 }
 
 const key = (name: string) => `["']${name}["']\\s*:\\s*`;
