@@ -3,10 +3,11 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { connectProvider } from 'capbroker';
 import { connectMcp } from 'capbroker/mcp';
+import { coreOf } from '#host';
 import { memoOverHttp } from '../mcp/memo-rig.js';
 import { deferred } from '../rig.js';
 import { eventsUntil, outcomeOf, raise, typesOf } from '../sessions/rig.js';
-import { durableRig } from './rig.js';
+import { durableRig, until } from './rig.js';
 
 const rules = [{ decision: 'ask' }];
 const idsIn = async ({ client }) => (await client.snapshot()).permissions.map(({ requestId }) => requestId);
@@ -222,4 +223,19 @@ test("the time since a yes is not taken from the policy's", async (t) => {
   rig.clock.advance(500);
   answer('ask');
   assert.equal((await outcomeOf(rig.client, request)).state, 'completed');
+});
+
+test('a call that is restored before admission keeps its meta', async (t) => {
+  const tools = [{ name: 'trace', run: (_args, { meta }) => ({ meta }) }];
+  const rig = await durableRig(t, { rules, tools });
+  const meta = { traceparent: '00-1-2-01', baggage: { none: null } };
+  const origin = { callId: 'c', background: true, isDurable: true };
+  coreOf(rig.host, 'A test')
+    .start('trace', {}, { sessionId: 's', meta }, origin)
+    .outcome.catch(() => {});
+  await until(async () => (await idsIn(rig)).length > 0);
+  await rig.crash();
+  await rig.start();
+  await rig.client.respondToPermission((await idsIn(rig))[0], { decision: 'allow' });
+  assert.deepEqual((await outcomeOf(rig.client, origin)).result.structuredContent, { meta });
 });

@@ -30,7 +30,7 @@ export function savedCallOf(survivor: Survivor, now: number): SavedCall {
     invocationId,
     callId,
     caller: notes.caller,
-    context: { sessionId, toolCallId: callId, cwd: notes.cwd },
+    context: { sessionId, toolCallId: callId, cwd: notes.cwd, meta: notes.meta },
     args: loaded(survivor.args),
     definition,
     source: { sessionId: notes.providerSessionId, providerId: notes.providerId, holder },

@@ -11,6 +11,8 @@ const definitionSchema = toolSchema.extend({ offerId: text, version: text });
 const notesSchema = z.object({
   caller: callerSchema.optional(),
   cwd: text.optional(),
+  /** Encoded, since `json_patch` would drop its nulls. */
+  meta: json(z.record(text, z.unknown())).optional(),
   digest: text,
   providerId: text,
   providerSessionId: text.optional(),
@@ -62,14 +64,23 @@ export class DurableTable {
   ) {}
 
   /** At its start, and again if it goes to a provider's next life. */
-  keep({ sessionId, callId }: CallKey, { target, caller, context }: RecordedCall): void {
+  keep({ sessionId, callId }: CallKey, { target, caller, context, secrets }: RecordedCall): void {
     if (!target) return;
     const { db } = this;
     const { providerId, sessionId: providerSessionId } = target.connection;
     const digest = digestOf(target.info);
     if (!db.number('SELECT 1 FROM definitions WHERE digest = ?', digest))
       db.run('INSERT INTO definitions VALUES (?, ?)', digest, encode(target.info));
-    const notes: Notes = { caller, cwd: context.cwd, digest, providerId, providerSessionId };
+    // A call with a secret is never sent by a later life, and its `meta` may repeat that secret.
+    const meta = context.meta && !secrets ? encode(context.meta) : undefined;
+    const notes: z.input<typeof notesSchema> = {
+      caller,
+      cwd: context.cwd,
+      meta,
+      digest,
+      providerId,
+      providerSessionId,
+    };
     const sql = `INSERT INTO durable_calls VALUES (${OF_CALL}, ?) ON CONFLICT DO UPDATE SET record = json_patch(record, excluded.record)`;
     db.run(sql, sessionId, callId, encode(notes));
   }
