@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { test } from 'node:test';
+import { SessionClient } from 'capbroker/client';
 import { scratchFile } from '../command.js';
-import { appOf, eventually, save, steered } from './running-rig.js';
+import { outcomeOf, raise } from '../sessions/rig.js';
+import { appOf, daemonOf, eventually, save, steered } from './running-rig.js';
 
 test('an edit that goes wrong in a running gateway', async (t) => {
   const config = scratchFile({ mcpServers: { s: steered({ MARK: 'old' }) } });
@@ -66,4 +68,22 @@ test('edited secrets and timeouts hold for the next call', async (t) => {
   assert.deepEqual(asked, [true, false]);
   const ledger = scratchFile(undefined, 'ledger');
   assert.match(await app.call('s__hold', { ledger, release: `${ledger}.never` }), /outcome_unknown/);
+});
+
+test('a waiting call has its line in the log, whether an edit or a crash ends it', async (t) => {
+  const asking = { mcpServers: { s: steered() }, rules: [{ decision: 'ask' }] };
+  const config = scratchFile(asking);
+  const args = ['--config', config, '--store', scratchFile(undefined, 'sessions.db')];
+  const first = await daemonOf(t, args);
+  const client = await SessionClient.createOrAttach({ url: first.url, token: first.token, id: 's' });
+  const request = await raise(client, 'who', {});
+  await raise(client, 'secret', {});
+  const rules = [{ tool: 'who', decision: 'deny' }, ...asking.rules];
+  await first.says(/call s\/who denied ran=no/, () => save(config, { ...asking, rules }));
+  assert.equal((await outcomeOf(client, request)).error.code, 'denied');
+  const told = [];
+  await client.respondToPermission(request.requestId, 'allow', { onLate: (why) => told.push(why) });
+  assert.match(told.join(), /withdrawn: .*rule/);
+  await first.stop('SIGKILL');
+  await (await daemonOf(t, args)).says(/call s\/secret \w+ ran=no caller=server-token session=s$/);
 });

@@ -76,7 +76,7 @@ export async function durableRig(t, { tools: more = [], provider: providerOption
   const logger = { error: (line) => errors.push(line) };
   let store = newStore();
   const providers = [];
-  const rig = { clock, providerClock, runs, finish, began: began.promise, relay, tools };
+  const rig = { clock, providerClock, runs, finish, began: began.promise, relay, tools, store: () => store };
 
   /** Lets providers through to the host of this life. */
   rig.letIn = () => {

@@ -6,6 +6,7 @@ import type { Directory } from './directory.js';
 import type { Errand } from './errand.js';
 import type { Joined } from './joining.js';
 import type { Terms } from './options.js';
+import type { Veto } from './permissions/permissions.js';
 import type { RuleWatch } from './permissions/rule-watch.js';
 import type { Rulebook } from './permissions/rules.js';
 import type { Journal } from './record/recorded-call.js';
@@ -36,6 +37,8 @@ export interface Core {
   rulebook(): Rulebook | undefined;
   /** Replaces all of these, for calls that have not been judged yet. It throws if they are bad, and then changes nothing. */
   setTerms(terms: Terms): void;
+  /** Puts each open permission request to this at once, and each later one before it is asked. */
+  setVeto(veto: Veto): void;
   /** `host.call`, which also gives the call's record. */
   start(name: string, args: unknown, options: AdapterCallOptions, origin?: Origin): StartedCall;
   /** Calls a service as `start` calls a tool: with a caller, forms and a record. */

@@ -189,7 +189,12 @@ export class HostCall {
     else {
       const own = options.onPermission ?? (asked.approvers ? undefined : options.onConsent);
       const handler = this.handler('onPermission', own);
-      await askPermission({ call, asked, handler, signal, deserted, timeoutMs }, runtime, stream);
+      await askPermission(
+        { call, asked, handler, signal, deserted, timeoutMs },
+        runtime,
+        stream,
+        permissions,
+      );
     }
     if (call.decision?.decision !== 'allow') throw new Refused(failureOf(call.decision));
   }

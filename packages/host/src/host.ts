@@ -94,6 +94,7 @@ export class Host implements AsyncDisposable {
       ruleWatch: () => this.#calls.judge.ruleWatch,
       rulebook: () => this.#calls.judge.rules,
       setTerms: (terms) => this.#calls.setTerms(terms),
+      setVeto: (veto) => this.#calls.permissions.setVeto(veto),
       start: (...call) => this.#calls.start(this.#directory, ...call),
       startErrand: (...errand) => this.#calls.startErrand(...errand),
       pinTools: (sessionId) =>

@@ -8,6 +8,10 @@ import { guardedApp } from './http/guard.js';
 import type { Visitor } from './http/visitor.js';
 import type { ServeOptions, SessionServer } from './options.js';
 import { checkOptions, startSessions } from './start.js';
+import type { StoreSettings } from './store/store.js';
+
+/** With what only the command asks for. */
+export type DaemonOptions = ServeOptions & Pick<StoreSettings, 'onCutShort'>;
 
 /** Another protocol on a session server's port, behind the same guard. */
 export interface Mount {
@@ -24,7 +28,7 @@ export interface Mount {
 
 /** `serveSessions`, with a mount whose clients get their sessions from `guests`. The API waits for `ready`. */
 export async function serveSessionsWith(
-  options: ServeOptions,
+  options: DaemonOptions,
   mountFor: ((guests: Guests) => Mount) | undefined,
   ready?: Promise<unknown>,
 ): Promise<SessionServer> {

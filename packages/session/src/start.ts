@@ -7,7 +7,7 @@ import { Fingerprints } from './fingerprints.js';
 import { resolveRetain, resolveSessionLimits } from './limits.js';
 import type { SessionsOptions } from './options.js';
 import { Sessions } from './sessions.js';
-import { openStore } from './store/store.js';
+import { openStore, type StoreSettings } from './store/store.js';
 
 /** The way by which clients reach the sessions. */
 interface Front {
@@ -30,7 +30,7 @@ export function checkOptions({ host, store, runTurn, durable = false }: Sessions
 
 /** Opens the store, joins its sessions to the host, and opens their front. It leaves nothing if it rejects. */
 export async function startSessions<Opened extends Front>(
-  options: SessionsOptions,
+  options: SessionsOptions & Pick<StoreSettings, 'onCutShort'>,
   { alsoAsksHost }: Pick<Context, 'alsoAsksHost'>,
   openFront: (sessions: Sessions, context: Context) => Opened | Promise<Opened>,
 ): Promise<{ front: Opened; close(): Promise<void> }> {
@@ -46,6 +46,7 @@ export async function startSessions<Opened extends Front>(
     ...settings,
     retain: resolveRetain(options.retain),
     durable: options.durable,
+    onCutShort: options.onCutShort,
   });
   const context = {
     ...settings,

@@ -2,6 +2,7 @@ import type { Host, HostEvents } from 'capbroker/host';
 import { shorten } from '#display';
 import type { UnroutedCall } from '#mcp';
 import { type Clock, inert } from '#protocol';
+import type { CutShortCall } from '#session';
 import type { StderrLog } from '../stderr-logger.js';
 
 const LONGEST_NAME = 200;
@@ -40,6 +41,19 @@ function write(log: StderrLog, given: Entry): void {
 
 export const logUnrouted = (log: StderrLog, { name, caller, sessionId, code }: UnroutedCall): void =>
   write(log, { tool: name, caller: caller?.id, sessionId, outcome: code, ran: 'no' });
+
+export function logCutShort(log: StderrLog, call: CutShortCall): void {
+  const { provider, tool, caller, sessionId, invocationId, error } = call;
+  write(log, {
+    provider,
+    tool,
+    caller,
+    sessionId,
+    invocationId,
+    outcome: error.code,
+    ran: error.ran ?? 'maybe',
+  });
+}
 
 /** Writes a line as each call of a tool ends. One from an earlier life of the host has no duration. */
 export function logCalls(host: Host, log: StderrLog, clock: Pick<Clock, 'now'>): void {

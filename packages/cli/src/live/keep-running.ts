@@ -1,7 +1,7 @@
 import { systemClock } from '#protocol';
 import { type LogFlags, leaveUnreadLog, stderrLog } from '../stderr-logger.js';
 import { withStopSignal } from '../stop-signal.js';
-import { logCalls, logUnrouted } from './call-log.js';
+import { logCalls, logCutShort, logUnrouted } from './call-log.js';
 import type { LiveConfig } from './live-config.js';
 
 /** How long after the process's start its first reply may wait, so that the instructions of quick servers are in it. */
@@ -24,6 +24,7 @@ export function keepRunning(
       const log = stderrLog(flags);
       logCalls(live.host, log, systemClock);
       live.onUnrouted = (call) => logUnrouted(log, call);
+      live.onCutShort = (call) => logCutShort(log, call);
     }
     void live.watch();
   };

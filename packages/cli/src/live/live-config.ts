@@ -3,6 +3,7 @@ import type { Host } from 'capbroker/host';
 import { coreOf } from '#host';
 import type { GatewayOptions, Sight } from '#mcp';
 import { type Clock, logTo, messageOf, pause, systemClock, waitAtMost, whenAborted } from '#protocol';
+import type { DaemonOptions } from '#session';
 import type { AuthenticateCaller } from '#transport';
 import { seeing } from '../config/clients.js';
 import { type Config, loadConfig, NO_CONFIG } from '../config/load.js';
@@ -12,6 +13,7 @@ import { placeRules, type StartedHost, type StartHostOptions, startHost, termsOf
 import { Traffic } from '../config/traffic.js';
 import { authenticateUsers } from '../config/users.js';
 import { changedSettings, faultsOf, needingRestart, newsIn, summaryOf } from './edit.js';
+import { vetoOf } from './veto.js';
 
 /** How often the files are looked at. An edit is read once two looks agree, so that a save in two writes is whole. */
 const LOOK_MS = 250;
@@ -42,6 +44,7 @@ export class LiveConfig {
   /** For the MCP gateway. */
   readonly gateway: Pick<GatewayOptions, 'sight' | 'latecomers' | 'onUnrouted'>;
   onUnrouted: GatewayOptions['onUnrouted'];
+  onCutShort: DaemonOptions['onCutShort'];
   config: Config;
   readonly #traffic: Traffic;
   readonly #watchers = new Set<() => void>();
@@ -70,6 +73,7 @@ export class LiveConfig {
     this.#authenticate = authenticate;
     this.authenticate = authenticate && ((request) => this.#authenticate?.(request) ?? false);
     this.#sees = seeing(first.config.clients);
+    this.#reviewWaiting();
     const onChange = (callback: () => void) => {
       this.#watchers.add(callback);
       return () => void this.#watchers.delete(callback);
@@ -150,6 +154,7 @@ export class LiveConfig {
     this.config = next;
     this.#authenticate = authenticate;
     this.#sees = seeing(next.clients);
+    this.#reviewWaiting();
     const turnover = started.fleet.follow(next, { traffic: this.#traffic, retry: isAsked });
     for (const line of [
       ...newsIn(next.warnings, old.warnings),
@@ -163,6 +168,11 @@ export class LiveConfig {
     for (const callback of [...this.#watchers]) callback();
     this.#tell(`the config was reloaded${summary && `: ${summary}`}.`);
     void started.fleet.settled().then(() => this.#frozen.signal.aborted || reviewRules());
+  }
+
+  #reviewWaiting(): void {
+    const core = coreOf(this.host, 'A config');
+    core.setVeto(vetoOf(core.rulebook(), this.authenticate && this.config.users));
   }
 
   #tell(line: string): void {

@@ -1,6 +1,6 @@
-import type { ServeOptions, SessionServer } from 'capbroker/session';
+import type { SessionServer } from 'capbroker/session';
 import type { GatewayOptions, SessionKeeper } from '#mcp';
-import { type Mount, serveSessionsWith } from '#session';
+import { type DaemonOptions, type Mount, serveSessionsWith } from '#session';
 
 /** The MCP SDK is slow to load, so that waits for the first client. */
 function mcpMount(keeper: SessionKeeper, options: GatewayOptions): Mount {
@@ -18,7 +18,7 @@ function mcpMount(keeper: SessionKeeper, options: GatewayOptions): Mount {
 
 /** Serves sessions, and with `mcp` also speaks MCP at `/mcp`. */
 export function serveDaemon(
-  options: ServeOptions,
+  options: DaemonOptions,
   mcp: Omit<GatewayOptions, 'host'> | undefined,
   ready?: Promise<unknown>,
 ): Promise<SessionServer> {

@@ -105,6 +105,7 @@ export async function startServer(flags: ServerFlags, signal: AbortSignal): Prom
         store: flags.store,
         durable: flags.durable,
         retain: flags.retain,
+        onCutShort: live.onCutShort,
         startMcpServer: flags.allowMcpServers ? mcpStarter(live) : undefined,
         pages: await inspectorPages(),
         logger,

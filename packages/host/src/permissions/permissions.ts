@@ -15,7 +15,10 @@ import type { Decision } from './decision.js';
 import { entryOf, outcomeOf, outcomeOfReconciled } from './entry.js';
 import { Grants } from './grants.js';
 import { type Ledger, memoryLedger, search } from './ledger.js';
-import { textOf } from './verdict.js';
+import { textOf, type Verdict } from './verdict.js';
+
+/** Why a call may no longer be approved, if so. It must not throw. */
+export type Veto = (call: RecordedCall) => Verdict | undefined;
 
 /** The grants and the audit trail of one host. Both follow from the decisions in its stream of calls. */
 export class Permissions {
@@ -24,6 +27,9 @@ export class Permissions {
   readonly #key = randomId(16);
   #grants = new Grants();
   #ledger = this.#memory;
+  veto: Veto | undefined;
+  /** For each open request, what puts it to the veto. */
+  readonly reviews = new Set<() => void>();
 
   constructor(runtime: Runtime) {
     this.#runtime = runtime;
@@ -31,6 +37,11 @@ export class Permissions {
 
   get hasLedger(): boolean {
     return this.#ledger !== this.#memory;
+  }
+
+  setVeto(veto: Veto): void {
+    this.veto = veto;
+    for (const review of [...this.reviews]) review();
   }
 
   readonly read: CallReader = (call, change) => {

@@ -4,6 +4,7 @@ import type { CallStream } from '../record/stream.js';
 import type { Runtime } from '../runtime.js';
 import type { PermissionHandler } from '../types.js';
 import type { Decision } from './decision.js';
+import type { Permissions } from './permissions.js';
 import { denial, type Verdict, verdictOf } from './verdict.js';
 
 export interface Prompt {
@@ -21,6 +22,7 @@ export async function askPermission(
   { call, asked, handler, signal, deserted, timeoutMs }: Prompt,
   runtime: Runtime,
   stream: CallStream,
+  permissions: Pick<Permissions, 'veto' | 'reviews'>,
 ): Promise<void> {
   const { clock, held, limits } = runtime;
   const prompt = new AbortController();
@@ -44,7 +46,13 @@ export async function askPermission(
   const cancelTimer =
     timeoutMs === Infinity ? undefined : clock.scheduleTimeout(expire, timeoutMs, { purpose: 'permission' });
   const closing = () => denial('unattended', 'it needs permission and the host is closing');
+  const review = () => {
+    const no = permissions.veto?.(call);
+    if (no) decide({ ...no, ending: 'withdrawn' });
+  };
+  permissions.reviews.add(review);
   const watches = [
+    () => permissions.reviews.delete(review),
     onAbort(signal, () => decide(denial('withdrawn', 'the call ended'))),
     onAbort(deserted, () => decide(closing())),
   ];
@@ -52,6 +60,8 @@ export async function askPermission(
   stream.publish(call, { type: 'permission_asked', asked });
 
   const ask = async () => {
+    review();
+    if (verdict) return verdict;
     if (deserted.aborted) return closing();
     if (!handler)
       return denial('unattended', 'it needs permission and there is nobody to ask; set onPermission');

@@ -122,6 +122,11 @@ export class CallTable {
     return this.db.all(runningRow, sql, sessionId, JSON.stringify(except));
   }
 
+  invocationIdAt(position: number): string | undefined {
+    const sql = 'SELECT invocation_id AS id FROM calls WHERE position = ?';
+    return this.db.all(z.object({ id: z.string().nullable() }), sql, position)[0]?.id ?? undefined;
+  }
+
   /** Returns its position. `args` is small, or a payload. */
   start({ summary, name, invocationId, credential, admitted, secretPlaces }: Opening, args: unknown): number {
     const { sessionId, callId, turnId } = summary;

@@ -1,5 +1,5 @@
 // What becomes of the work that the last process left open.
-import { idOfRequest, recordOf } from '#contract';
+import { type CallSummary, idOfRequest, recordOf } from '#contract';
 import { cutShort, HOST_STOPPED, TURN_CUT_SHORT } from '../failures.js';
 import type { AuditTable } from './audit-table.js';
 import type { CallTable } from './call-table.js';
@@ -7,6 +7,7 @@ import type { DurableTable, ParkedCall } from './durable-table.js';
 import { type PromptState, type PromptTable, unanswered } from './prompt-table.js';
 import type { SessionTable } from './session-table.js';
 import type { TurnTable } from './turn-table.js';
+import type { Writer } from './writer.js';
 
 interface Tables {
   readonly sessions: SessionTable;
@@ -15,10 +16,17 @@ interface Tables {
   readonly turns: TurnTable;
   readonly prompts: PromptTable;
   readonly audit: AuditTable;
+  readonly writer: Writer;
 }
 
 /** A call that goes on, with its last form if it was admitted, and otherwise with its permission request. */
 export type Survivor = ParkedCall & { readonly prompt: PromptState | undefined };
+
+/** A call that the last process left open, and that could not go on. */
+export type CutShortCall = CallSummary & {
+  readonly invocationId: string | undefined;
+  readonly error: NonNullable<CallSummary['error']>;
+};
 
 export function survivorsIn({ durable, prompts }: Tables): Survivor[] {
   return durable.parked().flatMap((call) => {
@@ -36,10 +44,11 @@ export function survivorsIn({ durable, prompts }: Tables): Survivor[] {
  * makes each statement of one write pay for all those before it. A change that is missing could be an admission.
  */
 export function* recovery(
-  { prompts, calls, durable, sessions, turns, audit }: Tables,
+  { prompts, calls, durable, sessions, turns, audit, writer }: Tables,
   survivors: readonly Survivor[],
   now: number,
   mayLackChanges: boolean,
+  onCutShort: (call: CutShortCall) => void,
 ): Generator<() => void> {
   const positions = new Map<string, number[]>(sessions.all().map(({ id }) => [id, []]));
   for (const { summary } of survivors) positions.get(summary.sessionId)?.push(summary.position);
@@ -52,8 +61,11 @@ export function* recovery(
     for (const { call, admitted } of calls.running(id, goingOn))
       yield () => {
         const error = recordOf(cutShort(call.tool, admitted || mayLackChanges));
-        calls.end({ ...call, state: 'failed', endedAt: now, error });
+        const ended = { ...call, state: 'failed', endedAt: now, error } as const;
+        const invocationId = calls.invocationIdAt(call.position);
+        calls.end(ended);
         durable.forget(call);
+        writer.afterCommit(() => onCutShort({ ...ended, invocationId }));
       };
     if (turns.running(id)) yield () => turns.end(id, { stopReason: 'error', error: TURN_CUT_SHORT });
   }

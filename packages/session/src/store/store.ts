@@ -11,7 +11,7 @@ import { Lane } from './lane.js';
 import { StoredLedger } from './ledger.js';
 import { makeShrinkable, openDatabase } from './open.js';
 import { PromptTable } from './prompt-table.js';
-import { recovery, type Survivor, survivorsIn } from './recovery.js';
+import { type CutShortCall, recovery, type Survivor, survivorsIn } from './recovery.js';
 import { Retention } from './retention.js';
 import { Room } from './room.js';
 import { SessionTable } from './session-table.js';
@@ -28,6 +28,8 @@ export interface StoreSettings {
   readonly retain: Retain | undefined;
   /** Whether the durable calls that it has go on. */
   readonly durable?: boolean;
+  /** Hears of each call that opening the store ends, once that is on disk. */
+  readonly onCutShort?: (call: CutShortCall) => void;
 }
 
 /** A table's methods that write also append the event that tells of it, and must be called through `writer` or a lane. */
@@ -97,7 +99,8 @@ export async function openStore(file: string | undefined, settings: StoreSetting
         `Parked calls were ended (${parked}), since the store was opened without durable (--durable).`,
       );
     // With nothing to end there is still one commit, which starts the sweeper and retention.
-    const writes = [...recovery(store, store.survivors, settings.clock.now(), mayLackChanges)];
+    const { clock, onCutShort = () => {} } = settings;
+    const writes = [...recovery(store, store.survivors, clock.now(), mayLackChanges, onCutShort)];
     await Promise.all(writes.map((write) => store.writer.request(write)));
     makeShrinkable(db, settings.log);
     return store;
