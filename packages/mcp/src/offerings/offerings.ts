@@ -47,11 +47,13 @@ export class Offerings {
   readonly logs = new Logs();
   readonly #offerors = new Set<Offeror>();
   readonly #listeners = new Set<(change: Change) => void>();
+  readonly #greeters = new Set<(offeror: Offeror) => void>();
 
   /** Returns the function that takes it away. */
   add(offeror: Offeror): () => void {
     this.#offerors.add(offeror);
     this.announce(offeror);
+    for (const greet of this.#greeters) greet(offeror);
     return () => {
       if (this.#offerors.delete(offeror)) this.announce(offeror);
     };
@@ -73,6 +75,12 @@ export class Offerings {
 
   changed(change: Change): void {
     for (const listener of this.#listeners) listener(change);
+  }
+
+  /** Calls back with each server that is added, until the returned function is called. */
+  onJoin(greet: (offeror: Offeror) => void): () => void {
+    this.#greeters.add(greet);
+    return () => void this.#greeters.delete(greet);
   }
 
   onChange(listener: (change: Change) => void): () => void {

@@ -46,6 +46,11 @@ export class ClientSession {
     return this.#attendants === 0;
   }
 
+  /** Whether the session that `use` gave this id for is still open. */
+  isOpenAs(id: string): boolean {
+    return this.#isOpen && this.#id === id;
+  }
+
   /** The client is here until the returned function is called, with whether it hung up. Call that once. */
   attend(): (hasHungUp?: boolean) => void {
     const { clock, abandonedMs } = this.terms;

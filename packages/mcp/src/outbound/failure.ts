@@ -10,6 +10,15 @@ const ADVICE = {
   maybe: 'The outcome is unknown. Do not retry blindly: first check whether it took effect.',
 };
 
+/** The host's remedy for a call with nobody to ask is an option of the library. A gateway's is an inbox. */
+export const messageForClient = ({ code, message }: CapabilityError): string =>
+  code === 'denied'
+    ? message.replace(
+        'set onPermission',
+        'give the gateway an inbox, with `capbroker serve` or `capbroker mcp --inspect`',
+      )
+    : message;
+
 /** How a call was judged, where that is known. */
 export type Judged = Partial<Pick<RecordedCall, 'decision' | 'asked'>>;
 
@@ -29,6 +38,8 @@ export function failureOf(error: unknown, call: Judged, whyNotAsked: string | un
   const own = code === 'provider_failed' ? asGivenIn(error.cause) : undefined;
   if (typeof own?.code === 'number' && Number.isSafeInteger(own.code) && typeof own.message === 'string')
     throw new ProtocolError(own.code, own.message, own.data);
-  const text = [`${message} (${code})`, ADVICE[ran], noteOn(call, whyNotAsked)].filter(Boolean).join('\n');
+  const text = [`${messageForClient(error)} (${code})`, ADVICE[ran], noteOn(call, whyNotAsked)]
+    .filter(Boolean)
+    .join('\n');
   return { isError: true, content: [{ type: 'text', text }], _meta: { [ACCOUNT]: { code, ran } } };
 }

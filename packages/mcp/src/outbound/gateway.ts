@@ -4,6 +4,7 @@ import { coreOf } from '#host';
 import { type Change, offeringsOf } from '../offerings/offerings.js';
 import { IMPLEMENTATION } from '../sdk.js';
 import { ToolCalls } from './call-tool.js';
+import { Changes } from './changes.js';
 import type { ClientSession, SessionKeeper } from './client-session.js';
 import { Clients } from './clients.js';
 import { serveToolList } from './list-tools.js';
@@ -68,7 +69,9 @@ export class Gateway {
   }
 
   /** Calls back whenever a list may have changed, until the returned function is called. */
-  onChange(callback: (change: Change) => void): () => void {
+  onChange(tell: (change: Change) => void): () => void {
+    const changes = new Changes(this.#setting, tell);
+    const callback = (change: Change) => changes.add(change);
     const { options, core } = this.#setting;
     const stops = (['tools_changed', 'provider_connected', 'provider_disconnected'] as const).map((name) =>
       options.host.on(name, () => callback({ list: 'tools' })),
@@ -80,6 +83,7 @@ export class Gateway {
     if (options.sight) stops.push(options.sight.onChange(onTerms));
     return () => {
       for (const stop of stops) stop();
+      changes.close();
     };
   }
 

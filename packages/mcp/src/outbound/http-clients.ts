@@ -12,6 +12,7 @@ import { listenIn } from './offerings/listening.js';
 import type { GatewayOptions } from './options.js';
 import { endWithPass, onlyListens, type Pass } from './pass.js';
 import { UNKNOWN_STATE } from './rounds.js';
+import { withBoundedBacklog } from './unread.js';
 
 /** The MCP clients of a host over HTTP. Whoever owns the port says who made each request. */
 export interface HttpClients {
@@ -47,20 +48,25 @@ export function httpClients(
     listens.tell(change);
     legacy.tell(change);
   });
+  const route = async (request: Request, parsedBody: unknown, caller: Caller | undefined) => {
+    if (parsedBody === null || (await isLegacyRequest(request, parsedBody)))
+      return legacy.fetch(request, parsedBody, caller);
+    const listen = listenIn(parsedBody);
+    if (listen) return listens.fetch(request, listen, caller);
+    const state = stateIn(parsedBody);
+    // Another person's is answered as one that never was.
+    if (caller && typeof state === 'string' && !gateway.calls.rounds.holds(state, caller.id))
+      return refusal(404, UNKNOWN_STATE);
+    return modern.fetch(request, { parsedBody, authInfo: authInfoOf(caller) });
+  };
   return {
     async respond(request, incoming, caller, pass) {
       const parsedBody = request.method === 'POST' ? await messageIn(incoming, owner) : undefined;
       if (parsedBody instanceof Response) return parsedBody;
-      if (onlyListens(request, parsedBody)) endWithPass(pass, owner.clock);
-      if (parsedBody === null || (await isLegacyRequest(request, parsedBody)))
-        return legacy.fetch(request, parsedBody, caller);
-      const listen = listenIn(parsedBody);
-      if (listen) return listens.fetch(request, listen, caller);
-      const state = stateIn(parsedBody);
-      // Another person's is answered as one that never was.
-      if (caller && typeof state === 'string' && !gateway.calls.rounds.holds(state, caller.id))
-        return refusal(404, UNKNOWN_STATE);
-      return modern.fetch(request, { parsedBody, authInfo: authInfoOf(caller) });
+      const isListening = onlyListens(request, parsedBody);
+      if (isListening) endWithPass(pass, owner.clock);
+      const response = await route(request, parsedBody, caller);
+      return withBoundedBacklog(response, isListening ? () => pass.outgoing.destroy() : undefined);
     },
     async close() {
       unwatch();

@@ -4,7 +4,7 @@ import { modelSafeName } from 'capbroker/host';
 import { CapabilityError, clip } from '#protocol';
 import type { Viewer } from './options.js';
 import type { Setting } from './serving.js';
-import { toolsInSight } from './sight.js';
+import { isAlwaysDenied, toolsInSight } from './sight.js';
 
 const SUGGESTIONS = 10;
 
@@ -41,14 +41,15 @@ function meaningsOf({ core, options: { host } }: Setting, name: string, sessionI
 /** A name for the host that can reach no hidden tool. If there is none, the refusal. */
 export function nameInSight(setting: Setting, wish: Wish, hostName: string): string | ProtocolError {
   const { sight } = setting.options;
-  if (!sight) return hostName;
   const meanings = meaningsOf(setting, hostName, wish.sessionId);
-  const seen = meanings.filter((tool) => sight.sees(tool, wish));
-  if (seen.length === meanings.length) return hostName;
-  const [only, ...rivals] = seen;
+  const seen = meanings.filter((tool) => sight?.sees(tool, wish) ?? true);
+  const listed = seen.filter((tool) => !isAlwaysDenied(setting, wish, tool));
+  if (listed.length === meanings.length) return hostName;
+  // With none listed, a denied one is called all the same, so that the host records the denial.
+  const [only, ...rivals] = listed.length > 0 ? listed : seen.slice(0, 1);
   if (!only) return noSuchTool(setting, wish);
   if (rivals.length === 0) return `${only.provider}/${only.name}`;
-  const names = seen.slice(0, SUGGESTIONS).map(modelSafeName).join(', ');
+  const names = listed.slice(0, SUGGESTIONS).map(modelSafeName).join(', ');
   return refusal(wish.name, `more than one provider has this tool; call one of ${names}`);
 }
 

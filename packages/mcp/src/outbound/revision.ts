@@ -5,6 +5,7 @@ import {
   type Prompt,
   type Resource,
   type ResourceTemplateType,
+  type ServerCapabilities,
   type ServerContext,
 } from '@modelcontextprotocol/server';
 import type { Serving } from './serving.js';
@@ -15,6 +16,7 @@ export type Revision = string;
 /** The first revision that has each of these. */
 export const SINCE = {
   audio: '2025-03-26',
+  completions: '2025-03-26',
   toolAnnotations: '2025-03-26',
   links: '2025-06-18',
   titles: '2025-06-18',
@@ -38,6 +40,12 @@ export function revisionOf({ server, era }: Pick<Serving, 'server' | 'era'>, ctx
   return (
     server.getNegotiatedProtocolVersion() ?? ctx.http?.req?.headers.get('mcp-protocol-version') ?? ASSUMED
   );
+}
+
+export function capabilitiesFor(revision: Revision, capabilities: ServerCapabilities): ServerCapabilities {
+  const shaped = { ...capabilities };
+  for (const name of ['completions', 'tasks'] as const) if (revision < SINCE[name]) delete shaped[name];
+  return shaped;
 }
 
 interface Described {

@@ -16,7 +16,12 @@ const askersIn = (finding: Finding) =>
   [finding, ...(finding?.doubts ?? [])].map((one) => one?.rule).filter((rule) => rule?.decision === 'ask');
 
 /** Whether the rules deny it to this caller whatever the arguments are. */
-function isAlwaysDenied(setting: Setting, viewer: Viewer, tool: ToolName, offering?: Offering): boolean {
+export function isAlwaysDenied(
+  setting: Setting,
+  viewer: Viewer,
+  tool: ToolName,
+  offering?: Offering,
+): boolean {
   const finding = findingFor(setting, viewer, tool, offering);
   return finding?.rule?.decision === 'deny' && finding.doubts.every(({ rule }) => rule.decision === 'deny');
 }

@@ -4,6 +4,7 @@ import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/s
 import { describeLimit, messageOf } from '#protocol';
 import { type Screening, screen, screeningOf } from '../screen.js';
 import { type Room, Splitter } from '../splitter.js';
+import { refusalOfBatch } from './batch.js';
 import { Gateway } from './gateway.js';
 import { interceptListens, oncePerUri } from './offerings/stdio-listens.js';
 import type { McpOptions } from './options.js';
@@ -17,13 +18,15 @@ export interface McpStdio {
 }
 
 /** Passes on the lines that the SDK may parse, and fails at one that outgrows its room. */
-function lineFilter(room: Room, screening: Screening): Transform {
+function lineFilter(room: Room, screening: Screening, output: Writable): Transform {
   const lines = new Splitter(room);
   return new Transform({
     transform(chunk: Buffer, _encoding, done) {
       try {
         for (const line of lines.push(chunk)) {
-          const passed = screen(line, screening);
+          const refusal = refusalOfBatch(line, screening.limits.maxValues);
+          if (refusal) output.write(`${refusal}\n`);
+          const passed = !refusal && screen(line, screening);
           if (passed) this.push(passed);
         }
       } catch (error) {
@@ -47,7 +50,7 @@ export function serveMcpStdio(
       complaint: `a line is far over ${describeLimit(limits, 'maxMessageBytes')}`,
     };
     const screening = screeningOf(owner, (reply) => transport.send(reply));
-    const lines = lineFilter(room, screening);
+    const lines = lineFilter(room, screening, output);
     const transport: StdioServerTransport = new StdioServerTransport(lines, output, {
       maxBufferSize: room.bytes,
     });

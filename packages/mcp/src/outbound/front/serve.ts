@@ -1,8 +1,9 @@
 import type { Readable, Writable } from 'node:stream';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
-import { type Clock, type Log, whenAborted } from '#protocol';
+import { type Clock, defaultLimits, type Log, whenAborted } from '#protocol';
 import { patientFetch } from '../../inbound/patient-fetch.js';
 import { Splitter } from '../../splitter.js';
+import { refusalOfBatch } from '../batch.js';
 import { parse, textOf } from './message.js';
 import { Relay } from './relay.js';
 import { ROOM, Wire } from './wire.js';
@@ -48,7 +49,7 @@ export async function serveFront({
         const text = line.toString().trim();
         const message = parse(text);
         if (message) void relay.take(message);
-        else if (text) await write(NO_MESSAGE);
+        else if (text) await write(refusalOfBatch(line, defaultLimits.maxValues) ?? NO_MESSAGE);
       }
     }
   };

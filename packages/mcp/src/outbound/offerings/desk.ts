@@ -1,5 +1,6 @@
 import type { ServerCapabilities } from '@modelcontextprotocol/server';
 import { callerOf } from '../caller.js';
+import { capabilitiesFor, revisionOf } from '../revision.js';
 import type { Rounds } from '../rounds.js';
 import { clientNameOf, type Serving, type Setting } from '../serving.js';
 import { View } from '../sight.js';
@@ -43,6 +44,14 @@ export class Desk {
         return instructions ? { ...greeting, instructions } : greeting;
       },
     );
+    if (serving.era === 'legacy')
+      serving.server.use('initialize', async (request, ctx, next) => {
+        const greeting = await next(request, ctx);
+        return {
+          ...greeting,
+          capabilities: capabilitiesFor(revisionOf(serving, ctx), serving.server.getCapabilities()),
+        };
+      });
     return new Peer(serving, visits, this.#finder);
   }
 

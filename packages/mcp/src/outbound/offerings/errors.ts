@@ -1,6 +1,7 @@
 // A resource or a prompt has no `isError`, so whatever goes wrong with one is a JSON-RPC error.
 import { ProtocolError, ProtocolErrorCode, Server, type Transport } from '@modelcontextprotocol/server';
 import { CapabilityError } from '#protocol';
+import { messageForClient } from '../failure.js';
 import type { Era } from '../serving.js';
 
 /** The SDK would send a 2025 client the 2026 code for a missing resource. It leaves this one alone. */
@@ -13,9 +14,11 @@ export const badParams = (message: string) => new ProtocolError(ProtocolErrorCod
 
 export function refusalFor(era: Era, error: unknown): unknown {
   if (error instanceof CapabilityError) {
-    const { code, ran, message } = error;
+    const { code, ran } = error;
     const number = code === 'denied' ? ProtocolErrorCode.InvalidRequest : ProtocolErrorCode.InternalError;
-    return new ProtocolError(number, `${message} (${code})`, { 'capbroker/error': { code, ran } });
+    return new ProtocolError(number, `${messageForClient(error)} (${code})`, {
+      'capbroker/error': { code, ran },
+    });
   }
   const isMissing = error instanceof ProtocolError && error.code === ProtocolErrorCode.ResourceNotFound;
   return isMissing && era === 'legacy'

@@ -1,4 +1,5 @@
 import { RecentMap } from '#host';
+import { CapabilityError } from '#protocol';
 import type { Offeror } from '../../offerings/offerings.js';
 import { aboutResource } from '../../offerings/subject.js';
 import { type Address, aliasOf, clashesIn, readAlias } from './aliases.js';
@@ -33,6 +34,8 @@ const schemeOf = (uri: string) => uri.slice(0, uri.indexOf(':') + 1);
 /** Finds the server that a URI belongs to. */
 export class Finder {
   readonly #indexes = new WeakMap<Offeror, RecentMap<Index>>();
+  /** The servers that left their last list unanswered, and whether each is being tried again. */
+  readonly #stuck = new WeakMap<Offeror, { isTried: boolean }>();
 
   /** Where to ask, in order. There are several only if nothing says whose it is. */
   async find(given: string, visit: Visit): Promise<[Address, ...Address[]]> {
@@ -89,7 +92,7 @@ export class Finder {
     return [...new Set([...alike, ...offerors])];
   }
 
-  /** A server that cannot list is taken to list what it last did. */
+  /** A server that cannot list is taken to list what it last did. One that is stuck is not waited for again. */
   async #indexOf(offeror: Offeror, visit: Visit): Promise<Index> {
     const { edition } = offeror;
     const indexes = this.#indexes.get(offeror) ?? new RecentMap<Index>(MOST_INDEXES);
@@ -97,6 +100,17 @@ export class Finder {
     const last = indexes.take(visit.sessionId);
     if (last) indexes.set(visit.sessionId, last);
     if (last?.edition === edition) return last;
+    const stale = last ?? { edition, uris: new Set<string>(), templates: [] };
+    const stuck = this.#stuck.get(offeror);
+    if (stuck?.isTried) return stale;
+    if (stuck) stuck.isTried = true;
+    const fresh = this.#list(offeror, visit, indexes);
+    return stuck ? stale : ((await fresh) ?? stale);
+  }
+
+  /** It never rejects. */
+  async #list(offeror: Offeror, visit: Visit, indexes: RecentMap<Index>): Promise<Index | undefined> {
+    const { edition } = offeror;
     try {
       const [resources, templates] = await Promise.all([
         listOf(RESOURCES, offeror, visit),
@@ -108,9 +122,18 @@ export class Finder {
         templates: templates.map(TEMPLATES.keyOf),
       };
       indexes.set(visit.sessionId, index);
+      this.#stuck.delete(offeror);
       return index;
-    } catch {
-      return last ?? { edition, uris: new Set(), templates: [] };
+    } catch (error) {
+      const code = error instanceof CapabilityError && error.code;
+      if (
+        code === 'timed_out' ||
+        code === 'outcome_unknown' ||
+        (code === 'cancelled' && this.#stuck.has(offeror))
+      )
+        this.#stuck.set(offeror, { isTried: false });
+      else this.#stuck.delete(offeror);
+      return undefined;
     }
   }
 

@@ -51,7 +51,7 @@ export class Listening {
     const refused = (error: unknown) =>
       setting.owner.log('debug', `mcp: a subscription was left out: ${messageOf(error)}`);
     const { signal } = this.#stop;
-    this.#subscriptions = new Subscriptions(finder, send);
+    this.#subscriptions = new Subscriptions(setting, finder, send);
     this.#leave = session.attend();
     this.honoured = visitOf(setting, client, { signal }, async (visit) => {
       for (const uri of [...new Set(params.notifications.resourceSubscriptions)].slice(0, MOST_SUBSCRIPTIONS))

@@ -42,6 +42,7 @@ export class Peer {
   ) {
     const { server, era, core } = serving;
     this.#subscriptions = new Subscriptions(
+      serving,
       finder,
       (update) => void server.sendResourceUpdated(update).catch(ignore),
     );

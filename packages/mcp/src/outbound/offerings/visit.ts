@@ -23,6 +23,8 @@ export interface Visit {
   readonly sessionId: string;
   /** For the calls that are made for it. */
   readonly options: RequestOptions;
+  /** Whether its session is still open, for what outlasts the request. */
+  isInSession(): boolean;
 }
 
 export function visitOf<Result>(
@@ -38,6 +40,7 @@ export function visitOf<Result>(
       view: new View(setting, client, sessionId),
       sessionId,
       options: { ...given, sessionId, caller },
+      isInSession: () => session.isOpenAs(sessionId),
     });
   });
 }
