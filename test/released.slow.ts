@@ -316,6 +316,8 @@ test('a store that the release left in a crash reads the same after its migratio
     const found = untimed(await dump(current, await start(t, { hosts: current, store })));
     // The release gave no entry to the request that was waiting.
     assert.equal(found.audit.shift().invocationId, requestId);
+    // Nor did it say why a request was withdrawn.
+    for (const event of found.events) if (event.reason === 'the host stopped') delete event.reason;
     assert.deepEqual(found, expected, `killed after ${ms} ms`);
   }
   assert.ok(kills > 0);
