@@ -2,12 +2,13 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-export const executablePath =
-  process.env.CHROMIUM ||
+export const onPath = (...names) =>
   (process.env.PATH ?? '')
     .split(delimiter)
-    .flatMap((folder) => [join(folder, 'chromium'), join(folder, 'chromium-browser')])
+    .flatMap((folder) => names.map((name) => join(folder, name)))
     .find((path) => existsSync(path));
+
+export const executablePath = process.env.CHROMIUM || onPath('chromium', 'chromium-browser');
 const MISSING = 'No Chromium: put chromium on PATH, or set CHROMIUM to its path.';
 export const QUIET = [
   '--disable-gpu',

@@ -55,7 +55,7 @@ function run(): number {
   // Node reports a process with no test in it as one passing test, named after its file.
   const empty = [
     ...(tap.match(/^ok \d+ - .*\.(test\.mjs|slow\.ts)$/gm) ?? []),
-    ...files.filter((file) => !/\b(test|describe)\(/.test(readFileSync(file, 'utf8'))),
+    ...files.filter((file) => !/\b(test|describe|inEachBrowser)\(/.test(readFileSync(file, 'utf8'))),
   ];
   if (empty.length === 0 && /^# pass [1-9]/m.test(tap)) return 0;
   console.error(empty.length > 0 ? `These files ran no test:\n${empty.join('\n')}` : 'No test ran.');

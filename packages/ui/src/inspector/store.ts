@@ -1,11 +1,4 @@
-import {
-  type CallRecord,
-  type CallSummary,
-  type Inbox,
-  ServerClient,
-  ServerError,
-  SessionClient,
-} from 'capbroker/client';
+import { type CallSummary, type Inbox, ServerClient, ServerError, SessionClient } from 'capbroker/client';
 import type { ProviderRecord, ToolRecord } from '#contract';
 import {
   type AuditEntry,
@@ -17,6 +10,7 @@ import {
   randomId,
   SERVER_TOKEN,
 } from '#protocol';
+import { Detail } from './detail.js';
 import { Pager } from './pager.js';
 
 const OWN_SESSION = 'inspector';
@@ -34,8 +28,7 @@ export class Store {
   tools: ToolRecord[] = [];
   inbox: Inbox = { interactions: [], permissions: [] };
   grants: Grant[] = [];
-  /** The call whose arguments and result are on show. */
-  detail: CallRecord | undefined;
+  readonly detail: Detail;
   readonly server: ServerClient;
   readonly calls = new Pager<CallSummary>(
     (page) => this.server.calls(page),
@@ -46,7 +39,6 @@ export class Store {
     ({ id }) => id,
   );
   readonly #stop = new AbortController();
-  #watched: { sessionId: string; callId: string } | undefined;
 
   readonly #loaders = {
     providers: coalesced(async () => {
@@ -68,16 +60,7 @@ export class Store {
     sessions: coalesced(async () => {
       if (this.mayCall) await this.calls.load();
     }),
-    detail: coalesced(async () => {
-      const watched = this.#watched;
-      const call =
-        watched &&
-        (await this.server
-          .session(watched.sessionId)
-          .getCall(watched.callId)
-          .catch(() => undefined));
-      if (watched === this.#watched) this.detail = call;
-    }),
+    detail: () => this.detail.load(),
   };
 
   constructor(
@@ -86,6 +69,7 @@ export class Store {
     readonly changed: () => void,
   ) {
     this.server = new ServerClient({ url, token, surface: 'inspector' });
+    this.detail = new Detail(this.server, changed);
     void this.#follow();
   }
 
@@ -105,14 +89,6 @@ export class Store {
     this.changed();
   }
 
-  /** Keeps `detail` on this call. */
-  watch(sessionId: string, callId: string): void {
-    if (this.#watched?.sessionId === sessionId && this.#watched.callId === callId) return;
-    this.#watched = { sessionId, callId };
-    this.detail = undefined;
-    void this.#load('detail');
-  }
-
   async call(tool: string, args: object): Promise<string> {
     const id = await this.#findOwnSession();
     const session = await SessionClient.createOrAttach({ url: this.url, token: this.token, id });
@@ -129,7 +105,7 @@ export class Store {
     return this.ownSession ?? `${OWN_SESSION}:${randomId(8)}`;
   }
 
-  async #load(topic: 'providers' | 'inbox' | 'grants' | 'audit' | 'sessions' | 'detail'): Promise<void> {
+  async #load(topic: 'providers' | 'inbox' | 'grants' | 'audit' | 'sessions'): Promise<void> {
     // A server that is away is told by the link, and everything is loaded again when it is back.
     await this.attempt(
       this.#loaders[topic]().catch((error) => error instanceof ServerError && Promise.reject(error)),
@@ -169,8 +145,7 @@ export class Store {
 
   #onCall(call: CallSummary): void {
     this.calls.put(call);
-    if (call.callId === this.#watched?.callId && call.sessionId === this.#watched.sessionId)
-      void this.#load('detail');
+    this.detail.onCall(call);
     this.changed();
   }
 }

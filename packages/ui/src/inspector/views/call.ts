@@ -52,8 +52,8 @@ export function barView(call: CallSummary) {
 
 /** One call in full. Under a row of the timeline, which has its own, it has no `heading`. */
 export function callView(store: Store, sessionId: string, callId: string, heading = true) {
-  store.watch(sessionId, callId);
-  const call = store.detail;
+  store.detail.watch(sessionId, callId);
+  const { call } = store.detail;
   if (!call) return html`<p class="meta">This call is not loaded.</p>`;
   const { state, progress, error, result } = call;
   const cancel = () => store.attempt(store.server.session(sessionId).cancelCall(callId));
