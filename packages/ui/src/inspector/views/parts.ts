@@ -1,3 +1,4 @@
+import type { CallSummary } from 'capbroker/client';
 import { html, nothing } from 'lit-html';
 import type { Pager } from '../pager.js';
 import type { Store } from '../store.js';
@@ -29,3 +30,12 @@ export function pagerView<Item>(store: Store, pager: Pager<Item>) {
     <button ?disabled=${!pager.mayHaveOlder} @click=${() => store.attempt(pager.older())}>Older</button>
   </div>`;
 }
+
+/** To the call's tool, with the form filled in as it was. Following it calls nothing. */
+export const repeatLink = (call: Pick<CallSummary, 'sessionId' | 'callId' | 'provider' | 'tool'>) =>
+  linkTo({
+    view: 'tools',
+    tool: call.provider === undefined ? call.tool : `${call.provider}/${call.tool}`,
+    session: call.sessionId,
+    repeat: call.callId,
+  });
