@@ -9,7 +9,8 @@ import {
   progressSchema,
   stopReasonSchema,
 } from './records.js';
-import { answererShape, grantScopeSchema, promptBlockSchema } from './requests.js';
+import { answererShape, grantScopeSchema } from './requests.js';
+import { promptBlockSchema } from './turns.js';
 
 const text = z.string();
 const ofCall = { callId: text, turnId: text.optional() };

@@ -11,4 +11,5 @@ export * from './requests.js';
 export * from './rights.js';
 export type { ParamOf, Route } from './route.js';
 export * from './routes.js';
+export * from './turns.js';
 export * from './withdrawal.js';

@@ -2,7 +2,8 @@
 import * as z from 'zod';
 import type { AuditEntry, Grant } from '#protocol';
 import { DECIDERS, fieldSchema, refusedToolSchema, resultSchema } from '#protocol';
-import { grantScopeSchema, permissionModeSchema, promptBlockSchema } from './requests.js';
+import { grantScopeSchema, permissionModeSchema } from './requests.js';
+import { promptBlockSchema } from './turns.js';
 
 const text = z.string();
 const jsonSchema = z.record(text, z.unknown());

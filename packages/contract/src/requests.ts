@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { clip, isRecord, resembles } from '#protocol';
 import { restrictionIn } from './session-servers.js';
+import { promptInputSchema } from './turns.js';
 
 /** Names a session, a turn or a call. A URL would swallow `.` and `..`. */
 const resourceIdSchema = z
@@ -10,14 +11,6 @@ const resourceIdSchema = z
 export const permissionModeSchema = z.enum(['default', 'ask', 'allow', 'read_only']);
 export const grantScopeSchema = z.enum(['once', 'session', 'always']);
 const modelSchema = z.string().min(1).max(256);
-
-export const promptBlockSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('text'), text: z.string() }),
-  z.object({
-    type: z.literal('resource'),
-    resource: z.object({ uri: z.string(), text: z.string(), mimeType: z.string().optional() }),
-  }),
-]);
 
 const strings = z.record(z.string(), z.string()).optional();
 const mcpServerSchema = z.union([
@@ -63,8 +56,8 @@ export const openRequestSchema = z.object({
 export const promptRequestSchema = z.object({
   turnId: resourceIdSchema.optional(),
   content: z.union(
-    [z.string(), z.array(promptBlockSchema)],
-    'must be text, or a list of text and resource blocks',
+    [z.string(), z.array(promptInputSchema)],
+    'must be text, or a list of text, resource, image and resource_link blocks',
   ),
 });
 
@@ -131,8 +124,6 @@ export const permissionBodySchema = z.preprocess((body, context) => {
   return body;
 }, permissionRequestSchema);
 
-/** A piece of a prompt: the person's words, or a document that they attached. */
-export type PromptBlock = z.output<typeof promptBlockSchema>;
 /** How to start or reach an MCP server. */
 export type McpServerEntry = z.output<typeof mcpServerSchema>;
 export type OpenRequest = z.output<typeof openRequestSchema>;

@@ -1,4 +1,4 @@
-import type { PromptRequest, SessionInfo } from '#contract';
+import { type PromptRequest, promptBlockOf, type SessionInfo } from '#contract';
 import { type Caller, randomId } from '#protocol';
 import { maskedCommand } from './command-turns.js';
 import type { Closing, Context } from './context.js';
@@ -33,7 +33,8 @@ export class SessionTurns {
     caller: Caller,
   ): Promise<string> {
     const { room, turns } = this.context.store;
-    const content = typeof given === 'string' ? [{ type: 'text' as const, text: given }] : given;
+    const content =
+      typeof given === 'string' ? [{ type: 'text' as const, text: given }] : given.map(promptBlockOf);
     if (content.length === 0) throw new Refusal('invalid_request', 'content must have at least one block.');
     if (this.#running?.turnId === turnId) return this.#running.stored.then(() => turnId);
     if (turns.has(this.sessionId, turnId)) return turnId;
