@@ -49,7 +49,11 @@ function skeletonOf({ properties, required }: JsonSchema, apart: readonly Field[
 }
 
 /** A tool's arguments, as a form where its schema is flat enough for one, and always as JSON. */
-export function argumentsForm(schema: JsonSchema, call: (args: object) => Promise<void>): HTMLFormElement {
+export function argumentsForm(
+  schema: JsonSchema,
+  call: (args: object) => Promise<void>,
+  { initial }: { readonly key?: string; readonly initial?: unknown } = {},
+): HTMLFormElement {
   const fields = fieldsOf(schema);
   const secretFields = secretFieldsOf(schema);
   const view = fieldsView(fields?.filter(({ secret }) => !secret) ?? []);
@@ -59,7 +63,7 @@ export function argumentsForm(schema: JsonSchema, call: (args: object) => Promis
     rows: 8,
     spellcheck: false,
     className: 'code',
-    value: JSON.stringify(skeletonOf(schema, secretFields), null, 2),
+    value: JSON.stringify(initial ?? skeletonOf(schema, secretFields), null, 2),
   });
   const problem = h('p', { className: 'problem', role: 'alert' });
   const asJson = h(
