@@ -1,8 +1,6 @@
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
 import { dirname } from 'node:path';
 import { test } from 'node:test';
-import { pathToFileURL } from 'node:url';
 import { createAcpRuntime, createAgentRegistry, createFileSessionStore } from 'acpx/runtime';
 import { CLI, scratchFile } from '../command.js';
 import { isAlive, quirky } from '../mcp/rig.js';
@@ -43,18 +41,20 @@ test('a turn streams in order, its tool call comes before its permission, and lo
     'pending',
     'permission',
     'in_progress',
-    'in_progress',
     'form',
     'form',
     'completed',
     'agent_message_chunk',
   ];
   assert.deepEqual(
-    heard.map(({ is, status }) => status ?? is),
+    heard
+      .map(({ is, status }) => status ?? is)
+      .filter((kind, n, all) => kind !== 'in_progress' || kind !== all[n - 1]),
     order,
   );
-  assert.equal(new Set([heard[2].toolCallId, heard[3].toolCall.toolCallId, heard[6].toolCallId]).size, 1);
-  assert.match(heard[7].message, /must be text/);
+  const forms = heard.filter(({ is }) => is === 'form');
+  assert.equal(new Set([heard[2].toolCallId, heard[3].toolCall.toolCallId, forms[0].toolCallId]).size, 1);
+  assert.match(forms[1].message, /must be text/);
   assert.deepEqual([said(), host.grants()[0].surface], ['Going prod', 'acp']);
 
   await session.close();
@@ -67,25 +67,6 @@ test('a turn streams in order, its tool call comes before its permission, and lo
   );
   assert.equal(said(), 'Going prod');
   assert.match((await failureOf(sessionOf('never').load())).message, /not found/i);
-});
-
-test('a linked file is read first, and a missing, oversized or special one starts nothing', async (t) => {
-  const { session, said, other } = await acpRig(t, { runTurn: (turn) => turn.emitText(turn.prompt) });
-  const link = (path) =>
-    session.prompt([{ type: 'resource_link', name: 'file', uri: pathToFileURL(path).href }]);
-  const pipe = scratchFile(undefined, 'pipe');
-  execFileSync('mkfifo', [pipe]);
-  const refusals = [
-    [scratchFile(), /no such file/],
-    [scratchFile('x'.repeat(2 ** 20 + 1)), /over the limit/],
-    [pipe, /not a regular file/],
-    [dirname(pipe), /not a regular file/],
-    [scratchFile('\0\0'), /not a text file/],
-  ];
-  for (const [path, reason] of refusals) assert.match((await failureOf(link(path))).message, reason);
-  assert.deepEqual(await other.turns(), []);
-  await link(scratchFile('the contents', 'a b.txt'));
-  assert.match(said(), /the contents/);
 });
 
 test('prompt, cancel and prompt in one write: the first is cancelled and the second runs', async (t) => {

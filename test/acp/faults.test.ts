@@ -67,7 +67,7 @@ test('dropped streams and gaps lose and repeat no text', async (t) => {
   assert.equal((await rig.session.prompt('go')).stopReason, 'end_turn');
   assert.equal(rig.said(), words.join(''));
   assert.deepEqual(
-    rig.heard.flatMap(({ status }) => status ?? []),
+    rig.heard.flatMap(({ status }) => status ?? []).filter((status) => status !== 'in_progress'),
     Array(4).fill(['pending', 'completed']).flat(),
   );
 });

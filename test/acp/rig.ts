@@ -10,7 +10,7 @@ import { sessionRig } from '../sessions/rig.js';
  * The SDK's client, talking to a real `capbroker acp`. `heard` holds every update and request in order, and
  * `until` waits for one. It declares elicitation only if there is an `onElicit`.
  */
-export async function editorOf(t, args, { onElicit, onPermission } = {}) {
+export async function editorOf(t, args, { onElicit, onPermission, modes = { form: {}, url: {} } } = {}) {
   const child = spawn(process.execPath, [CLI, 'acp', ...args], { stdio: ['pipe', 'pipe', 'ignore'] });
   const exited = once(child, 'exit');
   t.after(() => child.kill() && exited);
@@ -34,7 +34,7 @@ export async function editorOf(t, args, { onElicit, onPermission } = {}) {
     .connect(ndJsonStream(Writable.toWeb(child.stdin), Readable.toWeb(child.stdout)));
   const about = await agent.request('initialize', {
     protocolVersion: 1,
-    clientCapabilities: onElicit ? { elicitation: { form: {}, url: {} } } : {},
+    clientCapabilities: onElicit ? { elicitation: modes } : {},
   });
 
   const until = (match) =>
@@ -68,7 +68,7 @@ export async function editorOf(t, args, { onElicit, onPermission } = {}) {
 }
 
 /** An editor with one session open, whose agent reaches a real server and provider through a proxy. `as` is a user's token. */
-export async function acpRig(t, { onElicit, onPermission, patience = '15', as, ...options } = {}) {
+export async function acpRig(t, { onElicit, onPermission, modes, patience = '15', as, ...options } = {}) {
   const rig = await sessionRig(t, options);
   const proxy = await httpProxy(t, rig.url);
   const editor = await editorOf(
@@ -77,6 +77,7 @@ export async function acpRig(t, { onElicit, onPermission, patience = '15', as, .
     {
       onElicit,
       onPermission,
+      modes,
     },
   );
   const session = await editor.open();

@@ -11,6 +11,7 @@ import { logTo, randomId, systemClock, VERSION, waitAtMost } from '#protocol';
 import type { AcpOptions, Context } from './context.js';
 import { asRequestError } from './errors.js';
 import { screenedInput } from './input.js';
+import { watchServer } from './overview.js';
 import { AcpSession } from './session.js';
 
 /** An agent that is talking to its editor. */
@@ -29,7 +30,7 @@ const ABOUT = {
   authMethods: [],
   agentCapabilities: {
     loadSession: true,
-    promptCapabilities: { embeddedContext: true },
+    promptCapabilities: { embeddedContext: true, image: true },
     mcpCapabilities: { http: true, sse: true },
     sessionCapabilities: { close: {} },
   },
@@ -56,6 +57,7 @@ export function serveAcp(options: AcpOptions): AcpAgent {
   const stop = new AbortController();
   const sessions = new Map<string, AcpSession>();
   let capabilities: ClientCapabilities = {};
+  let isWatching = false;
 
   const contextOf = (): Context => ({
     server,
@@ -78,6 +80,11 @@ export function serveAcp(options: AcpOptions): AcpAgent {
     const known = sessions.get(sessionId);
     const session = known ?? new AcpSession(sessionId, contextOf());
     sessions.set(sessionId, session);
+    if (!isWatching)
+      void watchServer(sessions, contextOf()).then(() => {
+        isWatching = false;
+      });
+    isWatching = true;
     return session.attach(...how).catch((error) => {
       if (!known && sessions.get(sessionId) === session) sessions.delete(sessionId);
       if (!known) void session.leave();

@@ -7,19 +7,20 @@ import {
   persist,
   ServerError,
 } from 'capbroker/client';
-import { askerOf, messageWithUrl } from '#display';
+import { askerOf } from '#display';
 import {
   type AnswerInput,
   answerSchema,
+  type Field,
   isRecord,
   isSecret,
   jsonSchemaOfFields,
   messageOf,
   toJson,
+  whyInexact,
 } from '#protocol';
 import type { SessionContext } from './context.js';
-import { mayDecide, waitingFor } from './deciding.js';
-import { failure } from './errors.js';
+import { detailsOf, mayDecide, waitingFor } from './deciding.js';
 import { saying } from './transcript.js';
 
 const SCOPES = ['once', 'session', 'always'] as const;
@@ -31,6 +32,11 @@ const OPTIONS: PermissionOption[] = [
 ];
 /** An editor that checks nothing, or a program, could give invalid answers for ever. */
 const MOST_TRIES = 3;
+const INEXACT = 'A number cannot be passed on with the same digits. Give a shorter one.';
+
+/** Such a number has been made a string on its way in. */
+const isInexact = ({ kind }: Field, value: unknown) =>
+  (kind === 'number' || kind === 'integer') && typeof value === 'string' && whyInexact(value) !== undefined;
 
 async function askPermission(
   request: PendingPermission,
@@ -43,7 +49,7 @@ async function askPermission(
     'session/request_permission',
     {
       sessionId,
-      toolCall: { toolCallId, title: askerOf(request), rawInput: toJson(args) },
+      toolCall: { toolCallId, title: askerOf(request), rawInput: toJson(args), content: detailsOf(request) },
       options: approvers ? OPTIONS.filter(({ kind }) => kind !== 'allow_always') : OPTIONS,
     },
     { cancellationSignal: signal, stopWaitingOnCancel: true },
@@ -56,6 +62,13 @@ async function askPermission(
   );
 }
 
+/** The host fills in the default of a field that comes back without a value, and editors leave out empty ones. */
+function withDefaultSaid(field: Field): Field {
+  if (field.default === undefined) return field;
+  const notice = `If no value is given, ${JSON.stringify(field.default)} is sent.`;
+  return { ...field, description: field.description ? `${field.description} ${notice}` : notice };
+}
+
 function elicitationOf(
   { form, sessionId, callId: toolCallId, interactionId }: PendingInteraction,
   complaint: string,
@@ -63,16 +76,19 @@ function elicitationOf(
 ): CreateElicitationRequest {
   const about = { sessionId, toolCallId, message: `${form.message}${complaint}` };
   const { elicitation } = capabilities;
-  if (form.url !== undefined && elicitation?.url)
+  if (form.url !== undefined) {
+    // In a form the editor would take the link for any other text, and show none of its warnings.
+    if (!elicitation?.url)
+      throw new Error('it is a step on a web page, and the editor has not declared URL elicitation');
     return { mode: 'url', ...about, url: form.url, elicitationId: interactionId };
+  }
   // The answer would pass through the editor, and perhaps into its log.
   if (form.fields.some(isSecret)) throw new Error('it asks for a secret, which ACP does not allow in a form');
   if (!elicitation?.form) throw new Error('it has not declared elicitation');
   return {
     mode: 'form',
     ...about,
-    message: messageWithUrl(about.message, form.url),
-    requestedSchema: jsonSchemaOfFields(form.fields),
+    requestedSchema: jsonSchemaOfFields(form.fields.map(withDefaultSaid)),
   };
 }
 
@@ -94,12 +110,13 @@ async function askForm(request: PendingInteraction, signal: AbortSignal, context
       if (error instanceof ServerError && error.code === 'already_resolved') return;
       if (!(error instanceof ServerError && error.code === 'invalid_answer') || tries === MOST_TRIES)
         throw error;
-      complaint = `\n\n${error.message}`;
+      const isTooLong = request.form.fields.some((field) => isInexact(field, values[field.name]));
+      complaint = `\n\n${isTooLong ? INEXACT : error.message}`;
     }
   }
 }
 
-/** Shows a request until `signal` aborts. Rejects with `unsupported_interaction` if it can be answered nowhere. */
+/** Shows a request until `signal` aborts. Rejects, with words for the person, if it can be answered nowhere. */
 export async function ask(
   request: PendingRequest,
   signal: AbortSignal,
@@ -111,8 +128,7 @@ export async function ask(
   } catch (error) {
     if (signal.aborted) return;
     const what = `A tool is waiting for ${'form' in request ? 'a form' : 'permission'} that this editor could not answer: ${messageOf(error)}.`;
-    if (context.elsewhere === undefined)
-      throw failure({ code: 'unsupported_interaction', message: `${what} The turn was stopped.` });
+    if (context.elsewhere === undefined) throw new Error(what);
     return context.send(
       saying(`\n\n${what} Answer it at ${context.elsewhere}, in session ${request.sessionId}.\n\n`),
     );

@@ -1,10 +1,10 @@
 // Who may decide a permission request, and what the editor is told while it waits for someone else.
-import type { SessionUpdate } from '@agentclientprotocol/sdk';
+import type { SessionUpdate, ToolCallContent } from '@agentclientprotocol/sdk';
 import { type PendingPermission, persist, ServerClient, ServerError } from 'capbroker/client';
 import { whyNotDecider } from '#contract';
+import { termsOf, wholeArgumentsText } from '#display';
 import { inert, SERVER_TOKEN } from '#protocol';
 import type { SessionContext } from './context.js';
-import { failure } from './errors.js';
 import { words } from './transcript.js';
 
 /** Whether the editor's person may. It is asked each time, since roles can change. */
@@ -21,21 +21,26 @@ export async function mayDecide(
   return whyNotDecider(me, request) === undefined;
 }
 
+/** Editors render Markdown. No line of JSON or of terms begins with a backtick, so none can close the fence. */
+const fenced = (language: string, text: string) => words(`\`\`\`${language}\n${text}\n\`\`\``);
+
+/** Who asked and why, and all the arguments, since an editor need not show `rawInput`. */
+export function detailsOf(request: PendingPermission): ToolCallContent[] {
+  const terms = termsOf(request).join('\n');
+  return [...(terms ? [fenced('text', terms)] : []), fenced('json', wholeArgumentsText(request.args))];
+}
+
 /** Throws if nobody else could ever decide. */
-export function waitingFor(
-  { callId, approvers }: PendingPermission,
-  { isPrivate }: SessionContext,
-): SessionUpdate {
+export function waitingFor(request: PendingPermission, { isPrivate }: SessionContext): SessionUpdate {
+  const { callId, approvers } = request;
   const who = approvers ? inert(approvers.join(' or ')) : 'someone with the role approve';
   if (isPrivate)
-    throw failure({
-      code: 'unsupported_interaction',
-      message: `A tool needs the approval of ${who}, and nobody else can reach this agent's host. The turn was stopped. List an approver in the config's users, and give the agent --inspect.`,
-    });
+    throw new Error(
+      `A tool needs the approval of ${who}, and nobody else can reach this agent's host. List an approver in the config's users, and give the agent --inspect.`,
+    );
   return {
     sessionUpdate: 'tool_call_update',
     toolCallId: callId,
-    status: 'pending',
-    content: [words(`Waiting for approval by ${who}.`)],
+    content: [words(`Waiting for approval by ${who}.`), ...detailsOf(request)],
   };
 }

@@ -1,7 +1,7 @@
 // The editor's messages, on their way to the SDK.
 import type { Readable } from 'node:stream';
 import { DEFAULT_MAX_MESSAGE_BYTES, RequestError } from '@agentclientprotocol/sdk';
-import { hasTooManyValues, type Log, rpcHeadOf } from '#protocol';
+import { hasTooManyValues, type Log, quoteInexact, rpcHeadOf } from '#protocol';
 
 const NEWLINE = 0x0a;
 /** What the SDK takes, with a line break of two bytes. */
@@ -32,11 +32,15 @@ async function* linesOf(input: Readable): AsyncGenerator<Buffer> {
   yield Buffer.concat(pieces);
 }
 
+/** A number in an answer that parsing would change is made a string, which no field for numbers takes. */
+const exact = (line: Buffer) => (rpcHeadOf(line).isReply ? Buffer.from(quoteInexact(line.toString())) : line);
+
 /** A request with too many values is answered with an error, and a reply gives way to one. */
 async function* screened(input: Readable, answer: (line: string) => void, log: Log): AsyncGenerator<Buffer> {
   for await (const line of linesOf(input)) {
-    if (line.length > LONGEST_LINE || !hasTooManyValues(line, MOST_VALUES)) {
-      yield line;
+    if (line.length > LONGEST_LINE) return yield line;
+    if (!hasTooManyValues(line, MOST_VALUES)) {
+      yield exact(line);
       continue;
     }
     log('warn', `refused: ${TOO_MANY}`);

@@ -5,44 +5,33 @@ import {
   type SessionConfigOption,
   type StopReason,
 } from '@agentclientprotocol/sdk';
-import {
-  persist,
-  ServerClient,
-  ServerError,
-  SessionClient,
-  type SessionConfig,
-  type SessionEvent,
-} from 'capbroker/client';
-import { type McpServerEntry, permissionModeSchema } from '#contract';
-import { messageOf, onAbort, waitAtMost, whenAborted } from '#protocol';
+import { type CallSummary, persist, SessionClient, type SessionEvent } from 'capbroker/client';
+import { permissionModeSchema } from '#contract';
+import { coalesced, messageOf, onAbort, waitAtMost, whenAborted } from '#protocol';
 import type { Context, SessionContext } from './context.js';
-import { commandsOf, configOptionsOf } from './offers.js';
+import { Offers } from './offers.js';
+import { openSession } from './opening.js';
+import type { Listener } from './overview.js';
 import { readPrompt } from './prompt-content.js';
-import { saying, Transcript } from './transcript.js';
-import { Turn } from './turn.js';
+import { followToEnd, replay } from './replay.js';
+import { saying } from './transcript.js';
+import { type Found, Turn } from './turn.js';
 
 /** How long the end of a prompt waits for the options and commands that were asked for at its start. */
 const REFRESH_MS = 250;
 
-const pairs = (list: readonly { name: string; value: string }[]) =>
-  Object.fromEntries(list.map(({ name, value }) => [name, value]));
-
-function entryOf(server: McpServer): [string, McpServerEntry] {
-  const name = server.name.replaceAll('/', '-');
-  return 'command' in server
-    ? [name, { command: server.command, args: server.args, env: pairs(server.env) }]
-    : [name, { url: server.url, headers: pairs(server.headers) }];
-}
-
 /** One session as one editor holds it. */
-export class AcpSession {
+export class AcpSession implements Listener {
   readonly #context: SessionContext;
+  readonly #offers: Offers;
   readonly #closed = new AbortController();
   /** What the next prompt must wait for: attaching, the prompt before it, and cancels. It never rejects. */
   #busy: Promise<unknown> = Promise.resolve();
   #turn: Turn | undefined;
-  #config: SessionConfig | undefined;
-  #commands = '';
+  /** The turn that was running at the last load, while it is followed. It is not ours to stop when we leave. */
+  #found: Turn | undefined;
+  /** Ends what the last attach left listening. Unset until the editor knows of the session. */
+  #listening: AbortController | undefined;
   /** Where the first prompt starts reading the log. Later ones go on from the client's own cursor. */
   #firstEventId: number | undefined;
   #hasMcpServers = false;
@@ -55,20 +44,22 @@ export class AcpSession {
       client: SessionClient.of({ ...context.server, id: sessionId }),
       send: (update) => context.editor.notify('session/update', { sessionId, update }).catch(() => {}),
     };
+    this.#offers = new Offers(this.#context);
   }
 
-  /** Creates the session on the server, or with `replay` attaches to it and tells the editor of its turns. */
-  attach(cwd: string, servers: readonly McpServer[], replay: boolean): Promise<SessionConfigOption[]> {
+  /** Creates the session on the server, or if it `isLoad` attaches to it and tells the editor of its turns. */
+  attach(cwd: string, servers: readonly McpServer[], isLoad: boolean): Promise<SessionConfigOption[]> {
     const { client } = this.#context;
     const { signal } = this.#closed;
     const attach = async () => {
-      if (replay) this.#firstEventId = (await client.snapshot({ signal })).lastEventId;
+      if (isLoad) this.#firstEventId = (await client.snapshot({ signal })).lastEventId;
       await this.#open(cwd, servers, signal);
-      if (replay) await this.#replay(signal);
-      const options = this.#adopt((await client.snapshot({ signal })).config);
+      this.#listening?.abort();
+      const found = isLoad ? await replay(this.#context, signal) : undefined;
+      const { config, lastEventId } = await client.snapshot({ signal });
       // After the reply, which is how the editor learns of the session.
-      setImmediate(() => void this.#offerCommands(signal).catch(() => {}));
-      return options;
+      setImmediate(() => signal.aborted || this.#listen(lastEventId, found));
+      return this.#offers.adopt(config);
     };
     return this.#occupy(this.#busy.then(attach));
   }
@@ -84,16 +75,21 @@ export class AcpSession {
     const unwatch = onAbort(signal, () => turn.cancel());
     const ready = this.#busy.then(() => readPrompt(prompt, this.#context.maxFileBytes));
     const run = async () => {
-      const content = await Promise.race([whenAborted(turn.cancelled), ready]);
-      if (!content || turn.cancelled.aborted) return 'cancelled';
-      if (this.#notice) void this.#context.send(saying(this.#notice));
+      const read = await Promise.race([whenAborted(turn.cancelled), ready]);
+      if (!read || turn.cancelled.aborted) return 'cancelled';
+      for (const notice of [this.#notice ?? [], read.notices].flat())
+        void this.#context.send(saying(`${notice}\n\n`));
       this.#notice = undefined;
       const ended = new AbortController();
-      const refreshed = this.#refresh(ended.signal);
+      const refreshed = this.#bestEffort(
+        'refresh its options',
+        (signal) => this.#refresh(signal),
+        ended.signal,
+      );
       const firstEventId = this.#firstEventId;
       this.#firstEventId = undefined;
       return turn
-        .run(content, firstEventId)
+        .run(read.content, firstEventId)
         .finally(() =>
           waitAtMost(this.#context.clock, refreshed, REFRESH_MS, 'request').then(() => ended.abort()),
         );
@@ -108,6 +104,7 @@ export class AcpSession {
   cancel(): void {
     const own = this.#turn;
     own?.cancel();
+    this.#found?.cancel();
     if (!own?.started) void this.#occupy(this.#cancelOthers());
   }
 
@@ -115,13 +112,24 @@ export class AcpSession {
     const { client } = this.#context;
     const { signal } = this.#closed;
     const mode = configId === 'permissionMode' && permissionModeSchema.safeParse(value).data;
-    if (mode) return this.#adopt(await client.setPermissionMode(mode, { signal }));
+    if (mode) return this.#offers.adopt(await client.setPermissionMode(mode, { signal }));
     if (configId === 'model' && typeof value === 'string')
-      return this.#adopt(await client.setModel(value, { signal }));
+      return this.#offers.adopt(await client.setModel(value, { signal }));
     throw RequestError.invalidParams(
       undefined,
       `set "model", or "permissionMode" to ${permissionModeSchema.options.join(', ')}`,
     );
+  }
+
+  readonly refresh = coalesced(async () => {
+    const { signal } = this.#listening ?? {};
+    const { clock } = this.#context;
+    const refresh = (until: AbortSignal) => persist(() => this.#refresh(until), until, clock);
+    if (signal) await this.#bestEffort('refresh its options', refresh, signal);
+  });
+
+  onCall(call: CallSummary): void {
+    for (const turn of [this.#turn, this.#found]) turn?.onCall(call);
   }
 
   /** Stops our own turn and our MCP servers. The session stays on the server, to be loaded again. */
@@ -129,30 +137,37 @@ export class AcpSession {
     const { client, stopped } = this.#context;
     this.#turn?.cancel();
     this.#closed.abort(RequestError.requestCancelled(undefined, 'the session was closed'));
+    this.#listening?.abort();
     await this.#busy;
     if (this.#hasMcpServers)
       await this.#bestEffort('stop its MCP servers', (signal) => client.stopMcpServers({ signal }), stopped);
   }
 
-  /** An editor passes its MCP servers unasked, so a person who may not bring any gets a session without them. */
   async #open(cwd: string, servers: readonly McpServer[], signal: AbortSignal): Promise<void> {
-    const { client, server, log } = this.#context;
-    const request = { ...server, id: client.id, cwd, signal };
     const hadServers = this.#hasMcpServers;
+    // Set first, since they may start even though no reply comes.
     this.#hasMcpServers ||= servers.length > 0;
-    try {
-      await SessionClient.createOrAttach({
-        ...request,
-        mcpServers: Object.fromEntries(servers.map(entryOf)),
-      });
-    } catch (error) {
-      if (servers.length === 0 || !(error instanceof ServerError && error.code === 'forbidden')) throw error;
-      this.#hasMcpServers = hadServers;
-      await SessionClient.createOrAttach(request);
-      const notice = `This session goes on without the editor's MCP servers. ${error.message}`;
-      log('warn', `session ${client.id}: ${notice}`);
-      this.#notice = `${notice}\n\n`;
-    }
+    this.#notice = await openSession(cwd, servers, signal, this.#context);
+    if (this.#notice) this.#hasMcpServers = hadServers;
+  }
+
+  #listen(lastEventId: number, found: Found | undefined): void {
+    const { server, client, log } = this.#context;
+    this.#listening?.abort();
+    this.#listening = new AbortController();
+    const { signal } = this.#listening;
+    void this.refresh();
+    this.#offers
+      .watch(lastEventId, signal)
+      .catch((error) => log('warn', `session ${client.id} is no longer watched: ${messageOf(error)}`));
+    if (!found) return;
+    // A client reads one stream at a time, and a prompt may need ours meanwhile.
+    const context = { ...this.#context, client: SessionClient.of({ ...server, id: client.id }) };
+    const turn = new Turn(context, () => {}, found);
+    this.#found = turn;
+    void followToEnd(turn, signal, context).then(() => {
+      if (this.#found === turn) this.#found = undefined;
+    });
   }
 
   #occupy<Result>(work: Promise<Result>): Promise<Result> {
@@ -191,48 +206,16 @@ export class AcpSession {
     unwatch();
   }
 
-  async #replay(signal: AbortSignal): Promise<void> {
-    const { client, send } = this.#context;
-    for (const turn of await client.turns({ signal })) {
-      for (const content of turn.content) await send({ sessionUpdate: 'user_message_chunk', content });
-      for (const update of new Transcript().catchUp(turn, await client.callsOfTurn(turn.turnId, { signal })))
-        await send(update);
-    }
-  }
-
-  #refresh(ended: AbortSignal): Promise<void> {
-    const { client } = this.#context;
-    const refresh = (signal: AbortSignal) =>
-      Promise.all([
-        client.snapshot({ signal }).then(({ config }) => this.#announce(config)),
-        this.#offerCommands(signal),
-      ]);
-    return this.#bestEffort('refresh its options', refresh, ended);
-  }
-
-  async #offerCommands(signal: AbortSignal): Promise<void> {
-    const { server, client, send } = this.#context;
-    const availableCommands = commandsOf(
-      await new ServerClient(server).tools({ sessionId: client.id, signal }),
-    );
-    const [told, now] = [this.#commands, JSON.stringify(availableCommands)];
-    this.#commands = now;
-    if (now !== told) await send({ sessionUpdate: 'available_commands_update', availableCommands });
+  async #refresh(signal: AbortSignal): Promise<void> {
+    const reading = this.#context.client.snapshot({ signal }).then(({ config, calls }) => {
+      this.#offers.announce(config);
+      for (const call of calls) this.onCall(call);
+    });
+    await Promise.all([reading, this.#offers.offerCommands(signal)]);
   }
 
   #onSessionEvent(event: SessionEvent): void {
-    if (event.type === 'config_changed') this.#announce(event.config);
+    if (event.type === 'config_changed') this.#offers.announce(event.config);
     if (event.type === 'mcp_server_failed') void this.#context.send(saying(`${event.message}\n\n`));
-  }
-
-  #announce(config: SessionConfig): void {
-    if (config.revision > (this.#config?.revision ?? -1))
-      void this.#context.send({ sessionUpdate: 'config_option_update', configOptions: this.#adopt(config) });
-  }
-
-  /** The options as of the newest revision seen, which need not be this one. */
-  #adopt(config: SessionConfig): SessionConfigOption[] {
-    if (!this.#config || config.revision >= this.#config.revision) this.#config = config;
-    return configOptionsOf(this.#config);
   }
 }

@@ -1,5 +1,5 @@
 import type { SessionUpdate, ToolCallContent } from '@agentclientprotocol/sdk';
-import type { CallRecord, SessionEvent, TurnRecord } from 'capbroker/client';
+import type { CallRecord, CallSummary, FailureRecord, SessionEvent, TurnRecord } from 'capbroker/client';
 import { progressText } from '#display';
 import { blockText, type ContentBlock, resultText, toBase64, toJson } from '#protocol';
 
@@ -25,10 +25,23 @@ function contentOf(block: ContentBlock): ToolCallContent {
   };
 }
 
+/** ACP has no status for a cancel, so these words are all that tell it from a failure. */
+function cancelText({ code, reason, ran }: FailureRecord): string | undefined {
+  if (code !== 'cancelled' && reason !== 'cancelled') return undefined;
+  return ran === 'no'
+    ? 'Cancelled before it ran.'
+    : 'Cancelled. It may have run: check before calling it again.';
+}
+
+const isRunning = ({ state, phases }: CallSummary) =>
+  state === 'running' && phases.some(({ phase }) => phase === 'accepted');
+
 /** What the editor has been told of one turn. It turns events, or records after a gap, into what is still to tell. */
 export class Transcript {
   readonly #told = { text: 0, thought: 0 };
-  readonly #calls = new Map<string, 'open' | 'ended'>();
+  readonly #calls = new Map<string, 'pending' | 'running' | 'ended'>();
+  /** Calls that were heard to run before their `call_started` was read. */
+  readonly #early = new Set<string>();
 
   of(event: SessionEvent): SessionUpdate[] {
     switch (event.type) {
@@ -43,11 +56,20 @@ export class Transcript {
       case 'permission_resolved':
         // With no content, in place of any note that it was waiting.
         return event.decision === 'allow' ? this.#going(event.callId, []) : [];
+      case 'interaction_request':
+        return this.#run(event.callId);
       case 'call_ended':
         return this.#end(event);
       default:
         return [];
     }
+  }
+
+  /** Takes a summary, which comes by another stream and so in no order with the events. */
+  note(call: CallSummary): SessionUpdate[] {
+    if (!isRunning(call)) return [];
+    if (!this.#calls.has(call.callId)) this.#early.add(call.callId);
+    return this.#run(call.callId);
   }
 
   /** Records do not keep the order between text and calls, so the calls come first. */
@@ -56,7 +78,7 @@ export class Transcript {
       ...this.#say('thought', thought.slice(this.#told.thought)),
       ...calls.flatMap((call) => [
         ...this.#start(call),
-        ...(call.state === 'running' ? [] : this.#end(call)),
+        ...(call.state === 'running' ? this.note(call) : this.#end(call)),
       ]),
       ...this.#say('text', text.slice(this.#told.text)),
     ];
@@ -69,7 +91,7 @@ export class Transcript {
 
   #start({ callId, tool, args }: Pick<CallRecord, 'callId' | 'tool' | 'args'>): SessionUpdate[] {
     if (this.#calls.has(callId)) return [];
-    this.#calls.set(callId, 'open');
+    this.#calls.set(callId, 'pending');
     return [
       {
         sessionUpdate: 'tool_call',
@@ -79,17 +101,27 @@ export class Transcript {
         status: 'pending',
         rawInput: toJson(args),
       },
+      ...(this.#early.delete(callId) ? this.#going(callId) : []),
     ];
   }
 
-  #going(toolCallId: string, content: ToolCallContent[]): SessionUpdate[] {
-    return this.#calls.get(toolCallId) === 'open'
-      ? [{ sessionUpdate: 'tool_call_update', toolCallId, status: 'in_progress', content }]
-      : [];
+  #isOpen(callId: string): boolean {
+    return (this.#calls.get(callId) ?? 'ended') !== 'ended';
+  }
+
+  #run(callId: string): SessionUpdate[] {
+    return this.#calls.get(callId) === 'pending' ? this.#going(callId) : [];
+  }
+
+  #going(toolCallId: string, content?: ToolCallContent[]): SessionUpdate[] {
+    if (!this.#isOpen(toolCallId)) return [];
+    this.#calls.set(toolCallId, 'running');
+    return [{ sessionUpdate: 'tool_call_update', toolCallId, status: 'in_progress', content }];
   }
 
   #end({ callId, result, error, dropped, isError = result?.isError }: Ending): SessionUpdate[] {
-    if (this.#calls.get(callId) !== 'open') return [];
+    if (!this.#isOpen(callId)) return [];
+    const cancelled = error && cancelText(error);
     this.#calls.set(callId, 'ended');
     const content = result?.content.length
       ? result.content.map(contentOf)
@@ -97,7 +129,7 @@ export class Transcript {
           words(
             result
               ? resultText(result)
-              : (error?.message ?? (dropped ? 'Its result is no longer kept.' : '')),
+              : (cancelled ?? error?.message ?? (dropped ? 'Its result is no longer kept.' : '')),
           ),
         ];
     const status = !error && !isError ? 'completed' : 'failed';
@@ -107,7 +139,9 @@ export class Transcript {
         toolCallId: callId,
         status,
         content,
-        rawOutput: error ? { error } : toJson(result?.structuredContent),
+        rawOutput: error
+          ? { error: cancelled ? { ...error, message: 'Cancelled.' } : error }
+          : toJson(result?.structuredContent),
       },
     ];
   }

@@ -1,25 +1,33 @@
 import type { RequestError, SessionUpdate, StopReason } from '@agentclientprotocol/sdk';
 import {
+  type CallSummary,
   OpenRequests,
-  type PromptBlock,
   persist,
+  ServerError,
   type SessionEvent,
   type TurnRecord,
 } from 'capbroker/client';
 import { type Ending, Pursuit, type Work } from '#client';
-import { onAbort, randomId } from '#protocol';
+import { type PromptInput, promptBlockOf } from '#contract';
+import { messageOf, onAbort, randomId } from '#protocol';
 import { ask } from './asking.js';
 import type { SessionContext } from './context.js';
 import { asRequestError, failure, lostTrack } from './errors.js';
-import { Transcript } from './transcript.js';
+import { saying, Transcript } from './transcript.js';
 
 type Fate = Pick<TurnRecord, 'stopReason' | 'error'>;
 
-/** One prompt. It decides nothing: the client's pursuit sees the turn through, and this tells the editor of it. */
+/** A turn that was running when its session was loaded, and what the editor has been told of it. */
+export interface Found {
+  readonly turnId: string;
+  readonly transcript: Transcript;
+}
+
+/** One turn. It decides nothing: the client's pursuit sees the turn through, and this tells the editor of it. */
 export class Turn {
-  readonly id = randomId(8);
+  readonly id: string;
   readonly #cancelled = new AbortController();
-  readonly #transcript = new Transcript();
+  readonly #transcript: Transcript;
   readonly #requests: OpenRequests;
   #pursuit: Pursuit<Fate> | undefined;
   /** Why we stopped it ourselves. */
@@ -30,11 +38,17 @@ export class Turn {
   constructor(
     private readonly context: SessionContext,
     private readonly onSessionEvent: (event: SessionEvent) => void,
+    private readonly found?: Found,
   ) {
+    this.id = found?.turnId ?? randomId(8);
+    this.#transcript = found?.transcript ?? new Transcript();
     this.#requests = new OpenRequests((request, signal) => {
       if (request.turnId !== this.id || this.cancelled.aborted) return;
       ask(request, signal, context).catch((error) => {
-        this.#stoppedFor ??= asRequestError(error);
+        // Whoever started it may yet answer.
+        if (found) return void this.#tell([saying(`\n\n${messageOf(error)}\n\n`)]);
+        const message = `${messageOf(error)} The turn was stopped.`;
+        this.#stoppedFor ??= failure({ code: 'unsupported_interaction', message });
         this.cancel();
       });
     });
@@ -54,13 +68,43 @@ export class Turn {
     this.#requests.reset();
   }
 
-  /** Nothing is sent to the editor for this turn once this has settled. */
-  async run(content: readonly PromptBlock[], lastEventId: number | undefined): Promise<StopReason> {
-    const { clock, patienceMs, stopped } = this.context;
-    const pursuit = new Pursuit(this.#workOf(content), { clock, replyMs: patienceMs, cancelMs: patienceMs });
-    this.#pursuit = pursuit;
-    const unwatch = onAbort(stopped, () => pursuit.giveUp());
+  /** The log does not say when a call begins to run. Its summary does. */
+  onCall(call: CallSummary): void {
+    if (call.turnId === this.id) void this.#tell(this.#transcript.note(call));
+  }
+
+  /** Starts it. Nothing is sent to the editor for this turn once this has settled. */
+  run(content: readonly PromptInput[], lastEventId: number | undefined): Promise<StopReason> {
+    const pursuit = this.#pursue(content);
     void pursuit.begin(this.cancelled);
+    return this.#seeThrough(pursuit, lastEventId, this.context.stopped);
+  }
+
+  /** Takes up a turn that was found running. When `signal` aborts it is left to run. */
+  async rejoin(signal: AbortSignal): Promise<StopReason> {
+    const { client, clock } = this.context;
+    const snapshot = await persist(() => client.snapshot({ signal }), signal, clock);
+    const pursuit = this.#pursue([]);
+    pursuit.started = true;
+    const unwatch = onAbort(signal, () => pursuit.giveUp());
+    await pursuit.take({ type: 'sequence_gap', snapshot });
+    unwatch();
+    if (!pursuit.over.aborted) this.#requests.reset(snapshot);
+    return this.#seeThrough(pursuit, snapshot.lastEventId, signal);
+  }
+
+  #pursue(content: readonly PromptInput[]): Pursuit<Fate> {
+    const { clock, patienceMs } = this.context;
+    this.#pursuit = new Pursuit(this.#workOf(content), { clock, replyMs: patienceMs, cancelMs: patienceMs });
+    return this.#pursuit;
+  }
+
+  async #seeThrough(
+    pursuit: Pursuit<Fate>,
+    lastEventId: number | undefined,
+    stopped: AbortSignal,
+  ): Promise<StopReason> {
+    const unwatch = onAbort(stopped, () => pursuit.giveUp());
     this.#follow(pursuit, lastEventId).then(
       () => pursuit.onSessionDeleted(),
       (error) => pursuit.onStreamLost(error),
@@ -74,7 +118,7 @@ export class Turn {
 
   #stopReasonOf(ending: Ending<Fate>): StopReason {
     if (ending.how === 'lost') {
-      this.#cancelUnseen();
+      if (!this.found) this.#cancelUnseen();
       throw lostTrack(ending.cause);
     }
     if (ending.how === 'refused' && !this.cancelled.aborted) throw asRequestError(ending.cause);
@@ -96,11 +140,11 @@ export class Turn {
     persist(() => client.cancel({ turnId: this.id, signal }), signal, clock).catch(() => {});
   }
 
-  #workOf(content: readonly PromptBlock[]): Work<Fate> {
+  #workOf(content: readonly PromptInput[]): Work<Fate> {
     const { client } = this.context;
     const { id: turnId } = this;
     return {
-      start: (signal) => client.prompt(content, { turnId, signal }),
+      start: (signal) => this.#start(content, signal),
       cancel: (signal) => client.cancel({ turnId, signal }).then(() => undefined),
       look: async (signal, how) => {
         const record = await client.getTurn(turnId, { wait: how === 'wait', signal });
@@ -109,8 +153,9 @@ export class Turn {
         if (hasEnded || how === 'last') await this.#catchUp(record, signal);
         return hasEnded ? record : undefined;
       },
-      resume: async ({ turn }, signal) => {
+      resume: async ({ turn, calls }, signal) => {
         if (turn?.turnId === turnId) await this.#catchUp(turn, signal);
+        for (const call of calls) this.onCall(call);
         return turn?.turnId === turnId;
       },
       take: async (event) => {
@@ -118,6 +163,18 @@ export class Turn {
         return event.type === 'turn_ended' ? event : undefined;
       },
     };
+  }
+
+  async #start(content: readonly PromptInput[], signal: AbortSignal): Promise<void> {
+    const { client } = this.context;
+    const options = { turnId: this.id, signal };
+    await client.prompt(content, options).catch(async (error) => {
+      if (!(error instanceof ServerError && error.code === 'invalid_request')) throw error;
+      // An earlier server takes neither links nor images, but it takes the notes that stand for them.
+      await client.prompt(content.map(promptBlockOf), options);
+      if (content.some(({ type }) => type === 'image'))
+        await this.#tell([saying(`The host took this prompt without its images. ${error.message}\n\n`)]);
+    });
   }
 
   async #follow(pursuit: Pursuit<Fate>, lastEventId: number | undefined): Promise<void> {

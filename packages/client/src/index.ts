@@ -8,6 +8,7 @@ export type {
   PendingInteraction,
   PendingPermission,
   PromptBlock,
+  PromptInput,
   ProviderRecord,
   SessionConfig,
   SessionEvent,

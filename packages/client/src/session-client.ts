@@ -2,6 +2,7 @@ import type {
   CallRecord,
   OpenRequest,
   PromptBlock,
+  PromptInput,
   SessionConfig,
   SessionEvent,
   Snapshot,
@@ -109,7 +110,7 @@ export class SessionClient {
 
   /** Resolves once the turn has started. Give a `turnId` to be able to repeat this safely, or ask after it. */
   async prompt(
-    content: string | readonly PromptBlock[],
+    content: string | readonly (PromptInput | PromptBlock)[],
     { turnId = randomId(8), signal }: RequestOptions & { readonly turnId?: string } = {},
   ): Promise<{ turnId: string }> {
     await this.#http.request(routes.startTurn, { id: this.id }, { body: { turnId, content }, signal });

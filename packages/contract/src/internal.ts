@@ -1,5 +1,6 @@
 // The HTTP API of a session server, and the messages of prompts on a port, for both ends alike, as `#contract`.
 
+export * from './commands.js';
 export * from './events.js';
 export * from './failure.js';
 export * from './openapi.js';

@@ -1,4 +1,4 @@
-import type { PromptBlock } from '#contract';
+import { type PromptBlock, toolOfCommand } from '#contract';
 import { Secrets, type ToolMarks } from '#host';
 import { hasTooManyValues, isRecord, jsonFaultOf, MASK, messageOf, resultText, whyInexact } from '#protocol';
 import { DEFAULT_BODY_VALUES } from './limits.js';
@@ -24,7 +24,7 @@ export function commandOf({ content }: Pick<Turn, 'content'>): { name: string; r
   if (!text.startsWith('/')) return undefined;
   const brace = text.search(/\s[{["]|\{/);
   const end = brace < 0 ? text.length : brace;
-  return { name: text.slice(1, end).trim(), rest: text.slice(end).trim() };
+  return { name: toolOfCommand(text.slice(1, end).trim()), rest: text.slice(end).trim() };
 }
 
 function readArgs(text: string): Record<string, unknown> | string {

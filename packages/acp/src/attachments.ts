@@ -1,0 +1,44 @@
+// What a linked file holds.
+import { constants } from 'node:fs';
+import { open, stat } from 'node:fs/promises';
+import { buffer } from 'node:stream/consumers';
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+
+export type Attachment =
+  | { readonly kind: 'folder' }
+  | { readonly kind: 'text'; readonly text: string }
+  | { readonly kind: 'image'; readonly mimeType: string; readonly data: string };
+
+/** Its base64 is 5 MiB, the most that some models' APIs take. */
+const MOST_IMAGE_BYTES = 3.75 * 1024 * 1024;
+/** The kinds that models take, by their first bytes in hex. A name or a stated type may be wrong. */
+const IMAGE_HEADS = Object.entries({
+  'image/png': /^89504e470d0a1a0a/,
+  'image/jpeg': /^ffd8ff/,
+  'image/gif': /^474946383[79]61/,
+  'image/webp': /^52494646.{8}57454250/,
+});
+
+/** Throws, with the reason, for bytes that a prompt cannot hold. */
+export function attachmentOf(bytes: Buffer, maxTextBytes: number): Attachment {
+  const head = bytes.toString('hex', 0, 12);
+  const [mimeType] = IMAGE_HEADS.find(([, pattern]) => pattern.test(head)) ?? [];
+  const limit = mimeType ? MOST_IMAGE_BYTES : maxTextBytes;
+  if (bytes.length > limit) throw new Error(`it is over the limit of ${limit} bytes`);
+  if (mimeType) return { kind: 'image', mimeType, data: bytes.toString('base64') };
+  const text = legacyHookDecode(bytes);
+  if (text.includes('\0')) throw new Error('it is not a text file or an image');
+  return { kind: 'text', text };
+}
+
+export async function readAttachment(path: string, maxTextBytes: number): Promise<Attachment> {
+  const stats = await stat(path).catch((error: NodeJS.ErrnoException) =>
+    Promise.reject(error.code === 'ENOENT' ? new Error('there is no such file') : error),
+  );
+  if (stats.isDirectory()) return { kind: 'folder' };
+  // Opening a pipe or a device can block, or have effects of its own.
+  if (!stats.isFile()) throw new Error('it is not a regular file');
+  const file = await open(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+  const end = Math.max(maxTextBytes, MOST_IMAGE_BYTES);
+  return attachmentOf(await buffer(file.createReadStream({ end })), maxTextBytes);
+}
