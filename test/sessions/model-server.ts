@@ -8,7 +8,8 @@ export async function modelServer(t, tool) {
   const server = createServer(async (request, response) => {
     const body = await json(request);
     requests.push({ ...body, authorization: request.headers.authorization });
-    const last = body.messages.at(-1);
+    // The images of a result follow it, in a message of their own.
+    const last = body.messages.findLast(({ content }) => !Array.isArray(content));
     if (last.content === 'fail') return void response.writeHead(401).end('{"error":{"message":"bad key"}}');
     const call = {
       index: 0,

@@ -92,9 +92,21 @@ for (const [
       await client.getTurn((await client.prompt(text)).turnId, { wait: true });
     for (const { messages } of [requests[1], requests[2]]) {
       assert.deepEqual(messages[0], { role: 'system', content: 'Be brief.' });
-      assert.deepEqual(JSON.parse(messages[3].content)[1], { ...image, mediaType: 'image/png' });
+      assert.equal(messages[4].content[1].image_url.url, 'data:image/png;base64,AQID');
     }
     assert.deepEqual(warnings, []);
+  });
+
+  test(`ai ${major}: aiTools gives a note of an image unless asked for images, and bounds text`, async (t) => {
+    const { host } = await sessionRig(t, { tools: [picture] });
+    const sent = async (options) => {
+      const { model, requests } = await localModel(t, 'p__picture');
+      await streamText({ model, prompt: 'go', stopWhen: stepCountIs(2), tools: aiTools(host, options) }).text;
+      return requests[1].messages.at(-1).content;
+    };
+    assert.equal(await sent(), '[image/png, 3 bytes]');
+    assert.deepEqual(JSON.parse(await sent({ images: true }))[1], { ...image, mediaType: 'image/png' });
+    assert.match(await sent({ maxTextChars: 8 }), /12 of 20 characters are left out/);
   });
 }
 

@@ -10,6 +10,10 @@ export interface PastTurn {
   readonly text: string;
   readonly stopReason: StopReason;
   readonly calls: readonly CallRecord[];
+  /** The blocks that `prompt` was made of. */
+  readonly content?: readonly PromptBlock[];
+  /** What it gave to `remember`, in order. */
+  readonly notes?: readonly string[];
 }
 
 /** One turn, as `runTurn` is given it. What it emits or calls after it has ended is ignored or refused. */
@@ -31,11 +35,16 @@ export interface Turn {
   readonly signal: AbortSignal;
   emitText(text: string): void;
   emitThought(text: string): void;
+  /** Stores a note for later turns, which no client sees. The secrets of the turn's calls so far are masked in it. */
+  remember?(note: string): void;
   /** Calls one of `tools`. Its forms, permission and progress go to the session, and it ends with the turn. */
   call(name: string, args?: unknown, options?: TurnCallOptions): Promise<ToolResult>;
 }
 
-export type TurnCallOptions = Pick<CallOptions, 'signal' | 'timeoutMs' | 'onProgress' | 'meta'>;
+export type TurnCallOptions = Pick<CallOptions, 'signal' | 'timeoutMs' | 'onProgress' | 'meta'> & {
+  /** Is told the `callId` by which the session, and later turns, know the call. */
+  onStart?(callId: string): void;
+};
 
 /** Does the work of a turn. It may resolve with a `StopReason`; a throw ends the turn as `error`. */
 export type RunTurn = (turn: Turn) => unknown;

@@ -1,4 +1,5 @@
 import { type CallRecord, type PromptBlock, recordOf, type SessionInfo, stopReasonSchema } from '#contract';
+import type { Secrets } from '#host';
 import { type Caller, errorFor, randomId, type ToolResult, waitAtMost, whenAborted } from '#protocol';
 import { commandTurns } from './command-turns.js';
 import type { Context } from './context.js';
@@ -36,12 +37,17 @@ function historyOf(sessionId: string, turnId: string, { store, limits }: Context
   return store.turns
     .latest(sessionId, limits.maxHistoryTurns + 1)
     .filter((past) => past.turnId !== turnId)
-    .map(({ turnId: pastId, content, text, stopReason = 'error' }) => ({
-      prompt: asText(loaded(content)),
-      text: loaded(text),
-      stopReason,
-      calls: store.calls.ofTurn(sessionId, pastId).map(whole),
-    }));
+    .map(({ turnId: pastId, content, text, stopReason = 'error' }) => {
+      const blocks = loaded(content);
+      return {
+        prompt: asText(blocks),
+        content: blocks,
+        text: loaded(text),
+        stopReason,
+        calls: store.calls.ofTurn(sessionId, pastId).map(whole),
+        notes: store.turns.notesOf(sessionId, pastId).map(loaded),
+      };
+    });
 }
 
 /** Runs `runTurn` once. When this resolves, the turn's calls have ended and it can emit nothing more. */
@@ -52,6 +58,8 @@ export async function performTurn(plan: TurnPlan, lane: Lane, context: Context):
   if (signal.aborted) return { stopReason: 'cancelled' };
   const pinned = core.pinTools(sessionId);
   const running = new Map<string, Promise<unknown>>();
+  /** Of the calls that are running, and of those that had secrets. */
+  const records = new Set<{ readonly secrets: Secrets | undefined }>();
   let history: PastTurn[] | undefined;
   let over = false;
 
@@ -64,9 +72,10 @@ export async function performTurn(plan: TurnPlan, lane: Lane, context: Context):
       ({ message }) => log('error', `${text.length} characters of a turn were not stored. ${message}`),
     );
   };
-  const call: Turn['call'] = async (tool, args = {}, options = {}): Promise<ToolResult> => {
+  const call: Turn['call'] = async (tool, args = {}, { onStart, ...options } = {}): Promise<ToolResult> => {
     if (over || signal.aborted) throw errorFor(tool, { code: 'cancelled', detail: 'its turn has ended' });
     const callId = randomId(8);
+    onStart?.(callId);
     const ids = { turnId, toolCallId: callId, cwd, caller };
     const { record, outcome } = pinned.start(
       tool,
@@ -75,7 +84,11 @@ export async function performTurn(plan: TurnPlan, lane: Lane, context: Context):
       { callId, background: false },
     );
     running.set(record.invocationId, outcome);
-    const result = await outcome.finally(() => running.delete(record.invocationId));
+    records.add(record);
+    const result = await outcome.finally(() => {
+      running.delete(record.invocationId);
+      if (!record.secrets) records.delete(record);
+    });
     // What a turn is given goes on to a model, and into what the turn says.
     return record.secrets?.result(result) ?? result;
   };
@@ -95,6 +108,8 @@ export async function performTurn(plan: TurnPlan, lane: Lane, context: Context):
     signal,
     emitText: emit('message_chunk'),
     emitThought: emit('thought_chunk'),
+    remember: (note) =>
+      emit('note')([...records].reduce((text, { secrets }) => secrets?.text(text) ?? text, note)),
     call(...given) {
       const result = call(...given);
       // One that the turn did not wait for is cancelled at its end, which must not crash the process.

@@ -86,4 +86,8 @@ export const modelSchema = z.strictObject({
   models: z.tuple([name], name, 'must be a list of model names, the default first'),
   system: name.optional(),
   maxSteps: z.int().positive().optional(),
+  images: z.boolean().optional(),
+  maxTools: z.int().positive().optional(),
+  maxTextChars: z.int().positive().optional(),
+  maxHistoryChars: z.int().positive().optional(),
 });

@@ -62,6 +62,10 @@ export interface ModelEndpoint {
   readonly models: readonly [string, ...string[]];
   readonly system?: string;
   readonly maxSteps?: number;
+  readonly images?: boolean;
+  readonly maxTools?: number;
+  readonly maxTextChars?: number;
+  readonly maxHistoryChars?: number;
 }
 
 /** Someone whom a server knows by their token. */

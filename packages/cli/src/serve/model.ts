@@ -16,7 +16,7 @@ function explainMissingPeer(cause: unknown): never {
 export async function modelOptions(
   endpoint: ModelEndpoint,
 ): Promise<Pick<ServeOptions, 'runTurn' | 'models'>> {
-  const { baseURL, apiKey, headers, models, system, maxSteps } = endpoint;
+  const { baseURL, apiKey, headers, models, ...settings } = endpoint;
   const [{ createOpenAICompatible, VERSION = '0.x' }, { modelTurns }] = await Promise.all([
     import('@ai-sdk/openai-compatible'),
     import('capbroker/session/ai'),
@@ -30,5 +30,5 @@ export async function modelOptions(
     const found = `The config's model cannot run on @ai-sdk/openai-compatible ${VERSION} and this ai package.`;
     throw new Error(`${found} ${messageOf(cause)} For a pair that works: ${REMEDY}`, { cause });
   }
-  return { models, runTurn: modelTurns({ model, system, maxSteps }) };
+  return { models, runTurn: modelTurns({ ...settings, model }) };
 }

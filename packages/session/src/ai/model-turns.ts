@@ -1,11 +1,17 @@
-import { setImmediate } from 'node:timers/promises';
 import type { FinishReason, LanguageModel } from 'ai';
+import * as z from 'zod';
 import type { StopReason } from '#contract';
+import { describeIssues } from '#protocol';
 import { commandOf, commandTurns } from '../command-turns.js';
 import type { RunTurn, Turn } from '../options.js';
-import { messagesOf } from './history.js';
+import { carryOut } from './exchanges.js';
+import { attachedImages, roundsOf } from './history.js';
+import { imagesToShow, messagesOf } from './messages.js';
+import { DEFAULT_TEXT_CHARS, type Image } from './output.js';
+import { ask } from './reply.js';
 import { checkModel, installedSdk } from './sdk.js';
-import { toolSetOf } from './tools.js';
+import type { Step } from './steps.js';
+import { definitionsOf } from './tools.js';
 
 /** The model that runs a session's turns. */
 export interface ModelTurnsOptions {
@@ -14,12 +20,31 @@ export interface ModelTurnsOptions {
   readonly system?: string;
   /** Requests to the model in one turn. Default: 25. */
   readonly maxSteps?: number;
+  /** Whether to send images. A request with some that fails is made again with notes in their place. Default: true. */
+  readonly images?: boolean;
+  /** The tools that the endpoint takes. Default: 128 if the model's `provider` ends in `.chat`, and else any number. */
+  readonly maxTools?: number;
+  /** Characters of one result, or of any one text of an earlier turn. Default: 32,000. */
+  readonly maxTextChars?: number;
+  /** Characters of all earlier turns together. Default: 200,000. */
+  readonly maxHistoryChars?: number;
 }
+
+const bound = z.union([z.int().positive(), z.literal(Infinity)], 'must be a whole number, 1 or more');
+const settingsSchema = z.object({
+  images: z.boolean().default(true),
+  maxTools: bound.optional(),
+  maxTextChars: bound.default(DEFAULT_TEXT_CHARS),
+  maxHistoryChars: bound.default(200_000),
+});
+type Settings = z.output<typeof settingsSchema> & { readonly system?: string; readonly maxSteps: number };
+
+/** What OpenAI's chat API takes, and many that copy it. */
+const CHAT_TOOLS = 128;
 
 const stopReasons: Partial<Record<FinishReason, StopReason>> = {
   length: 'max_tokens',
   'content-filter': 'refusal',
-  'tool-calls': 'max_steps',
   error: 'error',
 };
 
@@ -31,32 +56,57 @@ function isCommand(turn: Turn): boolean {
   );
 }
 
+function checkToolCount(count: number, model: LanguageModel, maxTools: number | undefined): void {
+  const isChat = typeof model !== 'string' && model.provider.endsWith('.chat');
+  const most = maxTools ?? (isChat ? CHAT_TOOLS : Infinity);
+  if (count <= most) return;
+  throw new Error(
+    `This session has ${count} tools, and the model's endpoint takes at most ${most}, so the model was not asked. ` +
+      'Offer fewer, as with includeTools or excludeTools, or raise the model setting maxTools if it takes more. Slash commands still work.',
+  );
+}
+
+async function converse(turn: Turn, model: LanguageModel, settings: Settings): Promise<StopReason> {
+  checkToolCount(turn.tools.length, model, settings.maxTools);
+  const terms = {
+    ...settings,
+    model: typeof model === 'string' ? model : `${model.provider}/${model.modelId}`,
+  };
+  const past = roundsOf(turn.history, terms);
+  const steps: Step[] = [];
+  const rounds = [...past, { prompt: turn.prompt, images: attachedImages(turn.content), steps }];
+  const question = { model, system: settings.system, tools: definitionsOf(turn.tools) };
+  let { images } = settings;
+  while (steps.length < settings.maxSteps && !turn.signal.aborted) {
+    const shown = images ? imagesToShow(rounds) : new Set<Image>();
+    const messages = messagesOf(rounds, shown, turn.history.length - past.length);
+    const reply = await ask({ ...question, messages }, turn);
+    if ('error' in reply) {
+      // Endpoints have no common way to say that a model sees no images.
+      if (shown.size === 0) throw reply.error;
+      images = false;
+      continue;
+    }
+    const stopReason = stopReasons[reply.finishReason];
+    const refusal = 'Nothing was called: the reply was cut short.';
+    const parts = reply.parts.map((part) =>
+      stopReason && part.type === 'tool-call' ? { ...part, refusal } : part,
+    );
+    steps.push(await carryOut(parts, turn, terms));
+    if (stopReason || !parts.some(({ type }) => type === 'tool-call')) return stopReason ?? 'end_turn';
+  }
+  return turn.signal.aborted ? 'cancelled' : 'max_steps';
+}
+
 /** A `runTurn` that lets an AI SDK model call the session's tools until it is done. Slash commands still work. */
-export function modelTurns({ model, system, maxSteps = 25 }: ModelTurnsOptions): RunTurn {
-  const { stepCountIs, streamText } = installedSdk();
+export function modelTurns({ model, system, maxSteps = 25, ...more }: ModelTurnsOptions): RunTurn {
+  installedSdk();
   if (typeof model !== 'function') checkModel(model);
+  const checked = settingsSchema.safeParse(more);
+  if (!checked.success) throw new RangeError(`modelTurns: ${describeIssues(checked.error.issues)}`);
+  const settings = { ...checked.data, system, maxSteps };
   return async (turn) => {
     if (isCommand(turn)) return commandTurns(turn);
-    const { fullStream } = streamText({
-      model: typeof model === 'function' ? checkModel(model(turn.model)) : model,
-      system,
-      messages: [...messagesOf(turn.history), { role: 'user', content: turn.prompt }],
-      tools: toolSetOf(turn.tools, async ({ provider, name }, args) => {
-        // The SDK starts a tool while the words that led up to it are still on their way through the stream.
-        await setImmediate();
-        return turn.call(`${provider}/${name}`, args);
-      }),
-      stopWhen: stepCountIs(maxSteps),
-      abortSignal: turn.signal,
-      // It arrives in the stream too. The default would print it.
-      onError() {},
-    });
-    for await (const part of fullStream) {
-      if (part.type === 'text-delta') turn.emitText(part.text);
-      else if (part.type === 'reasoning-delta') turn.emitThought(part.text);
-      else if (part.type === 'error') throw part.error;
-      else if (part.type === 'finish') return stopReasons[part.finishReason];
-    }
-    return undefined;
+    return converse(turn, typeof model === 'function' ? checkModel(model(turn.model)) : model, settings);
   };
 }

@@ -8,7 +8,7 @@ const ADDED_IN = [
   [6, 'ToolLoopAgent'],
   [5, 'dynamicTool'],
 ] as const;
-const USED = ['dynamicTool', 'jsonSchema', 'stepCountIs', 'streamText'];
+const USED = ['dynamicTool', 'jsonSchema', 'streamText'];
 const NEEDED = 'capbroker/session/ai needs version 6 or 7 of the ai package';
 
 const names = new Set(Object.keys(ai));

@@ -6,7 +6,8 @@ import { joinTexts, type Kept, kept } from './values/deferred.js';
 import { type Payloads, packedRow } from './values/payloads.js';
 
 export type Ending = Required<Pick<TurnRecord, 'stopReason'>> & Pick<TurnRecord, 'error'>;
-const CHUNK_TYPES = ['message_chunk', 'thought_chunk'] as const;
+/** A note is for later turns alone, and is no event. */
+const CHUNK_TYPES = ['message_chunk', 'thought_chunk', 'note'] as const;
 export type ChunkType = (typeof CHUNK_TYPES)[number];
 
 const recordSchema = turnSchema.extend({ content: kept(turnSchema.shape.content) });
@@ -48,6 +49,10 @@ export class TurnTable {
     ).reverse();
   }
 
+  notesOf(sessionId: string, turnId: string): Kept<string>[] {
+    return this.#runsOf(sessionId, turnId).note;
+  }
+
   /** Returns false if the id has been used. `content` is small, or a payload. */
   start(
     sessionId: string,
@@ -66,7 +71,7 @@ export class TurnTable {
 
   /** `text` is small, or a payload. */
   addChunk(sessionId: string, turnId: string, type: ChunkType, text: unknown): void {
-    this.log.append(sessionId, { type, turnId, text });
+    if (type !== 'note') this.log.append(sessionId, { type, turnId, text });
     this.#insertChunk(sessionId, turnId, type, text);
   }
 
@@ -109,15 +114,16 @@ export class TurnTable {
     return rows.map((row) => recordSchema.parse(this.payloads.unpack(row)));
   }
 
-  /** What a turn has said and thought, with small chunks that follow one another joined. */
+  /** What a turn has said, thought and noted. Small chunks of words that follow one another are joined. */
   #runsOf(sessionId: string, turnId: string): Record<ChunkType, Kept<string>[]> {
-    const runs: Record<ChunkType, Kept<string>[]> = { message_chunk: [], thought_chunk: [] };
+    const runs: Record<ChunkType, Kept<string>[]> = { message_chunk: [], thought_chunk: [], note: [] };
     const sql =
       'SELECT record AS data, payload FROM chunks WHERE session_id = ? AND turn_id = ? ORDER BY position';
     for (const row of this.db.all(packedRow, sql, sessionId, turnId)) {
       const { type, text } = chunkSchema.parse(this.payloads.unpack(row));
       const last = runs[type].at(-1);
-      if (typeof last === 'string' && typeof text === 'string') runs[type].splice(-1, 1, last + text);
+      if (type !== 'note' && typeof last === 'string' && typeof text === 'string')
+        runs[type].splice(-1, 1, last + text);
       else runs[type].push(text);
     }
     return runs;
