@@ -1,17 +1,22 @@
 // Clicks and submissions. Each is acknowledged before anything is asked of the session server.
-import type { App, BlockButtonAction, ViewSubmitAction } from '@slack/bolt';
+import type { App, BlockButtonAction, types, ViewSubmitAction } from '@slack/bolt';
 import { type PendingPermission, ServerClient, ServerError } from 'capbroker/client';
+import { idOfRequest } from '#contract';
 import { messageOf } from '#protocol';
-import { ACTION_PREFIX } from './card.js';
-import type { Cards } from './cards.js';
+import { ACTION_PREFIX, uncutTextOf } from './card.js';
+import type { Card, Cards } from './cards.js';
 import type { Context } from './context.js';
 import { MODAL_ID, modalOf, noticeModal, readModal } from './modal.js';
+import { PAGE_ACTION, pageOf } from './pages.js';
 import { optionsFor, refusalIn, whisper } from './people.js';
+import { watchForSlips } from './slips.js';
 
 type User = { readonly id: string; readonly name?: string; readonly username?: string };
 
 export const NOT_ALLOWED = 'You are not on the list of people who may use this.';
 const NOT_YOURS = 'You may not decide this request. It still waits for someone who may.';
+const TOO_SOON =
+  'That click came right after one on another card, so it was not taken. Click again if you meant it.';
 const STALE = 'This no longer needs an answer.';
 
 /** A name can be changed, so the id goes with it. */
@@ -41,6 +46,29 @@ export function listenForAnswers(
   const { slack, stopped } = context;
   const serverFor = async ({ id }: User) => new ServerClient(await optionsFor(id, context));
 
+  const slipIn = watchForSlips();
+
+  /** The pages show more than the card does, so the request must be in this person's own inbox. */
+  const pageFor = async (user: User, { request }: Card, at: number) => {
+    const id = idOfRequest(request);
+    const inbox = context.tokenOf && (await (await serverFor(user)).inbox());
+    return !inbox || [...inbox.permissions, ...inbox.interactions].some((one) => idOfRequest(one) === id)
+      ? pageOf(uncutTextOf(request) ?? '-', at, id)
+      : noticeModal(NOT_YOURS);
+  };
+
+  const turnPage = async (view_id: string, at: number, id: string, user: User) => {
+    const card = cards.get(id);
+    const view = !isAllowed(user.id)
+      ? noticeModal(NOT_ALLOWED)
+      : card
+        ? await pageFor(user, card, at).catch((error) =>
+            noticeModal(refusalIn(error, context) ?? messageOf(error)),
+          )
+        : noticeModal(cards.whyClosed(id) ?? STALE);
+    await slack.views.update({ view_id, view });
+  };
+
   /** Gives what to tell the person who clicked, if anything. */
   const onClick = async (
     choice: string,
@@ -56,6 +84,12 @@ export function listenForAnswers(
     )
       return cards.whyClosed(id) ?? STALE;
     const { request } = card;
+    const open = async (modal: types.ModalView) => {
+      const { view } = await slack.views.open({ trigger_id, view: modal });
+      if (view?.id) card.modals.add(view.id);
+      return undefined;
+    };
+    if (choice === 'show') return open(await pageFor(user, card, 0));
     const session = (await serverFor(user)).session(request.sessionId);
     if (!('form' in request)) {
       let late: string | undefined;
@@ -70,17 +104,26 @@ export function listenForAnswers(
       return session.answer(id, { action: choice === 'accept' ? 'accept' : 'decline' }, approverOf(user));
     // The modal shows more of the form than its card does, so the server must let this person into the session.
     if (context.tokenOf) await session.snapshot();
-    const { view } = await slack.views.open({ trigger_id, view: modalOf(request) });
-    if (view?.id) card.modals.add(view.id);
-    return undefined;
+    return open(modalOf(request));
   };
 
   app.action<BlockButtonAction>(new RegExp(`^${ACTION_PREFIX}`), async ({ ack, action, body }) => {
     await ack();
     const choice = action.action_id.slice(ACTION_PREFIX.length);
     if (choice === 'visit' || stopped.aborted) return;
-    // Not awaited, since some receivers hold the acknowledgement until this returns.
-    void onClick(choice, action.value ?? '', body)
+    const { value: requestId = '', action_ts } = action;
+    // Nothing is awaited, since some receivers hold the acknowledgement until this returns.
+    if (body.view && choice.startsWith(PAGE_ACTION))
+      return void turnPage(
+        body.view.id,
+        Number(choice.slice(PAGE_ACTION.length)),
+        requestId,
+        body.user,
+      ).catch(context.report);
+    const place = `${body.user.id} ${body.channel?.id} ${body.message?.thread_ts}`;
+    const slip = slipIn({ place, requestId, choice, seconds: Number(action_ts) });
+    if (slip === 'repeats') return;
+    void (slip ? Promise.resolve(TOO_SOON) : onClick(choice, requestId, body))
       .catch((error) => failureOf(error, context))
       .then(
         (text) =>

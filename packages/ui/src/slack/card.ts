@@ -1,14 +1,17 @@
 import type { types } from '@slack/bolt';
 import type { PendingInteraction, PendingPermission, PendingRequest, Resolution } from 'capbroker/client';
 import { idOfRequest } from '#contract';
-import { argumentsText, askerOf, inertLines } from '#display';
+import { argumentsText, askerOf, inertLines, termsOf, wholeArgumentsText } from '#display';
 import { inert, SERVER_TOKEN } from '#protocol';
 import { descriptionOf } from '../permission-text.js';
 import { fitsInModal } from './modal.js';
+import type { Posted } from './outbox.js';
 import { message, plain, SECTION_LENGTH, section } from './text.js';
 
 export const ACTION_PREFIX = 'capbroker_';
+const ARGUMENTS_LENGTH = 2_900;
 const LABELS = {
+  show: 'Show all',
   approve: 'Approve',
   deny: 'Deny',
   open: 'Answer',
@@ -33,6 +36,13 @@ function peopleOf({ caller, approvers }: PendingPermission): string {
   );
 }
 
+/** The whole of a request's arguments or message, if its card has to cut them. */
+export function uncutTextOf(request: PendingRequest): string | undefined {
+  const isForm = 'form' in request;
+  const whole = isForm ? inertLines(request.form.message) : wholeArgumentsText(request.args);
+  return whole.length > (isForm ? SECTION_LENGTH : ARGUMENTS_LENGTH) ? whole : undefined;
+}
+
 function bodyOf(request: PendingRequest): types.KnownBlock[] {
   const heading: types.KnownBlock = {
     type: 'context',
@@ -43,25 +53,28 @@ function bodyOf(request: PendingRequest): types.KnownBlock[] {
       ? [inertLines(request.form.message), request.form.url && new URL(request.form.url).href]
       : [
           descriptionOf(request) && `It describes itself as: ${descriptionOf(request)}`,
-          `Arguments: ${argumentsText(request.args, 2_900)}`,
+          `Arguments: ${argumentsText(request.args, ARGUMENTS_LENGTH)}`,
+          ...termsOf({ reason: request.reason }),
           peopleOf(request),
         ];
   return [heading, ...texts.flatMap((text) => (text ? section(text) : []))];
 }
 
 /** Undefined if Slack cannot show this form. */
-function choicesOf({ form }: PendingInteraction): (keyof typeof LABELS)[] | undefined {
+function choicesOf(request: PendingInteraction): (keyof typeof LABELS)[] | undefined {
+  const { form } = request;
   if (form.url !== undefined)
     return new URL(form.url).href.length <= SECTION_LENGTH ? ['visit', 'accept', 'decline'] : undefined;
   if (form.fields.length === 0) return ['accept', 'decline'];
-  return fitsInModal(form.fields) ? ['open', 'decline'] : undefined;
+  return fitsInModal(request) ? ['open', 'decline'] : undefined;
 }
 
 /** Every button carries the request's id. */
 export function openCard(request: PendingRequest) {
   const choices = 'form' in request ? choicesOf(request) : (['approve', 'deny'] as const);
   const url = 'form' in request && request.form.url ? new URL(request.form.url).href : undefined;
-  const elements = (choices ?? (['decline'] as const)).map(
+  const more = uncutTextOf(request) === undefined ? [] : (['show'] as const);
+  const elements = [...more, ...(choices ?? (['decline'] as const))].map(
     (choice, at): types.Button => ({
       type: 'button',
       action_id: ACTION_PREFIX + choice,
@@ -76,6 +89,17 @@ export function openCard(request: PendingRequest) {
     : [section(`This is too large for Slack. Answer it in the inspector, in session ${request.sessionId}.`)];
   return message(headingOf(request), [...bodyOf(request), ...apology, { type: 'actions', elements }]);
 }
+
+/** In place of a card that Slack would not take. */
+export const standInFor = (request: PendingRequest) =>
+  message(headingOf(request), [
+    { type: 'context', elements: [plain(headingOf(request), SECTION_LENGTH)] },
+    section(`Slack would not show this. Answer it in the inspector, in session ${request.sessionId}.`),
+  ]);
+
+/** The request that a message is the open card of. */
+export const requestIdIn = ({ blocks }: Posted): string | undefined =>
+  blocks?.at(-1)?.elements?.find(({ action_id }) => action_id?.startsWith(ACTION_PREFIX))?.value;
 
 /** `resolution` is missing if the closing event was not seen. */
 export function endingOf(resolution: Resolution | undefined): string {
@@ -98,3 +122,9 @@ export function endingOf(resolution: Resolution | undefined): string {
 
 export const closedCard = (request: PendingRequest, ending: string) =>
   message(`${headingOf(request)}: ${ending}`, [...bodyOf(request), section(ending)]);
+
+/** For a card whose request is no longer at hand. */
+export function closedCopy({ blocks = [] }: Posted, ending: string) {
+  const body = blocks.slice(0, -1).map(({ type = 'section', ...block }) => ({ type, ...block }));
+  return message(ending, [...body, section(ending)]);
+}

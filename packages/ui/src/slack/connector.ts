@@ -1,10 +1,13 @@
 import type { App } from '@slack/bolt';
 import { type ClientOptions, ServerClient } from 'capbroker/client';
-import { hasRight, type Logger, logTo, messageOf } from '#protocol';
+import { hasRight, type Logger, logTo, messageOf, systemClock } from '#protocol';
 import { listenForAnswers, NOT_ALLOWED } from './answers.js';
 import { Cards } from './cards.js';
+import { catchUp } from './catch-up.js';
 import type { Context } from './context.js';
+import { Outbox } from './outbox.js';
 import { whisper } from './people.js';
+import { firstTimes } from './recent.js';
 import { promptOf } from './text.js';
 import { Turns } from './turns.js';
 
@@ -60,7 +63,7 @@ export async function connectSlack(app: App, given: SlackOptions): Promise<Slack
     throw new TypeError("tokenOf must be a function that gives a Slack user's token.");
   const options = { ...given, surface: 'slack' };
   const server = new ServerClient(options);
-  await server.inbox();
+  const [inbox, sessions] = await Promise.all([server.inbox(), server.sessions()]);
   if (tokenOf && !hasRight(await server.me(), 'admin'))
     throw new TypeError(
       "With tokenOf, token must be an admin's, so that the connector sees every thread's requests.",
@@ -69,7 +72,11 @@ export async function connectSlack(app: App, given: SlackOptions): Promise<Slack
   const log = logTo(logger);
   const report = (error: unknown) =>
     void (stop.signal.aborted || log('warn', `capbroker: ${messageOf(error)}`));
-  const context: Context = { slack: app.client, options, server, tokenOf, stopped: stop.signal, report };
+  const { scheduleTimeout = systemClock.scheduleTimeout, now = systemClock.now } = given;
+  const around = { clock: { scheduleTimeout, now }, stopped: stop.signal, report };
+  const outbox = new Outbox(app, around);
+  const context: Context = { ...around, slack: app.client, outbox, options, server, tokenOf };
+  const isNew = firstTimes();
   const isAllowed = (user: string) => allowedUsers.includes(user);
   const [turns, cards] = [new Turns(context), new Cards(context)];
 
@@ -81,13 +88,13 @@ export async function connectSlack(app: App, given: SlackOptions): Promise<Slack
     const thread = { channel, thread_ts: thread_ts ?? ts };
     const prompt = promptOf(text, botUserId);
     if (!user || bot_id || prompt === '' || stop.signal.aborted) return;
-    if (!isAllowed(user))
-      return isAddressed ? whisper(context, { channel, thread_ts }, user, NOT_ALLOWED) : undefined;
-    // Slack delivers a mention in a channel twice, and one word of refusal is enough.
-    const isEcho = !isAddressed && text.includes(`<@${botUserId}>`);
-    const refuse = (why: string) => void (isEcho || whisper(context, { channel, thread_ts }, user, why));
-    if (isAddressed || (thread_ts && (await turns.knows(thread))))
-      turns.take({ thread, ts, text: prompt, user, refuse });
+    if (!isAddressed && !(isAllowed(user) && thread_ts && (await turns.knows(thread)))) return;
+    const action = /^\/?(cancel|stop)$/i.test(prompt) ? 'cancel' : 'prompt';
+    // Slack delivers a mention in a channel twice, and any event again if its acknowledgement was late.
+    if (!isNew(`${action} ${user} ${channel} ${ts}`)) return;
+    const refuse = (why: string) => void whisper(context, { channel, thread_ts }, user, why);
+    if (isAllowed(user)) void turns[action]({ thread, ts, text: prompt, user, refuse });
+    else refuse(NOT_ALLOWED);
   };
   app.event('app_mention', ({ event, context: { botUserId } }) => hear(event, true, botUserId));
   app.event('message', async ({ event, context: { botUserId } }) => {
@@ -96,7 +103,8 @@ export async function connectSlack(app: App, given: SlackOptions): Promise<Slack
   });
   listenForAnswers(app, cards, isAllowed, context);
 
-  const watching = cards.watch().catch(report);
+  const watching = cards.watch(inbox).catch(report);
+  void catchUp(sessions, turns, context);
   return {
     close() {
       stop.abort();

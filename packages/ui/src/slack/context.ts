@@ -1,14 +1,15 @@
 import type { webApi } from '@slack/bolt';
 import type { ClientOptions, ServerClient } from 'capbroker/client';
+import type { Clock } from '#protocol';
+import type { Outbox, Thread } from './outbox.js';
 
-/** A thread, as Slack's API names it. */
-export interface Thread {
-  readonly channel: string;
-  readonly thread_ts: string;
-}
+export type { Thread };
 
 export interface Context {
+  /** For what is of use only at once: modals, and words to one person. */
   readonly slack: webApi.WebClient;
+  readonly outbox: Outbox;
+  readonly clock: Clock;
   /** With the connector's own token. */
   readonly options: ClientOptions;
   readonly server: ServerClient;
@@ -20,6 +21,9 @@ export interface Context {
 
 // The thread is the session's id, so nothing has to be remembered across a restart.
 export const sessionIdOf = ({ channel, thread_ts }: Thread) => `slack:${channel}:${thread_ts}`;
+
+/** Whether a turn is named after a message, and so was started from Slack. */
+export const isMessageTs = (turnId: string) => /^\d+\.\d+$/.test(turnId);
 
 export function threadOf(sessionId: string): Thread | undefined {
   const [, channel, thread_ts] = /^slack:(\w+):([\d.]+)$/.exec(sessionId) ?? [];

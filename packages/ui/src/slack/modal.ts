@@ -1,14 +1,15 @@
 // A form as a Block Kit modal. Fields and options go by their place, since Slack bounds the length of ids and values.
 import type { types, ViewStateValue } from '@slack/bolt';
 import type { PendingInteraction } from 'capbroker/client';
-import { askerOf, inertLines } from '#display';
-import { type Field, type FieldValue, inert, isSecret } from '#protocol';
+import { askerOf, inertLines, shorten } from '#display';
+import { checkValue, type Field, type FieldValue, inert, isSecret } from '#protocol';
 import { complaintAbout, readChoices, readTyped, rulesOf } from '../field-text.js';
 import { plain, SECTION_LENGTH, section } from './text.js';
 
 export const MODAL_ID = 'capbroker_form';
 const ACTION_ID = 'value';
 const MOST_BLOCKS = 100;
+const MOST_BYTES = 250_000;
 /** In a menu, or in one group of a menu; and the most groups. */
 const MOST_OPTIONS = 100;
 const LONGEST_INPUT = 3_000;
@@ -22,13 +23,38 @@ type Choice = { readonly value: string | boolean; readonly label: string };
 const choicesOf = (field: Field): readonly Choice[] | undefined =>
   field.kind === 'boolean' ? YES_OR_NO : 'options' in field ? field.options : undefined;
 
-export const fitsInModal = (fields: readonly Field[]) =>
-  fields.length <= MOST_BLOCKS - 2 &&
-  fields.every(
-    (field) =>
-      (choicesOf(field)?.length ?? 0) <= MOST_OPTIONS ** 2 &&
-      (field.kind !== 'string' || (field.minLength ?? 0) <= LONGEST_INPUT),
+/** As large as Slack may count it, with all but ASCII escaped. */
+const bytesOf = (view: types.ModalView) => JSON.stringify(view).replace(/[^ -~]|[<>&/]/g, '\\u0000').length;
+
+function fitsInInput(field: Field): boolean {
+  if (field.kind === 'string') return (field.minLength ?? 0) <= LONGEST_INPUT;
+  if (field.kind === 'multi_select' && (field.default?.length ?? 0) > MOST_OPTIONS) return false;
+  return (choicesOf(field)?.length ?? 0) <= MOST_OPTIONS ** 2;
+}
+
+export function fitsInModal(request: PendingInteraction): boolean {
+  const { fields } = request.form;
+  return (
+    fields.length <= MOST_BLOCKS - 2 && fields.every(fitsInInput) && bytesOf(modalOf(request)) <= MOST_BYTES
   );
+}
+
+/** What an input starts with. A secret is never shown, and Slack takes only so much. */
+function presetOf(field: Field): string | undefined {
+  const preset = isSecret(field) ? '' : String(field.default ?? '');
+  return preset !== '' && preset.length <= LONGEST_INPUT ? preset : undefined;
+}
+
+/** Whether an empty input means the empty value: the person has taken the default out, and the field allows that. */
+const canBeEmptied = (field: Field) =>
+  field.kind === 'multi_select' ||
+  (field.kind === 'string' && presetOf(field) !== undefined && !checkValue(field, ''));
+
+function defaultNoticeOf(field: Field): string | undefined {
+  if (field.default === undefined || field.default === '' || canBeEmptied(field)) return undefined;
+  const shown = presetOf(field);
+  return `Left empty, its default is sent${shown ? `: ${shorten(inert(shown), 100)}` : ''}`;
+}
 
 function menuOf(field: Field, choices: readonly Choice[]): types.InputBlock['element'] {
   const options = choices.map(({ value, label }, at) => ({
@@ -49,9 +75,7 @@ function menuOf(field: Field, choices: readonly Choice[]): types.InputBlock['ele
 function elementOf(field: Field): types.InputBlock['element'] {
   const choices = choicesOf(field);
   if (choices) return menuOf(field, choices);
-  const preset = isSecret(field) ? '' : String(field.default ?? '');
-  // One that is too long to show still applies, if the field is left empty.
-  const initial_value = preset !== '' && preset.length <= LONGEST_INPUT ? preset : undefined;
+  const initial_value = presetOf(field);
   const action_id = ACTION_ID;
   if (field.kind !== 'string')
     return { type: 'number_input', action_id, initial_value, is_decimal_allowed: field.kind === 'number' };
@@ -60,12 +84,15 @@ function elementOf(field: Field): types.InputBlock['element'] {
     type: 'plain_text_input',
     action_id,
     initial_value,
-    multiline: preset.includes('\n') || (field.maxLength ?? 0) > 200,
+    // An input of one line joins the lines that are pasted into it.
+    multiline: !field.format,
   };
 }
 
 function inputOf(field: Field, at: number): types.InputBlock {
-  const hint = [inertLines(field.description ?? ''), rulesOf(field), isSecret(field) && SECRET_HINT]
+  // The description is cut first, so that it cannot push the notices out.
+  const description = shorten(inertLines(field.description ?? ''), 1_600);
+  const hint = [description, rulesOf(field), defaultNoticeOf(field), isSecret(field) && SECRET_HINT]
     .filter(Boolean)
     .join(' · ');
   return {
@@ -99,7 +126,9 @@ export const noticeModal = (text: string): types.ModalView => ({ ...frame, block
 
 function entryOf(field: Field, state: ViewStateValue | undefined): FieldValue | undefined {
   const choices = choicesOf(field);
-  if (!choices) return readTyped(field, state?.value ?? state?.selected_date ?? '');
+  const typed = state?.value ?? state?.selected_date ?? '';
+  if (!choices && typed === '') return canBeEmptied(field) ? '' : undefined;
+  if (!choices) return readTyped(field, typed);
   if (field.kind !== 'multi_select') return choices[Number(state?.selected_option?.value)]?.value;
   return readChoices(
     field,

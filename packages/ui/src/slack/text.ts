@@ -21,7 +21,7 @@ export const sections = (text: string): types.SectionBlock[] =>
   (text.match(/.{1,1499}\n|.{1,1500}/gsu) ?? []).filter((piece) => piece.trim()).map(section);
 
 /** A message. Its `text` is what a notification shows, and is the one place where Slack would parse. */
-export function message(summary: string, blocks: types.KnownBlock[]) {
+export function message(summary: string, blocks: types.AnyBlock[]) {
   const text = shorten(summary, 200).replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
   return {
     text,
@@ -33,6 +33,8 @@ export function message(summary: string, blocks: types.KnownBlock[]) {
     unfurl_media: false,
   } as const;
 }
+
+export type Message = ReturnType<typeof message>;
 
 /** What a person typed, without the mention of the bot and Slack's own encoding of links and brackets. */
 export function promptOf(text: string, botUserId: string | undefined): string {
