@@ -5,6 +5,7 @@ export * from './events.js';
 export * from './failure.js';
 export * from './openapi.js';
 export { auditQuerySchema } from './paging.js';
+export * from './phases.js';
 export * from './port-prompts.js';
 export * from './records.js';
 export * from './refusals.js';

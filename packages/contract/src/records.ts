@@ -1,7 +1,7 @@
 // What the sessions API returns, and its store keeps. Times are milliseconds since the Unix epoch.
 import * as z from 'zod';
 import type { AuditEntry, Grant } from '#protocol';
-import { DECIDERS, fieldSchema, refusedToolSchema, resultSchema } from '#protocol';
+import { answerSchema, DECIDERS, fieldSchema, refusedToolSchema, resultSchema } from '#protocol';
 import { grantScopeSchema, permissionModeSchema } from './requests.js';
 import { promptBlockSchema } from './turns.js';
 
@@ -75,9 +75,15 @@ export const reconciledSchema = z.object({
   error: failureSchema.optional(),
 });
 
+/** The `sessionId` under which an admin finds the calls that no session keeps. Its last character is one that no session's id may have. */
+export const NO_SESSION = 'none\u2060';
+export const MOST_FORMS_SHOWN = 20;
+
 export const callSummarySchema = z.object({
   callId: text,
   sessionId: text,
+  /** For a call that no session keeps: the session that the app named, if it named one. */
+  appSessionId: text.optional(),
   turnId: text.optional(),
   /** Its place among the calls of all sessions. */
   position: z.int(),
@@ -95,14 +101,36 @@ export const callSummarySchema = z.object({
   error: failureSchema.optional(),
   /** It stands beside the first outcome, which is never rewritten. */
   reconciled: reconciledSchema.optional(),
-  /** Set once `retain` has dropped its arguments and result. */
+  /** Set if its arguments and result are not kept, as once `retain` has dropped them. */
   dropped: z.boolean().optional(),
+});
+
+const askedFormSchema = interactionSchema.pick({ interactionId: true, at: true, form: true }).extend({
+  /** `answered`, `timed_out` or `withdrawn`. There is none while it waits. */
+  ending: text.optional(),
+  answer: answerSchema.optional(),
+  approver: text.optional(),
+  surface: text.optional(),
+});
+
+const approvalSchema = permissionSchema.pick({ reason: true, approvers: true }).extend({
+  /** There is none while it waits. */
+  decision: z.enum(['allow', 'deny']).optional(),
+  by: text.optional(),
+  approver: text.optional(),
+  surface: text.optional(),
+  /** The reason that was given for the decision. */
+  note: text.optional(),
 });
 
 export const callSchema = callSummarySchema.extend({
   args: z.unknown(),
   result: resultSchema.optional(),
   reconciled: reconciledSchema.extend({ result: resultSchema.optional() }).optional(),
+  /** Its latest forms, oldest first, with secret answers masked. A list of calls leaves this out. */
+  forms: z.array(askedFormSchema).optional(),
+  /** Set if it needed a person's yes or a grant. A list of calls leaves this out. */
+  approval: approvalSchema.optional(),
 });
 
 export const stopReasonSchema = z.enum([

@@ -221,7 +221,8 @@ export const routes = {
     method: 'get',
     path: 'calls',
     needs: ['call'],
-    summary: 'The calls of your sessions, newest first, paged by position',
+    summary:
+      'The calls of your sessions, and for an admin those of no session, newest first, paged by position',
     query: z.object(page),
     reply: z.object({ calls: z.array(records.callSummarySchema) }),
   }),

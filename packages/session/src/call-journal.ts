@@ -1,3 +1,4 @@
+import type { ProviderInfo } from 'capbroker/host';
 import { recordOf } from '#contract';
 import { type CallChange, digestOfJson, type Journal, type Reconciliation, type RecordedCall } from '#host';
 import {
@@ -59,7 +60,17 @@ export class CallJournal implements Journal {
     this.#byId.set(callId, call);
     this.#byRecord.set(record, call);
     store.ledger.restore(record.invocationId, callId);
+    this.#keepPhases(call);
     return call;
+  }
+
+  followLink(provider: ProviderInfo): void {
+    const { clock, changes } = this.context;
+    for (const call of this.#byId.values()) {
+      if (!call.followLink(provider, clock.now())) continue;
+      changes.call(call);
+      this.#keepPhases(call);
+    }
   }
 
   /** Adds to a call whose outcome was unknown, if the store has it. Resolves once that is on disk. */
@@ -89,12 +100,15 @@ export class CallJournal implements Journal {
     else if (change.type === 'parked') this.#park(call);
     else if (change.type === 'rerouted' && call.isDurable)
       void this.lane.record(() => this.context.store.durable.keep(call, record));
-    else if (
-      (change.type === 'phase' || change.type === 'permission_asked') &&
-      call.markPhase(this.context.clock.now())
-    )
-      this.context.changes.call(call);
+    if (!call.follow(change, this.context.clock.now())) return undefined;
+    this.context.changes.call(call);
+    if (call.isAtPrompt) this.#keepPhases(call);
     return undefined;
+  }
+
+  /** So that a crash does not lose the times of a long wait. The quick phases of a call go with its other writes. */
+  #keepPhases({ summary }: CallView): void {
+    this.lane.request(() => this.context.store.calls.note(summary, 'phases')).catch(() => {});
   }
 
   /** The session's own call waits until its id is on disk. The app's has no client to tell, and is not held up. */
@@ -106,6 +120,7 @@ export class CallJournal implements Journal {
     const isTaken = (id: string) => this.#byId.has(id) || store.calls.has(sessionId, id);
     const callId = origin?.callId ?? (isTaken(invocationId) ? randomId(8) : invocationId);
     const call = new CallView(record, sessionId, callId, clock.now());
+    call.follow({ type: 'started' }, call.startedAt);
     this.#byId.set(callId, call);
     this.#byRecord.set(record, call);
 
@@ -159,8 +174,11 @@ export class CallJournal implements Journal {
     const { store, changes } = this.context;
     changes.call(call);
     if (this.lane.backlog > MOST_BACKLOG) return;
-    const write = (progress: unknown) =>
+    const { summary } = call;
+    const write = (progress: unknown) => {
       store.log.append(sessionId, { type: 'call_progress', callId, turnId, progress });
+      store.calls.note(summary, 'progress');
+    };
     // Not worth holding in memory through an outage.
     this.lane.requestWith(['progress', { current, total, message }], write).catch(() => {});
   }

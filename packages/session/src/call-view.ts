@@ -1,10 +1,22 @@
-import { type CallSummary, type FailureRecord, recordOf } from '#contract';
-import type { RecordedCall } from '#host';
+import type { ProviderInfo } from 'capbroker/host';
+import {
+  type CallSummary,
+  DISCONNECTED,
+  type FailureRecord,
+  type Phase,
+  phasesAfterRestart,
+  recordOf,
+  UNRECORDED,
+} from '#contract';
+import type { CallChange, RecordedCall } from '#host';
 import { clip, type ToolResult } from '#protocol';
 import { secretPlacesOf } from './store/secret-places.js';
 
 /** A stream that waits on its consumer changes phase at every chunk. */
 const MOST_PHASES = 500;
+
+const isPersons = ({ phase }: Pick<Phase, 'phase'>) =>
+  phase === 'awaiting_interaction' || phase === 'awaiting_permission';
 
 /** A session's view of one of the host's records. It adds only what a session alone knows: ids, times and storage. */
 export class CallView {
@@ -26,7 +38,8 @@ export class CallView {
   error: FailureRecord | undefined;
   /** Where its stored arguments are masked. */
   readonly secretPlaces: string | undefined;
-  readonly #phases: CallSummary['phases'];
+  readonly #phases: Phase[];
+  #isProviderAway = false;
 
   constructor(
     readonly record: RecordedCall,
@@ -37,7 +50,7 @@ export class CallView {
     earlier?: { readonly summary: CallSummary; readonly secretPlaces: string | undefined },
   ) {
     this.position = earlier?.summary.position ?? 0;
-    this.#phases = earlier?.summary.phases ?? [];
+    this.#phases = earlier ? phasesAfterRestart(earlier.summary) : [];
     this.secretPlaces = earlier?.secretPlaces ?? (record.isFrozen ? secretPlacesOf(record) : undefined);
     this.done = new Promise((resolve) => {
       this.finish = resolve;
@@ -79,8 +92,44 @@ export class CallView {
     };
   }
 
-  /** Notes when the record came to the phase that it is in. False if there is no room for more. */
-  markPhase(at: number, { phase, timer }: Omit<CallSummary['phases'][number], 'at'> = this.record): boolean {
-    return this.#phases.length < MOST_PHASES && this.#phases.push({ phase, timer, at }) > 0;
+  /** Whether it waits, or has only just stopped waiting, for a person. */
+  get isAtPrompt(): boolean {
+    return this.#phases.slice(-2).some(isPersons);
+  }
+
+  /** Notes the time of a change that begins a phase. False if it began none. */
+  follow({ type }: CallChange, at: number): boolean {
+    if (type === 'phase' || type === 'permission_asked') return this.markPhase(at);
+    const isRouted = type === 'started' || type === 'rerouted';
+    return isRouted && this.#setAway(this.record.target?.connection.link?.up === false, at);
+  }
+
+  /** Notes that a provider's link is down or up. False if that is nothing to this call. */
+  followLink({ name, instance, sessionId, link }: ProviderInfo, at: number): boolean {
+    const { target, outcome, isParked } = this.record;
+    if (outcome || isParked || target?.info.provider !== name) return false;
+    const { connection } = target;
+    const isOwn = connection.instance === instance && connection.sessionId === sessionId;
+    // A provider whose tools are withdrawn is listed as down, though its calls go on.
+    return isOwn && this.#setAway(link === 'down' && connection.link?.up === false, at);
+  }
+
+  /** Notes when it came to a phase, which by default is the one that it is in. False if there is no room for more. */
+  markPhase(at: number, { phase, timer }: Omit<Phase, 'at'> = this.#phaseNow): boolean {
+    const room = MOST_PHASES - this.#phases.length;
+    if (room > 0) this.#phases.push({ phase: room === 1 ? UNRECORDED : phase, timer, at });
+    return room > 0;
+  }
+
+  /** A person's time is their own, whatever the link does. */
+  get #phaseNow(): Omit<Phase, 'at'> {
+    const { record } = this;
+    return this.#isProviderAway && !isPersons(record) ? { phase: DISCONNECTED, timer: record.timer } : record;
+  }
+
+  #setAway(isAway: boolean, at: number): boolean {
+    if (isAway === this.#isProviderAway) return false;
+    this.#isProviderAway = isAway;
+    return !isPersons(this.record) && this.markPhase(at);
   }
 }

@@ -284,6 +284,7 @@ export class Prompts {
       void lane.recordWith(bulk, raise, reject).then(() => {
         if (store.writer.closed || !store.prompts.has(id)) return reject(new Error('it could not be stored'));
         changes.stale('inbox');
+        if (!call.record.outcome) changes.call(call);
         asking.onRaised?.();
       });
     });

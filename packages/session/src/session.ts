@@ -1,4 +1,4 @@
-import type { Sink } from 'capbroker/host';
+import type { ProviderInfo, Sink } from 'capbroker/host';
 import type { ConfigRequest, SessionConfig, SessionInfo, Snapshot } from '#contract';
 import type { Journal, RecordedCall, Seat } from '#host';
 import { type Caller, type PermissionMode, waitAtMost } from '#protocol';
@@ -64,6 +64,14 @@ export class Session implements Seat {
 
   reconcile(...news: Parameters<CallJournal['reconcile']>): Promise<void> {
     return this.#callJournal.reconcile(...news);
+  }
+
+  keeps(record: RecordedCall): boolean {
+    return this.#callJournal.viewOf(record) !== undefined;
+  }
+
+  followLink(provider: ProviderInfo): void {
+    this.#callJournal.followLink(provider);
   }
 
   get info(): SessionInfo {

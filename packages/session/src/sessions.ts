@@ -1,8 +1,10 @@
+import type { ProviderInfo } from 'capbroker/host';
 import type { CallSummary, OpenRequest, SessionInfo } from '#contract';
 import { PROVIDER_EVENTS } from '#host';
 import { type Caller, messageOf, randomId } from '#protocol';
 import { asOwner, isAdmin, mayUse, requireAdmin } from './access.js';
 import type { Context } from './context.js';
+import { HostCalls } from './host-calls.js';
 import { Prompts } from './prompts.js';
 import { notFound, Refusal } from './refusal.js';
 import { Session } from './session.js';
@@ -21,12 +23,14 @@ const MOST_GUESTS_IN_MEMORY = 1_000;
 /** Every session of one server, joined to the host. */
 export class Sessions {
   readonly prompts: Prompts;
+  readonly hostCalls: HostCalls;
   readonly #held = new Map<string, Held>();
   readonly #detachers: (() => void)[] = [];
   #closing = false;
 
   constructor(private readonly context: Context) {
     this.prompts = new Prompts(context);
+    this.hostCalls = new HostCalls(context);
   }
 
   /** Takes up the stored sessions with their calls, and the host's grants and audit trail. */
@@ -36,14 +40,19 @@ export class Sessions {
     store.audit.onChange = () => changes.stale('audit');
     this.#detachers.push(host.attachLedger(store.ledger));
     core.setHostJournal({
-      // This may come long after its call's own journal has closed.
-      write: (call, change) =>
-        change.type === 'reconciled'
-          ? this.find(call.context.sessionId ?? '')?.reconcile(call, change.reconciliation)
-          : store.ledger.write(call, change),
+      write: (call, change) => {
+        const { sessionId = '' } = call.context;
+        this.hostCalls.read(call, change, this.#held.get(sessionId)?.session.keeps(call) === true);
+        // This may come long after its call's own journal has closed.
+        if (change.type === 'reconciled') return this.find(sessionId)?.reconcile(call, change.reconciliation);
+        return store.ledger.write(call, change);
+      },
     });
     this.#detachers.push(
       () => core.setHostJournal(undefined),
+      () => this.hostCalls.close(),
+      host.on('provider_link_changed', ({ provider }) => this.#followLink(provider)),
+      host.on('provider_connected', ({ provider }) => this.#followLink(provider)),
       ...[...PROVIDER_EVENTS].map((name) => host.on(name, () => changes.stale('providers'))),
     );
     for (const info of store.sessions.all()) this.#hold(info);
@@ -110,10 +119,14 @@ export class Sessions {
     );
   }
 
-  /** The latest calls of this person's sessions, newest first. */
+  /** The latest calls of this person's sessions, and for an admin those of no session, newest first. */
   calls({ before, limit }: { before: number; limit: number }, person: Caller): CallSummary[] {
     const stored = this.context.store.calls.summaries(before, limit, isAdmin(person) ? undefined : person.id);
-    return stored.map((call) => this.#held.get(call.sessionId)?.session.calls.freshen(call) ?? call);
+    return stored
+      .map((call) => this.#held.get(call.sessionId)?.session.calls.freshen(call) ?? call)
+      .concat(isAdmin(person) ? this.hostCalls.summaries(before, limit) : [])
+      .sort((one, other) => other.position - one.position)
+      .slice(0, limit);
   }
 
   async open(
@@ -176,6 +189,11 @@ export class Sessions {
     this.context.changes.stale('inbox');
     for (const detach of this.#detachers) detach();
     await this.context.store.ledger.close();
+  }
+
+  #followLink(provider: ProviderInfo): void {
+    for (const { session } of this.#held.values()) session.followLink(provider);
+    this.hostCalls.followLink(provider);
   }
 
   /** Stops all that a session has, and lets go of it once `write` is on disk. */

@@ -8,6 +8,9 @@ export interface Source {
   readonly providerId: string;
   /** A digest of its credential and its instance, if it holds calls when its link ends. Only the same may reattach. */
   readonly holder: string | undefined;
+  /** These are known only of one that has connected in this life. */
+  readonly instance?: string;
+  readonly link?: { readonly up: boolean };
 }
 
 /** What a call was routed to. */

@@ -71,6 +71,11 @@ export class AuditTable {
     return this.db.number(`SELECT 1 FROM audit ${ONE}`, invocationId) === 1;
   }
 
+  /** Without its arguments. */
+  entryOf(invocationId: string): NewEntry | undefined {
+    return this.db.get(auditRow, `SELECT * FROM audit ${ONE}`, invocationId)?.record;
+  }
+
   /** Keeps the entry that a call is to have if the host stops before it is decided. */
   expect({ args: _, ...entry }: NewEntry): void {
     const { invocationId } = entry;
@@ -115,7 +120,7 @@ export class AuditTable {
 
   /** For a call that was judged again after a restart. It has one entry, which changes only for what is news. */
   recordAgain(entry: NewEntry): void {
-    const first = this.db.get(auditRow, `SELECT * FROM audit ${ONE}`, entry.invocationId)?.record;
+    const first = this.entryOf(entry.invocationId);
     const { args: _, ...next } = entry;
     if (!first) this.record(entry);
     else if (

@@ -64,6 +64,8 @@ export const RETAINED_BYTES = `${sizeOf('args')} + ${sizeOf('result')}`;
 
 /** Every call of every session. Its row stays until the session is deleted, so that its id can never start another. */
 export class CallTable {
+  #lastPosition: number | undefined;
+
   constructor(
     private readonly db: Database,
     private readonly payloads: Payloads,
@@ -127,12 +129,19 @@ export class CallTable {
     return this.db.all(z.object({ id: z.string().nullable() }), sql, position)[0]?.id ?? undefined;
   }
 
+  /** Calls that are not stored take theirs from here too, so that one order holds them all. */
+  nextPosition(): number {
+    this.#lastPosition ??= this.db.number("SELECT seq FROM sqlite_sequence WHERE name = 'calls'");
+    return ++this.#lastPosition;
+  }
+
   /** Returns its position. `args` is small, or a payload. */
   start({ summary, name, invocationId, credential, admitted, secretPlaces }: Opening, args: unknown): number {
     const { sessionId, callId, turnId } = summary;
     const { rowId } = this.db.run(
-      `INSERT INTO calls (session_id, call_id, turn_id, admitted, record, invocation_id, credential, secret_places, args, args_payload, owner)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT record ->> 'owner' FROM sessions WHERE id = ?))`,
+      `INSERT INTO calls (position, session_id, call_id, turn_id, admitted, record, invocation_id, credential, secret_places, args, args_payload, owner)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT record ->> 'owner' FROM sessions WHERE id = ?))`,
+      this.nextPosition(),
       sessionId,
       callId,
       turnId ?? null,
@@ -152,6 +161,12 @@ export class CallTable {
     const sql = `UPDATE calls SET admitted = 1, record = ?, holder = ? ${ONE}`;
     if (this.db.run(sql, encode(call), holder ?? null, call.sessionId, call.callId).changes === 0)
       throw new Error('the call is not in the store');
+  }
+
+  /** Brings one member of a running call's record up to date. */
+  note(call: CallSummary, member: 'phases' | 'progress'): void {
+    const sql = `UPDATE calls SET record = json_set(record, '$.${member}', json(?)) ${ONE} AND NOT ended`;
+    this.db.run(sql, encode(call[member]), call.sessionId, call.callId);
   }
 
   /** For a call that is left for the next life. An admission that was stored and never sent can be taken back. */

@@ -100,6 +100,21 @@ export class PromptTable {
     return row && this.#promptOf(row);
   }
 
+  /** The last `most` forms of a call, oldest first, each with how it ended. */
+  formsOf(sessionId: string, callId: string, most: number) {
+    const sql = `SELECT id FROM prompts INDEXED BY prompts_by_call
+      WHERE session_id = ? AND call_id = ? ORDER BY rowid DESC LIMIT ?`;
+    return this.db
+      .all(idRow, sql, sessionId, callId, most)
+      .reverse()
+      .flatMap(({ id }) => {
+        const { record, resolution } = this.get(id) ?? {};
+        if (!record || !('form' in record)) return [];
+        const { ending, answer, approver, surface } = resolution ?? {};
+        return { interactionId: id, at: record.at, form: record.form, ending, answer, approver, surface };
+      });
+  }
+
   /** All that wait but these: forms first, and each kind oldest first. */
   pendingBesides(ids: ReadonlySet<string | undefined>): StoredPrompt[] {
     const sql = 'SELECT id FROM prompts INDEXED BY pending_prompts WHERE resolution IS NULL ORDER BY rowid';

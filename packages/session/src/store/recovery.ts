@@ -1,5 +1,5 @@
 // What becomes of the work that the last process left open.
-import { type CallSummary, idOfRequest, recordOf } from '#contract';
+import { type CallSummary, idOfRequest, phasesAfterRestart, recordOf } from '#contract';
 import { cutShort, HOST_STOPPED, TURN_CUT_SHORT } from '../failures.js';
 import type { AuditTable } from './audit-table.js';
 import type { CallTable } from './call-table.js';
@@ -61,7 +61,8 @@ export function* recovery(
     for (const { call, admitted } of calls.running(id, goingOn))
       yield () => {
         const error = recordOf(cutShort(call.tool, admitted || mayLackChanges));
-        const ended = { ...call, state: 'failed', endedAt: now, error } as const;
+        const phases = phasesAfterRestart(call);
+        const ended = { ...call, state: 'failed', phases, endedAt: now, error } as const;
         const invocationId = calls.invocationIdAt(call.position);
         calls.end(ended);
         durable.forget(call);

@@ -1,5 +1,7 @@
-import { routes } from '#contract';
+import { NO_SESSION, routes } from '#contract';
 import { type Caller, waitAtMost } from '#protocol';
+import { isAdmin } from '../../access.js';
+import { detailOf } from '../../call-detail.js';
 import type { Context } from '../../context.js';
 import { notFound } from '../../refusal.js';
 import type { Sessions } from '../../sessions.js';
@@ -25,6 +27,17 @@ export function workRoutes(sessions: Sessions, { store, clock, limits }: Context
     return sessionCreatedAt === undefined || sessionCreatedAt === session.info.createdAt
       ? session
       : notFound('session', id);
+  };
+  /** The calls of a session, or those that have none. */
+  const callsOf = (...[id, caller, ...rest]: Parameters<typeof sessionOf>) => {
+    sessions.requireOpen();
+    if (id === NO_SESSION && isAdmin(caller)) return sessions.hostCalls;
+    const { calls } = sessionOf(id, caller, ...rest);
+    return {
+      ended: (callId: string) => calls.ended(callId),
+      cancel: (callId: string) => calls.cancel(callId, caller),
+      get: (callId: string) => detailOf(calls.get(callId), store),
+    };
   };
   return [
     endpoint(routes.startTurn, async ({ caller, param, body }) => {
@@ -55,14 +68,14 @@ export function workRoutes(sessions: Sessions, { store, clock, limits }: Context
       return { callId: await calls.start(info, body(), caller) };
     }),
     endpoint(routes.getCall, async ({ caller, http, param, query }) => {
-      const { calls } = sessionOf(param('id'), caller, query(), true);
+      const calls = callsOf(param('id'), caller, query(), true);
       await within(http, 1000 * query().wait, calls.ended(param('callId')));
       sessions.confirm(param('id'), caller);
       return calls.get(param('callId'));
     }),
     endpoint(routes.cancelCall, async ({ caller, http, param, query }) => {
-      const { calls } = sessionOf(param('id'), caller, query());
-      calls.cancel(param('callId'), caller);
+      const calls = callsOf(param('id'), caller, query());
+      calls.cancel(param('callId'));
       await within(http, stopMs, calls.ended(param('callId')));
       sessions.confirm(param('id'), caller);
       return calls.get(param('callId'));
