@@ -39,7 +39,7 @@ test('an inspector that is open on serve --durable', { skip }, async (t) => {
     await restart('SIGKILL');
     await row.getByText('running', { exact: true }).waitFor();
     assert.match(await row.locator('.restart').first().getAttribute('title'), /then the host was down/);
-    assert.match(await row.textContent(), /· restart \d/);
+    assert.match(await row.textContent(), /provider unknown.*reattached/s);
   });
 
   await t.test('shows what was cleared up beside the first outcome', async () => {
@@ -48,7 +48,7 @@ test('an inspector that is open on serve --durable', { skip }, async (t) => {
     await see('may have run');
     rig.finish.resolve('paid in full');
     await row.getByText('later: ran').waitFor();
-    assert.match(await row.textContent(), /outcome_unknown/);
+    assert.match(await row.textContent(), /cancelled/);
     for (const text of ['may have run', 'has since said', 'paid in full']) await see(text);
     await assertAccessible(page);
   });

@@ -1,6 +1,6 @@
 import type { Host } from 'capbroker/host';
 import { terminalForms, terminalPermissions } from 'capbroker/ui';
-import { type CallRecord, recordOf } from '#contract';
+import { type CallRecord, type FailureRecord, recordOf } from '#contract';
 import { inertLines, progressText } from '#display';
 import { CapabilityError, resultText, type ToolResult, toJson } from '#protocol';
 import { withStopSignal } from '../stop-signal.js';
@@ -23,6 +23,10 @@ export interface CallFlags extends TargetFlags {
 type Outcome = Pick<CallRecord, 'result' | 'error'>;
 
 const RAN = { no: 'it did not run', yes: 'it ran', maybe: 'it may have run' };
+
+/** The message of an unknown outcome already says that the tool may have run. */
+const failureLine = ({ message, code, ran = 'maybe' }: FailureRecord) =>
+  `${message} (${code === 'outcome_unknown' ? code : `${code}: ${RAN[ran]}`})`;
 
 function surfaceOf({ yes, config }: CallFlags): Surface {
   // A host that ends with this command could not keep a longer grant.
@@ -81,6 +85,6 @@ export async function runCall(tool: string, json: string, flags: CallFlags): Pro
     // A pipe gets the text as it is. A terminal would act on it.
     if (words) process.stdout.write(`${process.stdout.isTTY ? inertLines(words) : words}\n`);
   }
-  if (error) throw new Error(`${error.message} (${error.code}: ${RAN[error.ran ?? 'maybe']})`);
+  if (error) throw new Error(failureLine(error));
   if (result?.isError) throw new Error(`${tool} reported an error.`);
 }

@@ -1,9 +1,11 @@
-import type { CallRecord, CallSummary, ServerClient } from 'capbroker/client';
-import { coalesced } from '#protocol';
+import { type CallRecord, type CallSummary, type ServerClient, ServerError } from 'capbroker/client';
+import { coalesced, messageOf } from '#protocol';
 
 /** The call whose arguments and result are on show. */
 export class Detail {
   call: CallRecord | undefined;
+  /** Why the last try to load it failed. What was loaded before stays in view. */
+  problem = '';
   #watched: Pick<CallSummary, 'sessionId' | 'callId'> | undefined;
 
   constructor(
@@ -13,13 +15,16 @@ export class Detail {
 
   readonly load = coalesced(async () => {
     const watched = this.#watched;
-    const call =
-      watched &&
-      (await this.server
-        .session(watched.sessionId)
-        .getCall(watched.callId)
-        .catch(() => undefined));
-    if (watched === this.#watched) this.call = call;
+    if (!watched) return;
+    let [call, problem] = [this.call, ''];
+    try {
+      call = await this.server.session(watched.sessionId).getCall(watched.callId);
+    } catch (error) {
+      problem = messageOf(error);
+      // A server that answers so no longer has the call, or no longer shows it.
+      if (error instanceof ServerError && error.status < 500) call = undefined;
+    }
+    if (watched === this.#watched) Object.assign(this, { call, problem });
     this.changed();
   });
 
@@ -27,6 +32,7 @@ export class Detail {
     if (this.#isWatching(sessionId, callId)) return;
     this.#watched = { sessionId, callId };
     this.call = undefined;
+    this.problem = '';
     void this.load();
   }
 

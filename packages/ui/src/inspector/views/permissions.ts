@@ -1,5 +1,5 @@
 import { html, nothing } from 'lit-html';
-import { askerOf } from '#display';
+import { askerOf, termsOf } from '#display';
 import { type AuditEntry, type Grant, inert } from '#protocol';
 import type { Store } from '../store.js';
 import { badge, empty, pagerView, reconciledBadge, when } from './parts.js';
@@ -21,7 +21,7 @@ const outcomeText = ({ outcome }: AuditEntry) =>
 const auditView = (entry: AuditEntry) => html`<li class="entry">
   <span>
     <bdi class="name">${askerOf(entry)}</bdi>
-    <span class="meta">${inert([`by ${entry.by}`, who(entry), entry.scope, entry.reason, entry.sessionId && `session ${entry.sessionId}`, when(entry.at), outcomeText(entry)].filter(Boolean).join(' · '))} ${entry.reconciled ? reconciledBadge(entry.reconciled.ran) : nothing}</span>
+    <span class="meta">${inert([...termsOf({ ...entry, reason: entry.rule }), `by ${entry.by}`, who(entry), entry.scope, entry.reason, entry.sessionId && `session ${entry.sessionId}`, when(entry.at), outcomeText(entry)].filter(Boolean).join(' · '))} ${entry.reconciled ? reconciledBadge(entry.reconciled.ran) : nothing}</span>
   </span>
   ${entry.decision === 'allow' ? badge('good', 'allowed') : badge('bad', entry.revoked ? 'revoked' : 'denied')}
 </li>`;

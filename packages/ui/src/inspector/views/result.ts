@@ -1,7 +1,12 @@
 import { html, nothing } from 'lit-html';
 import { type ContentBlock, inert, type ToolResult, toJson } from '#protocol';
+import { longText } from './long-text.js';
 
-const LONGEST_TEXT = 100_000;
+/** A longer text can be downloaded too. */
+const LONG_TEXT = 100_000;
+/** Any further blocks are shown together, as JSON. */
+const MOST_BLOCKS = 200;
+const TEXTUAL = /^text\/|^application\/([\w.-]+\+)?(json|x-ndjson|xml|(x-)?yaml|toml|javascript|sql)\b/i;
 /** Not SVG, which is a document that can carry script. */
 const PICTURE = /^image\/(png|jpeg|gif|webp|avif|bmp)$/;
 
@@ -20,14 +25,26 @@ const download = (data: Uint8Array | string, name: string) =>
   html`<p><a class="button" download=${name} href=${urlOf(data, 'application/octet-stream')}>Download ${inert(name)} (${data.length.toLocaleString()} ${typeof data === 'string' ? 'characters' : 'bytes'})</a></p>`;
 
 const text = (whole: string) =>
-  html`<pre>${whole.slice(0, LONGEST_TEXT)}</pre>${whole.length > LONGEST_TEXT ? download(whole, 'result.txt') : nothing}`;
+  html`${longText(whole, 'The result')}${whole.length > LONG_TEXT ? download(whole, 'result.txt') : nothing}`;
+
+const json = (value: unknown) => text(JSON.stringify(toJson(value), null, 2));
+
+/** Undefined if the bytes are not text after all. */
+function decoded(data: Uint8Array, type: string): string | undefined {
+  try {
+    return new TextDecoder(/charset="?([\w-]+)/i.exec(type)?.[1], { fatal: true }).decode(data);
+  } catch {
+    return undefined;
+  }
+}
 
 function bytes(data: Uint8Array, type = '', name = `result.${/\/(\w{1,5})\b/.exec(type)?.[1] ?? 'bin'}`) {
   if (PICTURE.test(type))
     return html`<img class="picture" alt="An image that the tool returned" src=${urlOf(data, type)} />${download(data, name)}`;
   if (/^audio\/[\w.-]+$/.test(type))
     return html`<audio controls src=${urlOf(data, type)}></audio>${download(data, name)}`;
-  return download(data, name);
+  const words = TEXTUAL.test(type) ? decoded(data, type) : undefined;
+  return html`${words === undefined ? nothing : longText(words, 'The result')}${download(data, name)}`;
 }
 
 function blockView(block: ContentBlock) {
@@ -43,5 +60,9 @@ export function resultView({ content, structuredContent }: ToolResult) {
   for (const url of urls.splice(0)) URL.revokeObjectURL(url);
   if (content.length === 0 && structuredContent === undefined)
     return html`<p class="meta">The result is empty.</p>`;
-  return html`${content.map(blockView)}${structuredContent === undefined ? nothing : text(JSON.stringify(toJson(structuredContent), null, 2))}`;
+  return html`<div class="blocks" role="group" aria-label="What the tool returned" tabindex="0">
+    ${content.slice(0, MOST_BLOCKS).map(blockView)}
+    ${content.length > MOST_BLOCKS ? json(content.slice(MOST_BLOCKS)) : nothing}
+    ${structuredContent === undefined ? nothing : json(structuredContent)}
+  </div>`;
 }

@@ -1,6 +1,7 @@
 import type { CallSummary } from 'capbroker/client';
 import { html, nothing } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
+import { NO_SESSION } from '#contract';
 import { inert } from '#protocol';
 import type { Store } from '../store.js';
 import { barView, callView, stateBadge } from './call.js';
@@ -10,9 +11,12 @@ const LEGEND = [
   ['provider', 'provider'],
   ['person paused', 'person'],
   ['host paused', 'host'],
-  ['restart paused', 'restart'],
+  ['restart paused', 'down or unknown'],
   ['paused', 'timer paused'],
 ];
+
+const placeOf = ({ sessionId, appSessionId }: CallSummary) =>
+  sessionId === NO_SESSION ? (appSessionId ? `${appSessionId}, in the app` : 'no session') : sessionId;
 
 function rowView(store: Store, call: CallSummary, route: URLSearchParams) {
   const { sessionId: session, callId, provider, tool } = call;
@@ -21,7 +25,7 @@ function rowView(store: Store, call: CallSummary, route: URLSearchParams) {
     <a class="row" aria-expanded=${isOpen} href=${linkTo(isOpen ? { view: 'timeline' } : { view: 'timeline', session, call: callId })}>
       <span>
         <bdi class="name">${inert(provider === undefined ? tool : `${provider}/${tool}`)}</bdi>
-        <span class="meta"><bdi>${inert(session)}</bdi> · ${when(call.startedAt)}</span>
+        <span class="meta"><bdi>${inert(placeOf(call))}</bdi> · ${call.caller ? html`<bdi>${inert(call.caller)}</bdi> · ` : nothing}${when(call.startedAt)}</span>
       </span>
       ${barView(call)}
       <span class="state">${stateBadge(call)}</span>
