@@ -170,10 +170,10 @@ export class Turn {
     const options = { turnId: this.id, signal };
     await client.prompt(content, options).catch(async (error) => {
       if (!(error instanceof ServerError && error.code === 'invalid_request')) throw error;
+      if (content.some(({ type }) => type === 'image'))
+        await this.#tell([saying('The host refused this prompt, so it is sent without its images.\n\n')]);
       // An earlier server takes neither links nor images, but it takes the notes that stand for them.
       await client.prompt(content.map(promptBlockOf), options);
-      if (content.some(({ type }) => type === 'image'))
-        await this.#tell([saying(`The host took this prompt without its images. ${error.message}\n\n`)]);
     });
   }
 
