@@ -13,6 +13,8 @@ test('an image or a link is read back as a resource with text, which every clien
   ].map((resource) => ({ type: 'resource', resource }));
   assert.deepEqual((await eventOf(client, 'turn_started')).content, kept);
   assert.deepEqual((await client.getTurn(turnId, { wait: true })).content, kept);
+  const again = await client.prompt(kept);
+  assert.deepEqual((await client.getTurn(again.turnId, { wait: true })).content, kept);
 });
 
 test('an image that is not base64, or not of an image type, is refused with the cause', async (t) => {

@@ -26,7 +26,11 @@ const base64Schema = text.refine(
 
 export const promptInputSchema = z.discriminatedUnion('type', [
   textBlockSchema,
-  z.object({ type: z.literal('resource'), resource: resourceSchema }),
+  // A kept block may be sent again.
+  z.object({
+    type: z.literal('resource'),
+    resource: resourceSchema.extend({ image: base64Schema.optional(), link: text.optional() }),
+  }),
   z.object({
     type: z.literal('image'),
     mimeType: text.regex(/^image\/[\w.+-]{1,100}$/i, 'must be the type of an image, such as image/png'),
