@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { toolResult } from 'capbroker';
-import { SessionClient } from 'capbroker/client';
+import { ServerClient, SessionClient } from 'capbroker/client';
 import { scratchFile, serving } from '../command.js';
+import { until } from '../durable/rig.js';
 import { accept, eventOf, outcomeOf, raise, sessionRig } from '../sessions/rig.js';
 import { inEachBrowser } from './browsers.js';
 import { assertAccessible, watchedPage } from './page.js';
@@ -89,6 +90,7 @@ inEachBrowser("a call's view", async (t, browser) => {
     const args = ['serve', '--config', config, '--store', scratchFile(undefined, 'sessions.db')];
     const { stop, url, token } = await serving(t, args);
     const session = await SessionClient.createOrAttach({ url, token });
+    await until(async () => (await new ServerClient({ url, token }).tools()).length > 0);
     await session.call('sleep');
     await eventOf(session, 'call_progress');
     await stop('SIGKILL');
