@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { test } from 'node:test';
-import { launch, skip } from '../chromium.js';
 import { sessionRig } from '../sessions/rig.js';
+import { inEachBrowser } from './browsers.js';
+import { argumentsFormTests } from './element-arguments.js';
+import { doubleClick, paste, settled } from './element-rig.js';
 import { FIELDS, FILLED } from './fields.js';
 import { assertAccessible, watchedPage } from './page.js';
 
@@ -19,9 +20,9 @@ const pages = {
 };
 const requester = { name: 'Someone else', provider: 'p', tool: 'ask' };
 
-test('<capability-form>, with no bundler and under a strict policy', { skip }, async (t) => {
+inEachBrowser('Forms, with no bundler and under a strict policy', async (t, browser) => {
   const { url } = await sessionRig(t, { pages });
-  const page = await watchedPage(t, await launch(t), url);
+  const page = await watchedPage(t, browser, url);
   const show = async (handler, request) => {
     await page.evaluate(
       `globalThis.stop = new AbortController(); globalThis.reply = prompts.${handler}(${JSON.stringify(request)}, stop); 0`,
@@ -82,7 +83,105 @@ test('<capability-form>, with no bundler and under a strict policy', { skip }, a
   await t.test('denies a permission at a stray Enter', async () => {
     await show('onPermission', { provider: 'p', tool: 'wipe', args: { all: true } });
     await assertAccessible(page);
+    await settled(page);
     await press('Enter');
     assert.equal((await page.evaluate('reply')).decision, 'deny');
   });
+
+  const allow = page.getByRole('button', { name: 'Allow once' });
+  const waitFor = (...tools) =>
+    page.evaluate(`globalThis.replies = []; globalThis.stop = new AbortController();
+      for (const tool of ${JSON.stringify(tools)})
+        prompts.onPermission({ provider: 'p', tool }, stop).then(({ decision }) => replies.push(tool + ' ' + decision)); 0`);
+
+  await t.test('takes a double-click for one request, and a later click for the next', async () => {
+    await waitFor('one', 'two');
+    await doubleClick(page, allow.first());
+    assert.deepEqual(await page.evaluate('replies'), ['one allow']);
+    await allow.click();
+    assert.deepEqual(await page.evaluate('replies'), ['one allow', 'two allow']);
+  });
+
+  await t.test('takes no click as it moves, and no key that is held', async () => {
+    await waitFor('one');
+    await settled(page);
+    const { x, y } = await allow.boundingBox();
+    await page.evaluate("document.querySelector('capability-form').style.marginTop = '90px'");
+    const moved = await allow.boundingBox();
+    assert.notEqual(moved.y, y);
+    await page.mouse.click(x + 5, moved.y + 5);
+    await page.evaluate('document.activeElement.blur()');
+    await page.keyboard.down('Enter');
+    await settled(page);
+    await allow.focus();
+    await page.keyboard.down('Enter');
+    await page.keyboard.up('Enter');
+    assert.deepEqual(await page.evaluate('replies'), []);
+    await page.evaluate('stop.abort()');
+  });
+
+  await t.test('shows every argument in bounded space, and who asked and why', async () => {
+    await page.evaluate(`globalThis.stop = new AbortController(); prompts.onPermission(
+      { provider: 'p', tool: 'write', caller: { id: 'ann' }, args: { text: 'word '.repeat(15_000) + 'THE END', path: '/last' } },
+      { signal: stop.signal, reason: 'p/write when size > 9', approvers: ['ops'] }); 0`);
+    await page
+      .getByText(/Asked by ann\s+Why it asks: p\/write when size > 9\s+Needs the approval of ops/)
+      .waitFor();
+    assert.match(await page.locator('pre:visible').textContent(), /\/last/);
+    await page.getByText('Show all').click();
+    await page.getByText('Next part').click();
+    assert.match(await page.getByLabel('All arguments').textContent(), /THE END/);
+    assert.ok((await page.locator('capability-form').boundingBox()).height < 900);
+    assert.equal(await page.getByText('Always allow').count(), 0);
+    await assertAccessible(page);
+    await page.evaluate('stop.abort()');
+  });
+
+  await t.test(
+    'sends pasted lines and an emptied default as meant, and refuses a changed number',
+    async () => {
+      const fields = [
+        { kind: 'string', name: 'text', label: 'Text' },
+        { kind: 'string', name: 'key', label: 'Key', secret: true },
+        { kind: 'string', name: 'tag', label: 'Tag', default: 'latest' },
+        { kind: 'number', name: 'size', label: 'Size', default: 7 },
+      ];
+      await show('onInteraction', { message: 'Fill me', requester, fields });
+      await paste(page, page.getByLabel('Text'), 'a\nb\nc');
+      await paste(page, page.getByLabel('Key'), 'd\ne');
+      await page.getByLabel('Tag').fill('');
+      for (const number of ['9007199254740993', '1e400', '1,5']) {
+        await page.getByLabel('Size').fill(number);
+        await press('Enter');
+        assert.match(await page.locator('.problem:visible').textContent(), /exactly|must be a number/);
+      }
+      await page.getByLabel('Size').fill('');
+      await page.getByText('Left empty, this takes its default: 7').waitFor();
+      await press('Enter');
+      assert.deepEqual((await page.evaluate('reply')).values, { text: 'a\nb\nc', key: 'd\ne', tag: '' });
+    },
+  );
+
+  await t.test('keeps a draft across a reload, without secrets, until its request ends', async () => {
+    const fields = [FIELDS[1], FIELDS[5], { kind: 'string', name: 'pin', label: 'PIN', secret: true }];
+    const place = () =>
+      page.evaluate(`{ const element = document.createElement('capability-form');
+        element.form = ${JSON.stringify({ message: 'Draft', requester, fields })};
+        element.dataset.draft = 'one'; document.querySelector('main').append(element); }`);
+    await place();
+    await page.getByLabel('Count').fill('4x');
+    await page.getByLabel('Pear').check();
+    await page.getByLabel('PIN').fill('hunter');
+    assert.doesNotMatch(await page.evaluate('JSON.stringify(sessionStorage)'), /hunter/);
+    await page.reload();
+    await place();
+    assert.deepEqual(
+      [await page.getByLabel('Count').inputValue(), await page.getByLabel('Pear').isChecked()],
+      ['4x', true],
+    );
+    await page.evaluate("document.querySelector('capability-form').remove()");
+    assert.equal(await page.evaluate('sessionStorage.length'), 0);
+  });
+
+  await argumentsFormTests(t, browser);
 });

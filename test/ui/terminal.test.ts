@@ -1,44 +1,9 @@
 import assert from 'node:assert/strict';
-import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { test } from 'node:test';
 import { checkAnswer } from 'capbroker/protocol';
 import { CLI, NATIVE, scratchFile } from '../command.js';
 import { FIELDS, FILLED } from './fields.js';
-
-const skip =
-  !process.env.CI && spawnSync('script', ['--version']).status !== 0 && "It needs util-linux's script.";
-const [ENTER, DOWN, CTRL_C, CTRL_U] = ['\r', '\x1b[B', '\x03', '\x15'];
-
-/** Runs a shell command in a real pseudo-terminal. `at` waits for new text on the screen, and then types. */
-function terminal(t, command, env = {}) {
-  const child = spawn('script', ['-qefc', `${command}; stty -a`, '/dev/null'], {
-    env: { ...process.env, SHELL: '/bin/sh', ...env },
-  });
-  t.after(() => child.kill());
-  let [screen, read] = ['', 0];
-  child.stdout.setEncoding('utf8').on('data', (text) => {
-    screen += text;
-  });
-  const at = async (pattern, keys = '') => {
-    while (!pattern.test(screen.slice(read)))
-      await once(child.stdout, 'data', { signal: AbortSignal.timeout(20_000) }).catch(() =>
-        assert.fail(`${pattern} is not in:\n${screen}`),
-      );
-    const match = pattern.exec(screen.slice(read));
-    read += match.index + match[0].length;
-    child.stdin.write(keys);
-    return match[1];
-  };
-  return { at, screen: () => screen };
-}
-
-function showing(t, ...requests) {
-  const shown = terminal(t, `"${process.execPath}" test/ui/terminal-app.mjs`, {
-    REQUESTS: JSON.stringify(requests),
-  });
-  return { ...shown, answers: async () => JSON.parse(await shown.at(/ANSWERS (.*)\.\r/)) };
-}
+import { CTRL_C, CTRL_U, DOWN, ENTER, showing, skip, terminal } from './terminal-rig.js';
 
 test('every kind of field is asked, with its default, until its value is valid', { skip }, async (t) => {
   const { at, answers } = showing(t, { message: 'Fill me', fields: FIELDS });

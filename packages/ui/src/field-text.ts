@@ -1,7 +1,6 @@
 // What a surface says about a field, and how it reads what is typed.
 import { checkValue, type Field, type FieldValue, inert } from '#protocol';
-
-const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+import { isDecimal, isExact } from './exact-numbers.js';
 
 const FORMAT_HINTS = {
   email: 'an email address',
@@ -31,11 +30,11 @@ export function rulesOf(field: Field): string {
   return list(field.kind === 'integer' ? 'a whole number' : 'a number', range(field.minimum, field.maximum));
 }
 
-/** The value that `typed` stands for: none if it is empty, and the text itself if it is not the number asked for. */
+/** The value that `typed` stands for: none if it is empty, and the text itself if it is not an exact number. */
 export function readTyped(field: Field, typed: string): FieldValue | undefined {
   if (field.kind === 'string' && !field.format) return typed || undefined;
   const text = typed.trim();
-  return field.kind !== 'string' && DECIMAL.test(text) ? Number(text) : text || undefined;
+  return field.kind !== 'string' && isExact(text) ? Number(text) : text || undefined;
 }
 
 /** The value that these choices stand for. Choosing nothing leaves an optional field out, unless that brings back its default. */
@@ -47,6 +46,8 @@ export function readChoices(field: Field, chosen: string[]): FieldValue | undefi
 export function complaintAbout(field: Field, value: FieldValue | undefined): string | undefined {
   if (value === undefined)
     return field.required && field.default === undefined ? 'This is required.' : undefined;
+  if ((field.kind === 'number' || field.kind === 'integer') && typeof value === 'string' && isDecimal(value))
+    return 'This number cannot be sent exactly as it is written. Use at most 15 digits.';
   const problem = checkValue(field, value);
   return problem && inert(`This ${problem}.`);
 }

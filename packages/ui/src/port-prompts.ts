@@ -22,13 +22,21 @@ import {
   type PortLike,
   toWireValue,
 } from '#protocol';
+import { withTerms } from './permission-text.js';
 
 type Withdrawable = { readonly signal: AbortSignal };
 
 /** A host's two handlers, which show each request in every attached window. */
 export interface PortPrompts {
   onInteraction(form: Form, context: FormOrigin & Withdrawable): Promise<Answer>;
-  onPermission(call: AskedCall, context: Withdrawable): Promise<HandlerPermission>;
+  onPermission(
+    call: AskedCall,
+    context: {
+      readonly signal: AbortSignal;
+      readonly reason?: string;
+      readonly approvers?: readonly string[];
+    },
+  ): Promise<HandlerPermission>;
   /** Adds the window at the other end of `port`, until either end closes it or the returned function is called. */
   attach(port: PortLike): () => void;
 }
@@ -135,8 +143,11 @@ export function portPrompts(): PortPrompts {
         signal,
         { action: 'cancel' },
       ),
-    onPermission: (call, { signal }) =>
-      board.ask({ type: 'permission', call }, checkPermission, signal, { decision: 'deny', by: 'nobody' }),
+    onPermission: (call, context) =>
+      board.ask({ type: 'permission', call: withTerms(call, context) }, checkPermission, context.signal, {
+        decision: 'deny',
+        by: 'nobody',
+      }),
     attach: (port) => board.attach(port),
   };
 }

@@ -2,7 +2,7 @@
 import { inputRequired, isSpecType, SdkError, SdkErrorCode } from '@modelcontextprotocol/server';
 import type { InteractionHandler, Permission, PermissionHandler } from 'capbroker/host';
 import * as z from 'zod';
-import { argumentsText, askerOf, messageWithUrl } from '#display';
+import { argumentsPreview, askerOf, messageWithUrl, termsOf } from '#display';
 import {
   answerSchema,
   type Caller,
@@ -122,13 +122,29 @@ export function askingOf(
   };
 }
 
+const [PREVIEW_LENGTH, LONGEST_ARGUMENTS] = [4_000, 1_000_000];
+
+/** A message has no way to open more, so the whole of what was shortened follows it. */
+function argumentsInFull(args: unknown): string {
+  const { text, whole, isCut } = argumentsPreview(args, PREVIEW_LENGTH);
+  if (!isCut) return text;
+  return whole.length <= LONGEST_ARGUMENTS
+    ? `${text}\n\nThat was shortened. In full:\n${whole}`
+    : `${text}\n\nAt ${whole.length} characters they are too long to show in full. Decline unless you know the rest.`;
+}
+
 export const consentParams = (call: {
   readonly provider: string;
   readonly tool: string;
   readonly args: unknown;
+  readonly reason?: string;
 }) => ({
   mode: 'form',
-  message: `Allow ${askerOf(call)} to run with these arguments?\n${argumentsText(call.args, 4_000)}`,
+  message: [
+    `Allow ${askerOf(call)} to run with these arguments?`,
+    argumentsInFull(call.args),
+    ...termsOf({ reason: call.reason }),
+  ].join('\n'),
   requestedSchema: CONSENT_SCHEMA,
 });
 
@@ -150,13 +166,13 @@ export function consentVia(
   timeoutMs: number,
   clock: Clock,
 ): PermissionHandler {
-  return async (call, { signal }): Promise<Permission> => {
+  return async (call, { signal, reason: why }): Promise<Permission> => {
     const stop = new AbortController();
     const unwatch = onAbort(signal, () => stop.abort('withdrawn'));
     const cancelTimer = clock.scheduleTimeout(() => stop.abort('timed_out'), timeoutMs, {
       purpose: 'permission',
     });
-    const reason = await elicit(consentParams(call), stop.signal, timeoutMs)
+    const reason = await elicit(consentParams({ ...call, reason: why }), stop.signal, timeoutMs)
       .then(refusalIn)
       .catch((error) => {
         if (stop.signal.aborted) return String(stop.signal.reason);

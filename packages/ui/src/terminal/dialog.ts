@@ -1,5 +1,14 @@
 import { isCancel, MultiSelectPrompt, type Prompt, SelectPrompt, type State, TextPrompt } from '@clack/core';
 import { MASK, onAbort } from '#protocol';
+import {
+  DOUBLED_MS,
+  discardKeys,
+  folded,
+  MARK_PASTES,
+  UNMARK_PASTES,
+  unfolded,
+  withPastesFolded,
+} from './keys.js';
 import { Screen } from './screen.js';
 import type { Input, Output } from './streams.js';
 
@@ -23,16 +32,21 @@ const SHOW_CURSOR = '\x1b[?25h';
 const CTRL_D = '\x04';
 const MOST_ROWS = 10;
 
-/** Asks a person one thing after another, until `signal` aborts. */
+/** Asks a person one thing after another, until `stop` aborts. */
 export class Dialog {
   readonly screen: Screen;
   readonly #input: Input;
-  readonly #signal: AbortSignal;
+  readonly #stop: AbortController;
 
-  constructor(input: Input, output: Output, signal: AbortSignal) {
+  constructor(input: Input, output: Output, stop: AbortController) {
     this.screen = new Screen(output);
     this.#input = input;
-    this.#signal = signal;
+    this.#stop = stop;
+  }
+
+  /** Keeps a doubled key from answering the next step too. */
+  settle(): Promise<void> {
+    return discardKeys(this.#input, DOUBLED_MS, this.#stop);
   }
 
   async type(
@@ -45,20 +59,26 @@ export class Dialog {
     complain: (typed: string) => string | undefined,
   ): Promise<string> {
     const draw = this.#draw.bind(this, question);
+    const keys = withPastesFolded(this.#input);
+    this.screen.write(MARK_PASTES);
     const text = await this.#run(
       (io) =>
         new TextPrompt({
           ...io,
-          initialUserInput: typed,
-          validate: (given) => complain(given ?? ''),
+          initialUserInput: folded(typed),
+          validate: (given) => complain(unfolded(given ?? '')),
           render() {
             if (unseen)
               return draw(this, this.userInput ? MASK : ifEmpty, [`> ${this.userInput ? MASK : ''}`]);
             return draw(this, this.userInput || ifEmpty, [`> ${this.userInputWithCursor}`]);
           },
         }),
-    );
-    return text ?? '';
+      keys,
+    ).finally(() => {
+      keys.destroy();
+      this.screen.write(UNMARK_PASTES);
+    });
+    return unfolded(text ?? '');
   }
 
   async choose<Value>(question: Question, choices: Choice<Value>[], initial?: Value): Promise<Value> {
@@ -159,15 +179,16 @@ export class Dialog {
       output: Screen;
       signal: AbortSignal;
     }) => Pick<Prompt<Value>, 'prompt' | 'on'>,
+    input = this.#input,
   ): Promise<Value | undefined> {
-    if (this.#signal.aborted) throw new Interrupted();
+    if (this.#stop.signal.aborted) throw new Interrupted();
     // A prompt never stops listening to its signal, so each gets one of its own.
     const step = new AbortController();
-    const unwatch = onAbort(this.#signal, () => step.abort());
-    const prompt = create({ input: this.#input, output: this.screen, signal: step.signal });
+    const unwatch = onAbort(this.#stop.signal, () => step.abort());
+    const prompt = create({ input, output: this.screen, signal: step.signal });
     // Left alone, readline stops reading for good at Ctrl-D, and again on coming back from Ctrl-Z.
     prompt.on('key', (key) => key === CTRL_D && queueMicrotask(() => step.abort()));
-    const readOn = () => setImmediate(() => step.signal.aborted || this.#input.resume());
+    const readOn = () => setImmediate(() => step.signal.aborted || input.resume());
     process.on('SIGCONT', readOn);
     try {
       const answer = prompt.prompt();

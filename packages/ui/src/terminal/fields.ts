@@ -24,10 +24,17 @@ async function askTyped(dialog: Dialog, field: Field, before: Entry): Promise<En
   const { title, notes = [] } = questionOf(field);
   const preset =
     field.default === undefined || field.secret ? undefined : line(String(field.default)) || '(empty)';
+  const presetNote = preset
+    ? `Left empty, it takes its default: ${preset}`
+    : 'Left empty, it takes its default.';
   const typed = await dialog.type(
-    { title, notes: preset ? [...notes, `default: ${preset}`] : notes },
+    { title, notes: field.default === undefined ? notes : [...notes, presetNote] },
     // What cannot be seen cannot be edited, so it is typed afresh.
-    { typed: field.secret ? '' : String(before ?? ''), ifEmpty: preset ?? SKIPPED, unseen: field.secret },
+    {
+      typed: field.secret ? '' : String(before ?? ''),
+      ifEmpty: preset ?? (field.default === undefined ? SKIPPED : '(its default)'),
+      unseen: field.secret,
+    },
     (text) => complaintAbout(field, readTyped(field, text)),
   );
   return readTyped(field, typed);

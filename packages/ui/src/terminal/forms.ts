@@ -14,6 +14,7 @@ async function fill(dialog: Dialog, { fields, requester }: Form): Promise<Answer
       if (value === undefined) values.delete(field.name);
       else values.set(field.name, value);
     }
+    await dialog.settle();
     // The heading may have scrolled away by now, so the last question names the asker again.
     const next = await dialog.choose({ title: `Send this to ${askerOf(requester)}?` }, [
       { value: 'accept', label: 'Send', key: 'y' },

@@ -1,7 +1,7 @@
 import { userInfo } from 'node:os';
-import { argumentsText, askerOf } from '#display';
+import { argumentsPreview, askerOf, piecesOf, termsOf } from '#display';
 import type { GrantScope } from '#protocol';
-import { ALLOWS, descriptionOf, type PermissionSubject } from '../permission-text.js';
+import { ALLOWS, descriptionOf, type PermissionSubject, scopesFor, withTerms } from '../permission-text.js';
 import type { Choice, Dialog } from './dialog.js';
 import { enqueue, type TerminalOptions } from './queue.js';
 
@@ -25,6 +25,7 @@ export interface TerminalPermission {
 
 const NOBODY = { withdrawn: 'withdrawn', unattended: 'there is no terminal to ask in' };
 const surface = 'terminal';
+const [PREVIEW_LENGTH, PART_LENGTH] = [4_000, 20_000];
 
 function userName(): string | undefined {
   try {
@@ -39,19 +40,33 @@ async function show(dialog: Dialog, call: PermissionSubject, scopes: readonly Gr
   const { screen } = dialog;
   const description = descriptionOf(call);
   screen.heading(`${askerOf(call)} needs permission to run`);
+  for (const line of termsOf(call)) screen.print(line);
   if (description) screen.print(`It describes itself as: ${description}`);
-  screen.print(`Arguments: ${argumentsText(call.args, 4_000)}`);
-  const allows = scopes
-    .filter((scope) => scope !== 'session' || call.sessionId)
-    .map(
-      (value, at): Choice<GrantScope> => ({ value, label: ALLOWS[value], key: at === 0 ? 'y' : undefined }),
+  const { text, whole, isCut } = argumentsPreview(call.args, PREVIEW_LENGTH);
+  screen.print(`Arguments: ${text}`);
+  const parts = isCut ? piecesOf(whole, PART_LENGTH) : [];
+  const allows = scopesFor(call, scopes).map(
+    (value, at): Choice<GrantScope> => ({ value, label: ALLOWS[value], key: at === 0 ? 'y' : undefined }),
+  );
+  for (let shown = 0; ; shown++) {
+    const part = parts[shown];
+    const label = `Show all the arguments${parts.length > 1 ? `: part ${shown + 1} of ${parts.length}` : ''}`;
+    const choice = await dialog.choose<GrantScope | 'more' | undefined>(
+      { title: `Let ${askerOf(call)} run?` },
+      [
+        { value: undefined, label: 'Deny', key: 'n' },
+        ...allows,
+        ...(part ? [{ value: 'more' as const, label }] : []),
+      ],
+      part && shown > 0 ? 'more' : undefined,
     );
-  const scope = await dialog.choose<GrantScope | undefined>({ title: `Let ${askerOf(call)} run?` }, [
-    { value: undefined, label: 'Deny', key: 'n' },
-    ...allows,
-  ]);
-  screen.footing(scope ? 'Allowed.' : 'Denied.');
-  return scope;
+    if (choice !== 'more') {
+      screen.footing(choice ? 'Allowed.' : 'Denied.');
+      return choice;
+    }
+    screen.print(part ?? '');
+    if (shown === parts.length - 1) await dialog.settle();
+  }
 }
 
 /**
@@ -64,13 +79,17 @@ export function terminalPermissions(options: TerminalPermissionOptions = {}) {
     throw new TypeError("scopes must list one or more of 'once', 'session' and 'always'.");
   return (
     call: PermissionSubject,
-    { signal }: { readonly signal: AbortSignal },
+    context: {
+      readonly signal: AbortSignal;
+      readonly reason?: string;
+      readonly approvers?: readonly string[];
+    },
   ): Promise<TerminalPermission> =>
     enqueue<TerminalPermission>(options, {
-      signal,
+      signal: context.signal,
       deliberate: true,
       async ask(dialog) {
-        const scope = await show(dialog, call, scopes);
+        const scope = await show(dialog, withTerms(call, context), scopes);
         return scope
           ? { decision: 'allow', scope, approver, surface }
           : { decision: 'deny', approver, surface };

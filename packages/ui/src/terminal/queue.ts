@@ -1,6 +1,7 @@
 import { whyWithdrawn } from '#contract';
-import { inert, onAbort, pause, systemClock } from '#protocol';
+import { inert, onAbort, systemClock } from '#protocol';
 import type { Dialog } from './dialog.js';
+import { DOUBLED_MS, discardKeys } from './keys.js';
 import type { Input, Output } from './streams.js';
 
 /** Where to ask. Unless both streams are terminals, there is nobody to ask. */
@@ -24,8 +25,8 @@ export interface Request<Reply> {
 
 interface Queue {
   last: Promise<unknown>;
-  /** When a request was last closed under the person's hands. */
-  withdrawnAt: number;
+  /** Until when a key may still be meant for the request before. */
+  lateKeysUntil: number;
 }
 
 const FOOTINGS = {
@@ -33,7 +34,6 @@ const FOOTINGS = {
   withdrawn: 'Withdrawn: this no longer needs an answer.',
   unattended: 'The input has ended.',
 };
-const CTRL_C = '\x03';
 /** Long enough to read what the terminal has kept. */
 const FLUSH_MS = 30;
 /** Long enough for a person to notice that their form has gone. */
@@ -45,43 +45,31 @@ const queues = new WeakMap<Input, Queue>();
 const isAttended = (input: Input, output: Output) =>
   input.isTTY && output.isTTY && input.readable && output.writable;
 
-/** Throws away the keys of the next `ms`, except that Ctrl-C still cancels. */
-async function discardKeys(input: Input, ms: number, stop: AbortController): Promise<void> {
-  const discard = (keys: Buffer | string) => keys.includes(CTRL_C) && stop.abort('cancelled');
-  input.setRawMode?.(true);
-  input.on('data', discard).resume();
-  await pause(systemClock, ms, 'drain', stop.signal);
-  input.off('data', discard);
-}
-
 async function show<Reply>(request: Request<Reply>, input: Input, output: Output, queue: Queue) {
   const { Dialog, Interrupted } = await import('./dialog.js');
   if (request.signal.aborted) return request.unanswered('withdrawn');
   if (!isAttended(input, output)) return request.unanswered('unattended');
 
   const stop = new AbortController();
-  const dialog = new Dialog(input, output, stop.signal);
+  const dialog = new Dialog(input, output, stop);
   const { isRaw = false, readableFlowing } = input;
   const unwatch = onAbort(request.signal, () => stop.abort('withdrawn'));
   const hangUp = () => stop.abort('unattended');
   input.on('end', hangUp).on('close', hangUp).on('error', hangUp);
   output.on('error', hangUp);
   try {
-    const discardMs = Math.max(
-      request.deliberate ? FLUSH_MS : 0,
-      queue.withdrawnAt + NOTICE_MS - systemClock.now(),
-    );
+    const discardMs = Math.max(request.deliberate ? FLUSH_MS : 0, queue.lateKeysUntil - systemClock.now());
     if (discardMs > 0) await discardKeys(input, discardMs, stop);
     if (stop.signal.aborted) return request.unanswered(stop.signal.reason);
     return await request.ask(dialog);
   } catch (error) {
     if (!(error instanceof Interrupted)) throw error;
     const why: Unanswered = stop.signal.reason ?? 'cancelled';
-    if (why === 'withdrawn') queue.withdrawnAt = systemClock.now();
     const cause = why === 'withdrawn' && whyWithdrawn(request.signal.reason);
     dialog.screen.footing(cause ? `Withdrawn: ${inert(cause)}.` : FOOTINGS[why]);
     return request.unanswered(why);
   } finally {
+    queue.lateKeysUntil = systemClock.now() + (stop.signal.reason === 'withdrawn' ? NOTICE_MS : DOUBLED_MS);
     unwatch();
     input.setRawMode?.(isRaw);
     if (readableFlowing) input.resume();
@@ -98,7 +86,7 @@ export function enqueue<Reply>(options: TerminalOptions, request: Request<Reply>
   const { input = process.stdin, output = process.stderr } = options;
   if (request.signal.aborted) return Promise.resolve(request.unanswered('withdrawn'));
   if (!isAttended(input, output)) return Promise.resolve(request.unanswered('unattended'));
-  const queue = queues.get(input) ?? { last: Promise.resolve(), withdrawnAt: -Infinity };
+  const queue = queues.get(input) ?? { last: Promise.resolve(), lateKeysUntil: -Infinity };
   queues.set(input, queue);
   return new Promise((resolve, reject) => {
     // One that is withdrawn while it waits its turn must not hold its call up.

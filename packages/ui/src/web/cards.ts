@@ -1,8 +1,9 @@
-import { argumentsText, askerOf, inertLines } from '#display';
+import { askerOf, inertLines, termsOf } from '#display';
 import { type Answer, type Form, type GrantScope, inert } from '#protocol';
-import { ALLOWS, descriptionOf, type PermissionSubject } from '../permission-text.js';
+import { ALLOWS, descriptionOf, type PermissionSubject, scopesFor } from '../permission-text.js';
+import { argumentsBox } from './arguments-box.js';
 import { h } from './dom.js';
-import { fieldsView } from './fields.js';
+import type { fieldsView } from './fields.js';
 
 /** A person's yes or no to a call. */
 export interface Decision {
@@ -39,9 +40,9 @@ function urlStep(given: string): HTMLElement[] {
 
 export function formCard(
   { message, requester, fields, url }: Form,
+  { nodes, collect, forget }: ReturnType<typeof fieldsView>,
   onAnswer: (answer: Answer) => void,
 ): HTMLFormElement {
-  const { nodes, collect, forget } = fieldsView(fields);
   const reply = (answer: Answer) => {
     forget();
     onAnswer(answer);
@@ -72,14 +73,15 @@ export function permissionCard(
   call: PermissionSubject,
   reply: (decision: Decision) => void,
 ): HTMLFormElement {
-  const longer: GrantScope[] = call.sessionId ? ['session', 'always'] : ['always'];
-  const scopes: GrantScope[] = call.approvers ? ['once'] : ['once', ...longer];
+  const scopes = scopesFor(call, ['once', 'session', 'always']);
+  const terms = termsOf(call).join('\n');
   const description = descriptionOf(call);
   return card(
     askerOf(call),
     'needs permission to run',
+    terms !== '' && h('p', { className: 'terms' }, terms),
     description !== '' && h('p', { className: 'note' }, `It describes itself as: ${description}`),
-    h('pre', {}, argumentsText(call.args, 4_000)),
+    argumentsBox(call.args),
     h(
       'div',
       { className: 'actions' },

@@ -1,12 +1,18 @@
 import { type Answer, type Form, onAbort } from '#protocol';
-import type { PermissionSubject } from '../permission-text.js';
+import { type PermissionSubject, withTerms } from '../permission-text.js';
 import { type Decision, formCard, permissionCard } from './cards.js';
 import { h } from './dom.js';
+import { loadDraft, saveDraft, unstoreDraft } from './drafts.js';
+import { fieldsView } from './fields.js';
+import { SlipGuard } from './slips.js';
 import { formStyles } from './styles.js';
 
 export type { Decision };
 
-/** `<capability-form>`. It shows one form or one permission request, and nothing while it has neither. */
+/**
+ * `<capability-form>`. It shows one form or one permission request, and nothing while it has neither. With a
+ * `data-draft` that names the request, what is typed outlives a reload, except for secrets.
+ */
 export interface CapabilityForm extends HTMLElement {
   /** Set it to show a form. A valid answer is the `detail` of an `answer` event. */
   form: Form | undefined;
@@ -38,9 +44,14 @@ const elementClass = () =>
     #form: Form | undefined;
     #permission: PermissionSubject | undefined;
     #busy = false;
+    #guard: SlipGuard | undefined;
+    #fields: ReturnType<typeof fieldsView> | undefined;
+    /** The name under which the form on show is being kept. */
+    #draftKey: string | undefined;
 
     connectedCallback() {
       this.#root.adoptedStyleSheets = [formStyles()];
+      this.#open();
       // A value that was set before this class was defined hides its setter.
       for (const name of ['form', 'permission', 'busy', 'error'] as const) {
         if (!Object.hasOwn(this, name)) continue;
@@ -50,13 +61,25 @@ const elementClass = () =>
       }
     }
 
+    disconnectedCallback() {
+      this.#close();
+    }
+
+    override focus(options?: FocusOptions) {
+      super.focus(options);
+      if (this.isConnected) this.#guard?.hold();
+    }
+
     get form() {
       return this.#form;
     }
     set form(form) {
       if (form === this.#form) return;
       [this.#form, this.#permission] = [form, undefined];
-      this.#show(form && formCard(form, (answer) => this.#reply('answer', answer)));
+      this.#fields = form && fieldsView(form.fields);
+      this.#show(
+        form && this.#fields && formCard(form, this.#fields, (answer) => this.#reply('answer', answer)),
+      );
     }
 
     get permission() {
@@ -64,7 +87,7 @@ const elementClass = () =>
     }
     set permission(call) {
       if (call === this.#permission) return;
-      [this.#form, this.#permission] = [undefined, call];
+      [this.#form, this.#fields, this.#permission] = [undefined, undefined, call];
       this.#show(call && permissionCard(call, (decision) => this.#reply('decision', decision)));
     }
 
@@ -83,14 +106,39 @@ const elementClass = () =>
       this.#error.textContent = message;
     }
 
-    #show(card: HTMLElement | undefined) {
+    #show(card: HTMLFormElement | undefined) {
+      this.#close();
       card?.append(this.#error);
+      card?.addEventListener('input', () => this.#save());
       this.#root.replaceChildren(...(card ? [card] : []));
+      this.#guard = card && new SlipGuard(card, [...card.querySelectorAll<HTMLElement>('.actions > *')]);
       Object.assign(this, { busy: false, error: '' });
+      if (this.isConnected) this.#open();
+    }
+
+    #open() {
+      this.#guard?.watch();
+      const { draft: id } = this.dataset;
+      this.#draftKey = this.#fields && id ? `form:${id}` : undefined;
+      const draft = this.#draftKey && loadDraft(this.#draftKey);
+      if (!draft) return;
+      this.#fields?.fill(draft);
+      this.#save();
+    }
+
+    #save() {
+      if (this.#draftKey && this.#fields) saveDraft(this.#draftKey, this.#fields.draft());
+    }
+
+    #close() {
+      this.#guard?.unwatch();
+      if (this.#draftKey) unstoreDraft(this.#draftKey);
     }
 
     #reply(type: 'answer' | 'decision', detail: Answer | Decision) {
-      if (!this.#busy) this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
+      if (this.#busy) return;
+      this.#guard?.hold();
+      this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true }));
     }
   };
 
@@ -125,10 +173,21 @@ export function webPrompts(container: Element) {
         element.form = form;
         element.addEventListener('answer', ({ detail }) => reply(detail));
       }),
-    onPermission: (call: PermissionSubject, { signal }: { readonly signal: AbortSignal }) =>
-      show<Decision & { readonly surface?: string }>(signal, { decision: 'deny' }, (element, reply) => {
-        element.permission = call;
-        element.addEventListener('decision', ({ detail }) => reply({ ...detail, surface: 'web' }));
-      }),
+    onPermission: (
+      call: PermissionSubject,
+      context: {
+        readonly signal: AbortSignal;
+        readonly reason?: string;
+        readonly approvers?: readonly string[];
+      },
+    ) =>
+      show<Decision & { readonly surface?: string }>(
+        context.signal,
+        { decision: 'deny' },
+        (element, reply) => {
+          element.permission = withTerms(call, context);
+          element.addEventListener('decision', ({ detail }) => reply({ ...detail, surface: 'web' }));
+        },
+      ),
   };
 }

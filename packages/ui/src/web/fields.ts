@@ -1,95 +1,20 @@
-import { inertLines } from '#display';
+import { inertLines, shorten } from '#display';
 import { type Field, type FieldValue, inert } from '#protocol';
-import { complaintAbout, readChoices, readTyped, rulesOf } from '../field-text.js';
+import { complaintAbout, rulesOf } from '../field-text.js';
+import { controlOf } from './controls.js';
 import { h } from './dom.js';
 
-interface Control {
-  /** What carries the field's description and its invalid state. */
-  readonly input: HTMLElement;
-  read(): FieldValue | undefined;
-}
-
-type Of<Kind extends Field['kind']> = Extract<Field, { kind: Kind }>;
-
-const INPUT_TYPES = { email: 'email', uri: 'url', date: 'date', 'date-time': 'text' };
-const LONG_TEXT = 200;
 let nextId = 0;
 
-function typed(field: Of<'string' | 'number' | 'integer'>): Control {
-  const { name } = field;
-  if (field.secret) {
-    // Browsers fill in a saved password despite `off`, and it would be one for this page.
-    const input = h('input', { name, type: 'password', autocomplete: 'new-password' });
-    return { input, read: () => readTyped(field, input.value) };
-  }
-  const value = String(field.default ?? '');
-  if (
-    field.kind === 'string' &&
-    !field.format &&
-    (value.includes('\n') || (field.maxLength ?? 0) > LONG_TEXT)
-  ) {
-    const input = h('textarea', { name, value, rows: 4 });
-    return { input, read: () => readTyped(field, input.value) };
-  }
-  const type = field.kind === 'string' ? field.format && INPUT_TYPES[field.format] : 'number';
-  const input = h('input', {
-    name,
-    type,
-    value,
-    step: field.kind === 'number' ? 'any' : undefined,
-    autocomplete: 'off',
-  });
-  // A browser gives no text for a number or a date that it cannot read, which must not pass for an empty field.
-  return { input, read: () => (input.validity.badInput ? '?' : readTyped(field, input.value)) };
-}
-
-function checkbox({ name, required, default: preset }: Of<'boolean'>): Control {
-  let touched = false;
-  const input = h('input', { name, type: 'checkbox', checked: preset === true });
-  input.addEventListener('change', () => {
-    touched = true;
-  });
-  return { input, read: () => (touched || required || preset !== undefined ? input.checked : undefined) };
-}
-
-function select({ name, options, required, default: preset }: Of<'single_select'>): Control {
-  const blank = preset === undefined ? [h('option', { value: '' }, required ? 'Choose…' : '(none)')] : [];
-  const items = options.map(({ value, label }) =>
-    h('option', { value, selected: value === preset }, inert(label || value)),
-  );
-  const input = h('select', { name }, ...blank, ...items);
-  return { input, read: () => options[input.selectedIndex - blank.length]?.value };
-}
-
-function checkboxes(field: Of<'multi_select'>): Control {
-  const boxes = field.options.map(({ value, label }) => {
-    const box = h('input', {
-      type: 'checkbox',
-      name: field.name,
-      value,
-      checked: field.default?.includes(value),
-    });
-    return { value, box, row: h('label', { className: 'choice' }, box, inert(label || value)) };
-  });
-  return {
-    input: h('fieldset', { className: 'field' }, ...boxes.map(({ row }) => row)),
-    read: () =>
-      readChoices(
-        field,
-        boxes.flatMap(({ value, box }) => (box.checked ? value : [])),
-      ),
-  };
-}
-
-function controlOf(field: Field): Control {
-  if (field.kind === 'boolean') return checkbox(field);
-  if (field.kind === 'single_select') return select(field);
-  return field.kind === 'multi_select' ? checkboxes(field) : typed(field);
+/** What is sent for this field while it is empty, if that is not nothing. */
+function noticeOf({ default: preset, secret }: Field): string {
+  if (preset === undefined) return '';
+  return `Left empty, this takes its default${secret ? '.' : `: ${inert(shorten(String(preset), 200))}`}`;
 }
 
 function viewOf(field: Field) {
   const id = `field-${nextId++}`;
-  const { input, read } = controlOf(field);
+  const { input, read, write, typed = read } = controlOf(field);
   const mustFill = field.required && field.kind !== 'boolean';
   const title = [
     inert(field.label || field.name),
@@ -98,6 +23,7 @@ function viewOf(field: Field) {
   const notes = [inertLines(field.description ?? ''), rulesOf(field)].filter(Boolean).join(' · ');
   const note = notes !== '' && h('p', { className: 'note', id: `${id}-note` }, notes);
   const problem = h('p', { className: 'problem', id: `${id}-problem` });
+  const notice = h('p', { className: 'note notice', role: 'status' });
   input.id = id;
   input.setAttribute('aria-describedby', note ? `${note.id} ${problem.id}` : problem.id);
 
@@ -111,19 +37,32 @@ function viewOf(field: Field) {
       field.kind === 'boolean'
         ? [h('label', { className: 'choice' }, input, ...title)]
         : [h('label', { htmlFor: id }, ...title), input];
-    node = h('div', { className: 'field' }, ...parts, note, problem);
+    node = h('div', { className: 'field' }, ...parts, note, field.default !== undefined && notice, problem);
   }
   const check = () => {
     problem.textContent = complaintAbout(field, read()) ?? '';
     input.ariaInvalid = problem.textContent ? 'true' : null;
     return !problem.textContent;
   };
-  // A complaint goes as soon as it is mended, but none comes while the person is still typing.
-  node.addEventListener('input', () => problem.textContent && check());
+  const refresh = () => {
+    notice.textContent = read() === undefined ? noticeOf(field) : '';
+    // A complaint goes as soon as it is mended, but none comes while the person is still typing.
+    if (problem.textContent) check();
+  };
+  // A password input shows nothing, so a default in it could not be told from what was typed.
+  const preset = input.matches('[type=password]') ? undefined : field.default;
+  const fill = (value: unknown = preset) => {
+    write(value);
+    refresh();
+  };
+  node.addEventListener('input', refresh);
+  fill();
   return {
-    name: field.name,
+    field,
     node,
     read,
+    typed,
+    fill,
     check,
     focus: () => (input.querySelector('input') ?? input).focus(),
   };
@@ -132,17 +71,25 @@ function viewOf(field: Field) {
 /** The inputs for these fields. `collect` gives their values, or shows what is wrong and gives nothing. */
 export function fieldsView(fields: readonly Field[]) {
   const views = fields.map(viewOf);
+  const open = views.filter(({ field }) => !field.secret);
   const values = (): Record<string, FieldValue> =>
     Object.fromEntries(
-      views.map(({ name, read }) => [name, read()]).filter(([, value]) => value !== undefined),
+      views.map(({ field, read }) => [field.name, read()]).filter(([, value]) => value !== undefined),
     );
   return {
     nodes: views.map(({ node }) => node),
     values,
+    /** What has been entered, valid or not, without secrets. `fill` takes it back. */
+    draft: (): Record<string, unknown> =>
+      Object.fromEntries(open.map(({ field, typed }) => [field.name, typed()])),
+    /** Sets each field that is not secret to its value in `given`, or else to its default. */
+    fill(given: Record<string, unknown>) {
+      for (const { field, fill } of open)
+        fill(Object.hasOwn(given, field.name) ? given[field.name] : undefined);
+    },
     /** Empties the inputs of secret fields. */
     forget() {
-      for (const { node } of views)
-        for (const input of node.querySelectorAll<HTMLInputElement>('input[type=password]')) input.value = '';
+      for (const { node, fill } of views) if (node.querySelector('[type=password]')) fill();
     },
     collect() {
       const [firstWrong] = views.filter(({ check }) => !check());

@@ -23,7 +23,8 @@ const CSS = `
 .cf.card { padding: 16px; background: var(--_back); border: 1px solid color-mix(in srgb, var(--_line) 45%, var(--_back)); border-radius: calc(var(--_radius) * 1.5); }
 .cf .asker, .cf .note { color: var(--_muted); font-size: .92em; }
 .cf .asker b { color: var(--_text); font-family: ui-monospace, monospace; unicode-bidi: isolate; }
-.cf .message, .cf .note { white-space: pre-wrap; }
+.cf .terms { font-size: .92em; }
+.cf .message, .cf .note, .cf .terms { white-space: pre-wrap; }
 .cf .message { font-size: 1.08em; font-weight: 500; }
 .cf .field { display: grid; gap: 4px; min-width: 0; padding: 0; border: 0; }
 .cf :is(label, legend) { padding: 0; font-weight: 500; }
@@ -37,17 +38,23 @@ const CSS = `
   background: var(--_back); border: 1px solid var(--_line); border-radius: var(--_radius);
 }
 .cf textarea { resize: vertical; }
+.cf textarea[rows='1'] { field-sizing: content; max-height: 12em; resize: none; }
 .cf [aria-invalid='true'] { border-color: var(--_danger) !important; }
 .cf .problem { color: var(--_danger); font-size: .92em; }
-.cf .problem:empty { display: none; }
+.cf .notice { color: var(--_text); }
+.cf :is(.problem, .notice):empty { display: none; }
 .cf pre { padding: 10px; white-space: pre-wrap; font: .92em / 1.5 ui-monospace, monospace; background: var(--_tint); border-radius: var(--_radius); }
-.cf .actions { display: flex; flex-wrap: wrap; gap: 8px; }
+.cf pre.long { max-height: 20em; overflow: auto; }
+.cf summary { padding: 4px 0; color: var(--_accent); font-weight: 500; cursor: pointer; }
+.cf .actions, .cf .parts { display: flex; flex-wrap: wrap; gap: 8px; }
+.cf .parts { align-items: center; margin: 4px 0 8px; }
 .cf :is(button, a) {
   min-height: 36px; padding: 7px 14px; font: inherit; font-weight: 500; color: inherit; text-decoration: none; cursor: pointer;
   background: none; border: 1px solid var(--_line); border-radius: var(--_radius);
 }
 .cf :is(button, a):hover { background: var(--_tint); }
 .cf .primary, .cf .primary:hover { color: var(--_back); background: var(--_accent); border-color: var(--_accent); }
+.cf [aria-disabled='true'] { cursor: default; opacity: .6; }
 .cf :focus-visible { outline: 2px solid var(--_accent); outline-offset: 2px; }
 .cf[aria-busy='true'] .actions { cursor: progress; opacity: .7; }
 `;

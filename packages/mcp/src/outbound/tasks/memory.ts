@@ -45,8 +45,8 @@ export class MemoryTasks implements TaskRecords {
     const taskId = randomId(16);
     const onInteraction: InteractionHandler = (form, { interactionId: id, signal }) =>
       this.#ask(this.#forms, taskId, { id, form }, signal, { action: 'cancel' });
-    const onConsent: PermissionHandler = ({ invocationId: id, provider, tool, args }, { signal }) =>
-      this.#ask(this.#consents, taskId, { id, provider, tool, args }, signal, {
+    const onConsent: PermissionHandler = ({ invocationId: id, provider, tool, args }, { signal, reason }) =>
+      this.#ask(this.#consents, taskId, { id, provider, tool, args, reason }, signal, {
         decision: 'deny',
         by: 'nobody',
       });

@@ -13,6 +13,7 @@ export type Question =
       readonly tool: string;
       readonly args: unknown;
       readonly approvers?: readonly string[];
+      readonly reason?: string;
     };
 
 export type Ending =
