@@ -65,7 +65,8 @@ test('a server with users', async (t) => {
     assert.deepEqual(await namesOf(asking, 'button', '.inbox'), []);
     await assertAccessible(asking);
 
-    await approving.getByText('Asked by requester · Needs the approval of ops').waitFor();
+    await approving.locator('.inbox').getByText('Asked by requester').waitFor();
+    await approving.locator('.inbox').getByText('Needs the approval of ops').waitFor();
     assert.deepEqual(await namesOf(approving, 'link', 'header'), ['Permissions']);
     assert.deepEqual(await namesOf(approving, 'button', '.inbox'), ['Deny', 'Allow once']);
     await approving.getByRole('button', { name: 'Allow once' }).click();

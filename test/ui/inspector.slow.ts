@@ -1,23 +1,24 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
-import { test } from 'node:test';
 import { connectProvider, toolResult } from 'capbroker';
 import { SessionClient } from 'capbroker/client';
-import { launch, skip } from '../chromium.js';
 import { scratchFile, serving } from '../command.js';
 import { EVERYTHING } from '../mcp/rig.js';
+import { inEachBrowser } from './browsers.js';
 import { assertAccessible, watchedPage } from './page.js';
+import { shellCases } from './shell-cases.js';
 
 const EVIL = '<img src=x onerror=alert(1) class=evil>';
 
-test('the inspector', { skip }, async (t) => {
+async function tour(t, browser, name) {
   const config = scratchFile({
     mcpServers: { everything: EVERYTHING },
     rules: [{ provider: '<*', decision: 'ask' }],
   });
   const args = ['serve', '--config', config, '--store', scratchFile(undefined, 'sessions.db')];
   const server = await serving(t, args);
-  const context = await (await launch(t)).newContext();
+  const context = await browser.newContext();
+  t.after(() => context.close());
   const page = await watchedPage(t, context, server.url);
   const press = (name, on = page) => on.getByRole('button', { name, exact: true }).click();
   const go = (name) => page.getByRole('link', { name, exact: true }).click();
@@ -84,6 +85,9 @@ test('the inspector', { skip }, async (t) => {
     await go('get-tiny-image');
     await press('Call');
     await page.locator('img.picture').evaluate((image) => image.decode());
+    assert.match(await page.locator('a[download]').getAttribute('href'), /^blob:/);
+    // Playwright is not told of this download by Firefox.
+    if (name === 'Firefox') return;
     const [download] = await Promise.all([page.waitForEvent('download'), page.getByText('Download').click()]);
     assert.equal(readFileSync(await download.path()).toString('latin1', 1, 4), 'PNG');
   });
@@ -170,7 +174,7 @@ test('the inspector', { skip }, async (t) => {
     await page.setViewportSize({ width: 360, height: 740 });
     for (const view of ['Timeline', 'Tools', 'Permissions']) {
       await go(view);
-      assert.equal(await page.evaluate('document.documentElement.scrollWidth'), 360);
+      assert.ok((await page.evaluate('document.documentElement.scrollWidth')) <= 360, view);
     }
   });
 
@@ -180,4 +184,9 @@ test('the inspector', { skip }, async (t) => {
     await serving(t, [...args, '--port', new URL(server.url).port, `--token=${server.token}`]);
     await page.getByText('Connected', { exact: true }).waitFor();
   });
+}
+
+inEachBrowser('the inspector', async (t, browser, name) => {
+  await t.test('on capbroker serve', (t) => tour(t, browser, name));
+  await shellCases(t, browser);
 });

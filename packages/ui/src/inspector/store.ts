@@ -1,5 +1,5 @@
 import { type CallSummary, type Inbox, ServerClient, ServerError, SessionClient } from 'capbroker/client';
-import type { ProviderRecord, ToolRecord } from '#contract';
+import type { Change, HealthRecord, ProviderRecord, ToolRecord } from '#contract';
 import {
   type AuditEntry,
   type Caller,
@@ -10,10 +10,15 @@ import {
   randomId,
   SERVER_TOKEN,
 } from '#protocol';
+import { Bench } from './bench.js';
 import { Detail } from './detail.js';
 import { Pager } from './pager.js';
+import { SharedStream } from './shared-stream.js';
 
 const OWN_SESSION = 'inspector';
+/** How long a request may wait before the page stops saying that it is connected. */
+const OVERDUE_MS = 3_000;
+const RETRY_MS = 1_000;
 
 /** What the page knows of its server, kept fresh by the server's stream of changes. */
 export class Store {
@@ -25,9 +30,11 @@ export class Store {
   /** The session that the inspector's own calls are made in, once there is one. */
   ownSession: string | undefined;
   providers: ProviderRecord[] = [];
+  health: HealthRecord[] = [];
   tools: ToolRecord[] = [];
   inbox: Inbox = { interactions: [], permissions: [] };
   grants: Grant[] = [];
+  readonly bench: Bench = new Bench(this);
   readonly detail: Detail;
   readonly server: ServerClient;
   readonly calls = new Pager<CallSummary>(
@@ -38,14 +45,20 @@ export class Store {
     (page) => this.server.audit({ ...page, brief: true }),
     ({ id }) => id,
   );
-  readonly #stop = new AbortController();
+  readonly #stream: SharedStream;
+  #streamLink: 'up' | 'down' | 'stopped' = 'up';
+  #overdue = 0;
+  #retry: ReturnType<typeof setTimeout> | undefined;
+  /** Changes wait for this, so that a slow page of calls cannot undo what came after it. */
+  #settled = Promise.resolve();
 
   readonly #loaders = {
     providers: coalesced(async () => {
       if (!this.mayCall) return;
       await this.#findOwnSession();
-      [this.providers, this.tools] = await Promise.all([
+      [this.providers, this.health, this.tools] = await Promise.all([
         this.server.providers(),
+        this.server.health(),
         this.server.tools({ sessionId: this.ownSession }),
       ]);
     }),
@@ -65,12 +78,28 @@ export class Store {
 
   constructor(
     private readonly url: string,
-    private readonly token: string,
+    readonly token: string,
     readonly changed: () => void,
   ) {
-    this.server = new ServerClient({ url, token, surface: 'inspector' });
+    this.server = new ServerClient({ url, token, surface: 'inspector', fetch: this.#fetch });
     this.detail = new Detail(this.server, changed);
-    void this.#follow();
+    this.#stream = new SharedStream(this.server, token, {
+      onLink: (link) => this.#onLink(link),
+      onChange: (change) => {
+        this.#settled = this.#settled.then(() => this.#onChange(change));
+      },
+    });
+    this.#onLink('up');
+  }
+
+  /** Whether some request has waited too long for its reply. */
+  get isStalled(): boolean {
+    return this.#overdue > 0;
+  }
+
+  /** How many requests are known to wait. */
+  get waiting(): number {
+    return this.link === 'up' ? this.inbox.interactions.length + this.inbox.permissions.length : 0;
   }
 
   get mayCall(): boolean {
@@ -78,7 +107,9 @@ export class Store {
   }
 
   stop(): void {
-    this.#stop.abort();
+    this.#streamLink = 'stopped';
+    this.#stream.stop();
+    clearTimeout(this.#retry);
   }
 
   /** Runs something that the person asked for, and tells them if it fails. */
@@ -89,11 +120,16 @@ export class Store {
     this.changed();
   }
 
-  async call(tool: string, args: object): Promise<string> {
+  async openOwnSession(): Promise<SessionClient> {
     const id = await this.#findOwnSession();
-    const session = await SessionClient.createOrAttach({ url: this.url, token: this.token, id });
+    const session = await SessionClient.createOrAttach({
+      url: this.url,
+      token: this.token,
+      fetch: this.#fetch,
+      id,
+    });
     this.ownSession = id;
-    return (await session.call(tool, args)).callId;
+    return session;
   }
 
   /** Gives its id, or one to make it under. An admin could attach to another's, who would then see these calls. */
@@ -105,47 +141,67 @@ export class Store {
     return this.ownSession ?? `${OWN_SESSION}:${randomId(8)}`;
   }
 
-  async #load(topic: 'providers' | 'inbox' | 'grants' | 'audit' | 'sessions'): Promise<void> {
-    // A server that is away is told by the link, and everything is loaded again when it is back.
-    await this.attempt(
-      this.#loaders[topic]().catch((error) => error instanceof ServerError && Promise.reject(error)),
-    );
-  }
-
-  async #follow(): Promise<void> {
-    const onLink = async (link: 'up' | 'down') => {
-      if (link === 'up') {
-        this.me = await this.server.me().catch(() => this.me);
-        await Promise.allSettled(Object.values(this.#loaders).map((load) => load()));
-      }
-      this.link = link;
+  readonly #fetch: typeof fetch = async (...request) => {
+    let isOverdue = false;
+    const count = (step: number) => {
+      isOverdue = true;
+      this.#overdue += step;
       this.changed();
     };
-    // In order, so that neither a slow load nor its page of calls can undo what came after it.
-    let settled = Promise.resolve();
-    const options = { signal: this.#stop.signal, reconnectMs: Infinity };
+    const timer = setTimeout(count, OVERDUE_MS, 1);
     try {
-      for await (const change of this.server.changes({
-        ...options,
-        onLink(link) {
-          settled = settled.then(() => onLink(link));
-        },
-      })) {
-        await settled;
-        if (change.type === 'call') this.#onCall(change.call);
-        else if (change.topic === 'sessions') await this.#load(change.topic);
-        else void this.#load(change.topic);
-      }
-    } catch {
-      await settled;
-      this.link = 'refused';
-      this.changed();
+      return await fetch(...request);
+    } finally {
+      clearTimeout(timer);
+      if (isOverdue) count(-1);
     }
+  };
+
+  readonly #refresh = coalesced(() =>
+    this.#load(async () => {
+      this.me = await this.server.me();
+      await Promise.all(Object.values(this.#loaders).map((load) => this.#shown(load())));
+      if (this.#streamLink === 'up') this.link = 'up';
+    }),
+  );
+
+  /** A refusal of one topic is shown, and the others carry on. */
+  async #shown(loading: Promise<void>): Promise<void> {
+    await loading.catch((error) => {
+      if (!(error instanceof ServerError) || error.status === 401 || error.status >= 500) throw error;
+      this.problem = error.message;
+    });
   }
 
-  #onCall(call: CallSummary): void {
-    this.calls.put(call);
-    this.detail.onCall(call);
+  /** After a load that fails the page is out of date, and says so until everything has been loaded again. */
+  async #load(work: () => Promise<void>): Promise<void> {
+    await work().catch((error) => {
+      if (this.#streamLink !== 'up') return;
+      if (error instanceof ServerError && error.status === 401) return this.#onLink('refused');
+      this.link = 'down';
+      clearTimeout(this.#retry);
+      this.#retry = setTimeout(() => this.#onLink('up'), RETRY_MS);
+    });
     this.changed();
+  }
+
+  #onLink(link: 'up' | 'down' | 'refused'): void {
+    if (this.#streamLink === 'stopped') return;
+    clearTimeout(this.#retry);
+    if (link === 'refused') this.stop();
+    else this.#streamLink = link;
+    if (link === 'up') this.#settled = this.#refresh();
+    else this.link = link;
+    this.changed();
+  }
+
+  async #onChange(change: Change): Promise<void> {
+    if (change.type === 'call') {
+      this.calls.put(change.call);
+      this.detail.onCall(change.call);
+      return this.changed();
+    }
+    const loading = this.#load(() => this.#shown(this.#loaders[change.topic]()));
+    if (change.topic === 'sessions') await loading;
   }
 }

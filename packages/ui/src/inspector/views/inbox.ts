@@ -2,9 +2,10 @@ import { type PendingRequest, ServerError } from 'capbroker/client';
 import { html, nothing } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
 import { repeat } from 'lit-html/directives/repeat.js';
-import { idOfRequest, type PendingPermission, whyNotDecider } from '#contract';
-import { argumentsText, askerOf } from '#display';
+import { idOfRequest, whyNotDecider } from '#contract';
+import { askerOf, termsOf } from '#display';
 import { inert, messageOf } from '#protocol';
+import { argumentsBox } from '../../web/arguments-box.js';
 import type { CapabilityForm } from '../../web/element.js';
 import type { Store } from '../store.js';
 import { badge, empty, when } from './parts.js';
@@ -26,6 +27,7 @@ async function deliver(store: Store, element: CapabilityForm, sending: Promise<u
 
 function elementFor(store: Store, request: PendingRequest): CapabilityForm {
   const element = document.createElement('capability-form');
+  element.dataset.draft = idOfRequest(request);
   const session = store.server.session(request.sessionId);
   if ('form' in request) {
     element.form = request.form;
@@ -47,22 +49,15 @@ function elementFor(store: Store, request: PendingRequest): CapabilityForm {
   return element;
 }
 
-function termsView({ caller, approvers }: PendingPermission) {
-  const terms = [
-    caller && `Asked by ${caller}`,
-    approvers && `Needs the approval of ${approvers.join(' or ')}`,
-  ];
-  return html`<p class="meta">${inert(terms.filter(Boolean).join(' · '))}</p>`;
-}
-
 function requestView(store: Store, request: PendingRequest) {
   const element = guard([store], () => elementFor(store, request));
   if ('form' in request) return element;
   const why = whyNotDecider(store.me, request);
-  if (!why) return html`${termsView(request)}${element}`;
-  return html`${termsView(request)}<div class="cf card">
+  if (!why) return element;
+  return html`<div class="cf card">
     <p class="asker"><b>${askerOf(request)}</b> waits for someone else's approval</p>
-    <pre>${guard([store], () => argumentsText(request.args, 4_000))}</pre>
+    <p class="note">${termsOf(request).join('\n')}</p>
+    ${guard([store], () => argumentsBox(request.args))}
     <p class="note">You cannot decide it: ${inert(why)}.</p>
   </div>`;
 }
@@ -74,17 +69,19 @@ export function inboxView(store: Store) {
   );
   // Oldest first, so that nothing moves under the pointer when a request arrives.
   const shown = waiting.slice(0, 50);
-  return html`<aside class="inbox ${waiting.length > 0 ? '' : 'idle'}" aria-label="Inbox">
-    <h2>Inbox <span role="status">${waiting.length > 0 ? badge('wait', `${waiting.length} waiting`) : nothing}</span></h2>
-    ${waiting.length === 0 ? empty('Nothing is waiting', 'Forms and permission requests that are yours to see appear here.') : nothing}
+  const isKnown = store.link === 'up';
+  return html`<aside class="inbox region ${store.waiting > 0 ? '' : 'idle'}" tabindex="-1" aria-label="Inbox">
+    <h2>Inbox <span role="status">${store.waiting > 0 ? badge('wait', `${store.waiting} waiting`) : nothing}</span></h2>
+    ${store.link === 'down' ? empty('Not known', 'What still waits will be shown when the server is back.') : nothing}
+    ${isKnown && waiting.length === 0 ? empty('Nothing is waiting', 'Forms and permission requests that are yours to see appear here.') : nothing}
     ${repeat(
       shown,
       idOfRequest,
-      (request) => html`<div>
+      (request) => html`<div ?hidden=${!isKnown}>
         <p class="meta">Session <bdi>${inert(request.sessionId)}</bdi> · ${when(request.at)}</p>
         ${requestView(store, request)}
       </div>`,
     )}
-    ${waiting.length > shown.length ? html`<p class="meta">${waiting.length - shown.length} more will appear as these are answered.</p>` : nothing}
+    ${store.waiting > shown.length ? html`<p class="meta">${waiting.length - shown.length} more will appear as these are answered.</p>` : nothing}
   </aside>`;
 }

@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit-html';
+import { focusOn } from '../focus.js';
 import type { Store } from '../store.js';
 import { inboxView } from './inbox.js';
 import { badge, empty, linkTo } from './parts.js';
@@ -19,41 +20,64 @@ export function signInView(wasRefused: boolean, signIn: (token: string) => void)
     event.preventDefault();
     signIn(document.querySelector('input')?.value.trim() ?? '');
   };
-  return html`<main class="sign-in">
+  return html`<main class="sign-in region" tabindex="-1">
     <form class="cf card" @submit=${submit}>
       ${brand}
       <div class="field">
         <label for="token">Token</label>
         <input id="token" type="password" autocomplete="off" required />
         <p class="note">Paste your own token, or the one that capbroker serve printed.</p>
-        <p class="problem" role="alert">${wasRefused ? 'The server refused that token. A restart makes a new one.' : nothing}</p>
+        <p class="problem" role="alert">${wasRefused ? 'The server refused that token. A restart makes a new one: open the new link that capbroker serve printed.' : nothing}</p>
       </div>
       <div class="actions"><button class="primary">Connect</button></div>
     </form>
   </main>`;
 }
 
+function linkBadge({ link, isStalled }: Store) {
+  if (link === 'down') return badge('wait', 'Reconnecting…');
+  if (isStalled) return badge('wait', 'Not answering…');
+  return link === 'up' ? badge('good', 'Connected') : badge('wait', 'Connecting…');
+}
+
+function linkBanner({ link, isStalled }: Store) {
+  if (link !== 'down' && !isStalled) return nothing;
+  const text =
+    link === 'down'
+      ? 'The server is not answering. Trying again. If it was restarted on another port, open the new link that capbroker serve printed.'
+      : 'The server is slow to answer, so this may be out of date.';
+  return html`<p class="banner wait" role="alert">${text}</p>`;
+}
+
+function mainView(store: Store, { id, view }: (typeof VIEWS)[number], route: URLSearchParams) {
+  if (store.link === 'connecting') return empty('Loading…', '');
+  // A tool's form is the person's own work. The other views are all the server's word.
+  if (store.link === 'up' || id === 'tools') return view(store, route);
+  return empty('Not known', 'This will be shown when the server is back.');
+}
+
 export function pageView(store: Store, route: URLSearchParams) {
   const views = store.mayCall ? VIEWS : ([VIEWS[2]] as const);
   const current = views.find(({ id }) => id === route.get('view')) ?? views[0];
-  const { link, problem } = store;
+  const { problem } = store;
   const dismiss = () => {
     store.problem = '';
     store.changed();
   };
   return html`
     <header>
+      <button class="skip" @click=${() => focusOn(current.id === 'tools' ? '#tool' : 'main')}>Skip to the ${current.id === 'tools' ? 'form' : 'list'}</button>
       ${brand}
       <nav aria-label="Views">
-        ${views.map(({ id, title }) => html`<a href=${linkTo({ view: id })} aria-current=${id === current.id ? 'page' : nothing}>${title}</a>`)}
+        ${views.map(({ id, title }) => html`<a href=${linkTo({ view: id })} aria-current=${id === current.id ? 'page' : nothing} @click=${() => focusOn('main', { preventScroll: true })}>${title}</a>`)}
       </nav>
-      <span role="status">${link === 'up' ? badge('good', 'Connected') : badge('wait', link === 'down' ? 'Reconnecting…' : 'Connecting…')}</span>
+      <span role="status">${linkBadge(store)}</span>
     </header>
-    ${link === 'down' ? html`<p class="banner wait" role="alert">The server is not answering, so this may be out of date. Trying again.</p>` : nothing}
-    ${problem ? html`<p class="banner bad" role="alert">${problem} <button @click=${dismiss}>Dismiss</button></p>` : nothing}
+    ${linkBanner(store)}
+    ${problem ? html`<p class="banner bad floating" role="alert">${problem} <button @click=${dismiss}>Dismiss</button></p>` : nothing}
     <div class="columns">
       ${inboxView(store)}
-      <main>${link === 'connecting' ? empty('Loading…', '') : current.view(store, route)}</main>
+      <main class="region" tabindex="-1">${mainView(store, current, route)}</main>
     </div>
   `;
 }

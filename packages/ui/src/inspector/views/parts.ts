@@ -3,7 +3,12 @@ import { html, nothing } from 'lit-html';
 import type { Pager } from '../pager.js';
 import type { Store } from '../store.js';
 
+/** How long changes are gathered before the page is drawn. */
+export const DRAW_MS = 16;
+
 export const linkTo = (route: Record<string, string>) => `#${new URLSearchParams(route)}`;
+
+export const currentRoute = () => new URLSearchParams(location.hash.slice(1));
 
 const [timeFormat, dayFormat] = [
   new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' }),

@@ -1,86 +1,105 @@
 import { html, nothing } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
-import type { ProviderRecord, ToolRecord } from '#contract';
+import type { ToolRecord } from '#contract';
 import { askerOf, inertLines } from '#display';
 import { inert } from '#protocol';
+import { qualified } from '../bench.js';
+import { focusOn } from '../focus.js';
 import type { Store } from '../store.js';
 import { argumentsForm } from './arguments.js';
 import { callView } from './call.js';
-import { badge, empty, linkTo } from './parts.js';
+import { catalogView, entriesOf, reasonView, standingBadge } from './catalog.js';
+import { badge, currentRoute, DRAW_MS, empty, linkTo } from './parts.js';
 
-const qualified = ({ provider, name }: Pick<ToolRecord, 'provider' | 'name'>) => `${provider}/${name}`;
-let filter = '';
+/** Changes the route, unless the person has gone elsewhere meanwhile. */
+function showCall(store: Store, tool: string, call?: string): void {
+  if (store.bench.name !== tool || (currentRoute().get('view') ?? 'tools') !== 'tools') return;
+  history.replaceState(null, '', linkTo({ view: 'tools', tool, ...(call && { call }) }));
+  store.changed();
+}
 
-function providerView(
-  { name: provider, link, sessionId, tools, refused }: ProviderRecord,
-  chosen: string | undefined,
-  { ownSession }: Store,
-) {
-  const matches = (name: string) =>
-    qualified({ provider, name }).toLowerCase().includes(filter.toLowerCase());
-  const isCallable = sessionId === undefined || sessionId === ownSession;
-  const toolView = (name: string) => {
-    const tool = qualified({ provider, name });
-    return isCallable
-      ? html`<li><a href=${linkTo({ view: 'tools', tool })} aria-current=${tool === chosen ? 'true' : nothing}>${inert(name)}</a></li>`
-      : html`<li><span>${inert(name)}</span></li>`;
-  };
-  return html`<div class="provider">
-    <h2><bdi>${inert(provider)}</bdi> ${link === 'up' ? badge('good', 'up') : badge('wait', 'link down')}</h2>
-    ${sessionId === undefined ? nothing : html`<p class="meta">Only in session <bdi>${inert(sessionId)}</bdi></p>`}
-    ${tools.length + refused.length === 0 ? html`<p class="meta">It has no tools at the moment.</p>` : nothing}
-    <ul>
-      ${refused
-        .filter(({ name }) => matches(name))
-        .map(
-          ({ name, reason }) =>
-            html`<li><span>${inert(name || '(no name)')} ${badge('bad', 'refused')}<small>${inert(reason)}</small></span></li>`,
-        )}
-      ${tools.filter(matches).map(toolView)}
-    </ul>
+async function call(store: Store, name: string, args: object): Promise<void> {
+  // First, so that the last result cannot pass for this one's.
+  showCall(store, name);
+  const callId = await store.bench.call(name, args);
+  showCall(store, name, callId);
+  // Only a failure is scrolled to: a page that moved after every Call would turn a second click on something else.
+  if (!callId)
+    setTimeout(() => document.querySelector('#notice')?.scrollIntoView({ block: 'nearest' }), DRAW_MS);
+}
+
+function noticeView({ bench: { notice } }: Store) {
+  const isFailure = notice?.kind === 'failure';
+  return html`<div id="notice" ?hidden=${!notice}>
+    ${notice ? html`<p class=${isFailure ? 'failure' : 'prose'} role=${isFailure ? 'alert' : 'status'}>${notice.text}</p>` : nothing}
   </div>`;
 }
 
-function toolView(store: Store, tool: ToolRecord, callId: string | null) {
+function toolView(store: Store, tool: ToolRecord) {
+  const { bench } = store;
   const name = qualified(tool);
-  const call = (args: object) =>
-    store.attempt(
-      store.call(name, args).then((id) => location.replace(linkTo({ view: 'tools', tool: name, call: id }))),
-    );
   const schemas = JSON.stringify({ input: tool.inputSchema, output: tool.outputSchema }, null, 2);
-  return html`
-    <div class="panel">
-      <h2 class="name">
-        <bdi>${askerOf({ provider: tool.provider, tool: tool.name })}</bdi>
-        ${tool.readOnly ? badge('plain', 'read-only') : nothing} ${tool.idempotent ? badge('plain', 'idempotent') : nothing}
-      </h2>
-      ${tool.description ? html`<p class="prose">${inertLines(tool.description)}</p>` : nothing}
-      ${guard([store, name, schemas], () => argumentsForm(tool.inputSchema, call))}
-      <details><summary>Schemas</summary><pre>${schemas}</pre></details>
-    </div>
-    ${callId === null || store.ownSession === undefined ? nothing : html`<div class="panel">${callView(store, store.ownSession, callId)}</div>`}
-  `;
+  const form = () =>
+    argumentsForm(tool.inputSchema, (args) => call(store, name, args), {
+      key: name,
+      initial: bench.takeInitial(),
+    });
+  return html`<div class="panel">
+    <h2 class="name">
+      <bdi>${askerOf({ provider: tool.provider, tool: tool.name })}</bdi>
+      ${tool.readOnly ? badge('plain', 'read-only') : nothing} ${tool.idempotent ? badge('plain', 'idempotent') : nothing}
+    </h2>
+    ${tool.description ? html`<p class="prose">${inertLines(tool.description)}</p>` : nothing}
+    ${guard([store, name, schemas, bench.fills], form)}
+    ${noticeView(store)}
+    <details><summary>Schemas</summary><pre>${schemas}</pre></details>
+  </div>`;
+}
+
+/** Why a tool cannot be called at the moment, if it cannot. */
+function absenceView(store: Store, name: string) {
+  if (store.link !== 'up' || store.tools.some((one) => qualified(one) === name)) return nothing;
+  const entry = entriesOf(store).find((one) => name.startsWith(`${one.name}/`));
+  return html`<div class="panel" role="status">
+    <p><b>${inert(name)} is not published.</b> It can be called when its provider publishes it.</p>
+    ${entry ? html`<p>Its provider: ${standingBadge(store, entry)}</p>${reasonView(store, entry)}` : nothing}
+  </div>`;
+}
+
+function outcomeView(store: Store, callId: string | null) {
+  if (callId === null || store.ownSession === undefined) return nothing;
+  const view = callView(store, store.ownSession, callId);
+  const isStale = store.link !== 'up' && (store.detail.call?.state ?? 'running') === 'running';
+  return html`<section id="result" class="panel region" tabindex="-1" aria-label="Result">
+    ${isStale ? html`<h2>Result ${badge('plain', 'unknown')}</h2><p class="meta">How this call stands will be shown when the server is back.</p>` : view}
+  </section>`;
+}
+
+/** The route is followed once and then dropped, so that a reload keeps what was typed over it. */
+function followRepeat(store: Store, name: string, route: URLSearchParams): void {
+  const [sessionId, callId] = [route.get('session'), route.get('repeat')];
+  if (sessionId === null || callId === null) return;
+  showCall(store, name);
+  void store.bench.fillFrom(sessionId, callId).then(() => focusOn('#tool'));
 }
 
 export function toolsView(store: Store, route: URLSearchParams) {
-  if (store.providers.length === 0)
-    return empty(
-      'No provider is connected',
-      html`Start <code>capbroker serve</code> with <code>--config</code>, or give <code>connectProvider</code> the Providers address and token that it printed.`,
-    );
-  const wanted = route.get('tool');
-  const tool = wanted === null ? store.tools[0] : store.tools.find((one) => qualified(one) === wanted);
-  const onInput = ({ target }: Event) => {
-    if (target instanceof HTMLInputElement) filter = target.value;
-    store.changed();
-  };
+  store.bench.choose(route.get('tool'));
+  const { name, tool } = store.bench;
+  if (name === undefined && entriesOf(store).length === 0)
+    return store.link === 'up'
+      ? empty(
+          'No provider is connected',
+          html`Start <code>capbroker serve</code> with <code>--config</code>, or give <code>connectProvider</code> the Providers address and token that it printed.`,
+        )
+      : empty('Not known', 'The tools will be shown when the server is back.');
+  if (name !== undefined) followRepeat(store, name, route);
   return html`<div class="tools">
-    <nav class="catalog" aria-label="Providers and tools">
-      <input type="search" aria-label="Filter tools" placeholder="Filter tools" .value=${filter} @input=${onInput} />
-      ${store.providers.toSorted((one, other) => one.name.localeCompare(other.name)).map((provider) => providerView(provider, tool && qualified(tool), store))}
-    </nav>
-    <div class="stack">
-      ${tool ? toolView(store, tool, route.get('call')) : empty(wanted === null ? 'No tool can be called' : `${inert(wanted)} is not published`, 'It will appear here when its provider publishes it.')}
-    </div>
+    ${catalogView(store)}
+    <section id="tool" class="stack region" tabindex="-1" aria-label="Tool">
+      ${tool ? toolView(store, tool) : nothing}
+      ${name === undefined ? empty('No tool can be called', 'One will appear here when a provider publishes it.') : absenceView(store, name)}
+      ${outcomeView(store, route.get('call'))}
+    </section>
   </div>`;
 }
