@@ -169,19 +169,28 @@ test('what an editor shows of a call', async (t) => {
     },
   );
 
-  await t.test('an idle editor hears of a new mode and of new commands, which work', QUICK, async () => {
-    await other.setPermissionMode('allow');
-    assert.equal((await until('config_option_update')).configOptions[0].currentValue, 'allow');
-    const tools = ['echo', 'tools', 'two words', '100%'].map((name) => ({ name, run: () => `ran ${name}` }));
-    const provider = await connectProvider({ host: rig.host, name: 'q', tools });
-    t.after(() => provider.close());
-    const names = (await until('available_commands_update')).availableCommands.map(({ name }) => name);
-    for (const [n, command] of ['q/echo', 'q/tools', 'two%20words', '100%25'].entries()) {
-      assert.ok(names.includes(command), command);
-      await session.prompt(`/${command}`);
-      assert.ok(said().endsWith(`ran ${tools[n].name}`), said());
-    }
-  });
+  await t.test(
+    'an idle editor hears of a new mode and of new commands, which /tools lists and which work',
+    QUICK,
+    async () => {
+      await other.setPermissionMode('allow');
+      assert.equal((await until('config_option_update')).configOptions[0].currentValue, 'allow');
+      const tools = ['echo', 'tools', 'two words', '100%'].map((name) => ({
+        name,
+        run: () => `ran ${name}`,
+      }));
+      const provider = await connectProvider({ host: rig.host, name: 'q', tools });
+      t.after(() => provider.close());
+      const names = (await until('available_commands_update')).availableCommands.map(({ name }) => name);
+      await session.prompt('/tools');
+      assert.deepEqual(said().match(/(?<=^\/)\S+/gm), names.slice(1));
+      for (const [n, command] of ['q/echo', 'q/tools', 'two%20words', '100%25'].entries()) {
+        assert.ok(names.includes(command), command);
+        await session.prompt(`/${command}`);
+        assert.ok(said().endsWith(`ran ${tools[n].name}`), said());
+      }
+    },
+  );
 });
 
 test('a loaded session follows its running turn', async (t) => {

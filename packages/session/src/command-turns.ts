@@ -1,4 +1,4 @@
-import { type PromptBlock, toolOfCommand } from '#contract';
+import { type PromptBlock, toolOfCommand, withCommands } from '#contract';
 import { Secrets, type ToolMarks } from '#host';
 import { hasTooManyValues, isRecord, jsonFaultOf, MASK, messageOf, resultText, whyInexact } from '#protocol';
 import { DEFAULT_BODY_VALUES } from './limits.js';
@@ -8,9 +8,9 @@ const USAGE =
   'No model is set up. Send /tools to list the tools, or /name {"json": "arguments"} to call one.';
 
 function listTools({ tools }: Turn): string {
-  const lines = tools.map(
-    ({ provider, name, description }) =>
-      `/${provider}/${name}${description ? ` - ${description.split('\n')[0]}` : ''}`,
+  const lines = withCommands(tools).map(
+    ({ command, tool: { description } }) =>
+      `/${command}${description ? ` - ${description.split('\n')[0]}` : ''}`,
   );
   return lines.length > 0 ? lines.join('\n') : 'No provider has published a tool.';
 }
