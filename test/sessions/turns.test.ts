@@ -7,7 +7,7 @@ const say = async (client, text) => client.getTurn((await client.prompt(text)).t
 
 test('with no model, slash commands list and call the tools', async (t) => {
   const { client, runs } = await sessionRig(t);
-  assert.match((await say(client, '/tools')).text, /\/p\/echo - The echo tool/);
+  assert.match((await say(client, '/tools')).text, /^\/echo - The echo tool/m);
   assert.equal((await say(client, '/echo {"a": 1}')).text, '{"a":1}');
   assert.match((await say(client, '/echo {oops')).text, /Nothing was called/);
   assert.match((await say(client, '/nope')).text, /^nope: /);
