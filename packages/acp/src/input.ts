@@ -1,11 +1,13 @@
 // The editor's messages, on their way to the SDK.
 import type { Readable } from 'node:stream';
 import { DEFAULT_MAX_MESSAGE_BYTES, RequestError } from '@agentclientprotocol/sdk';
-import { hasTooManyValues, type Log, quoteInexact, rpcHeadOf } from '#protocol';
+import { hasTooManyValues, type Log, quoteInexact, rpcHeadOf, Splitter } from '#protocol';
 
-const NEWLINE = 0x0a;
 /** What the SDK takes, with a line break of two bytes. */
-const LONGEST_LINE = DEFAULT_MAX_MESSAGE_BYTES + 2;
+const LINE_ROOM = {
+  bytes: DEFAULT_MAX_MESSAGE_BYTES + 2,
+  complaint: `a line from the editor is over ${DEFAULT_MAX_MESSAGE_BYTES} bytes`,
+};
 /**
  * Far below a host's `maxValues`, since the SDK describes every fault of a message, at many kilobytes each.
  * It is room for a prompt of a thousand blocks, of any length.
@@ -13,23 +15,11 @@ const LONGEST_LINE = DEFAULT_MAX_MESSAGE_BYTES + 2;
 const MOST_VALUES = 20_000;
 const TOO_MANY = `the message holds more than ${MOST_VALUES} values`;
 
-/** Whole lines. One that outgrows the SDK's limit is handed over unfinished, for the SDK to refuse. */
+/** Whole lines. Throws at one that outgrows its room, which ends the connection. */
 async function* linesOf(input: Readable): AsyncGenerator<Buffer> {
-  const pieces: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of input) {
-    let rest: Buffer = Buffer.from(chunk);
-    while (rest.length > 0) {
-      const piece = rest.subarray(0, rest.indexOf(NEWLINE) + 1 || rest.length);
-      rest = rest.subarray(piece.length);
-      pieces.push(piece);
-      length += piece.length;
-      if (piece.at(-1) !== NEWLINE && length <= LONGEST_LINE) continue;
-      length = 0;
-      yield Buffer.concat(pieces.splice(0));
-    }
-  }
-  yield Buffer.concat(pieces);
+  const lines = new Splitter(LINE_ROOM);
+  for await (const chunk of input) yield* lines.push(Buffer.from(chunk));
+  yield lines.rest.take();
 }
 
 /** A number in an answer that parsing would change is made a string, which no field for numbers takes. */
@@ -38,7 +28,6 @@ const exact = (line: Buffer) => (rpcHeadOf(line).isReply ? Buffer.from(quoteInex
 /** A request with too many values is answered with an error, and a reply gives way to one. */
 async function* screened(input: Readable, answer: (line: string) => void, log: Log): AsyncGenerator<Buffer> {
   for await (const line of linesOf(input)) {
-    if (line.length > LONGEST_LINE) return yield line;
     if (!hasTooManyValues(line, MOST_VALUES)) {
       yield exact(line);
       continue;

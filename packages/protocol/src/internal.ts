@@ -14,6 +14,7 @@ export { coalesced } from './coalesced.js';
 export { fromBase64, toBase64 } from './codec/bytes.js';
 export { MalformedBytes } from './codec/codec.js';
 export { codecs } from './codec/messages.js';
+export { Pile, type Room, Splitter } from './codec/splitter.js';
 export { hasTooManyValues, JsonCounter, rpcHeadOf } from './codec/value-count.js';
 export { contain } from './contain.js';
 export {

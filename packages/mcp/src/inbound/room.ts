@@ -1,5 +1,4 @@
-import { describeLimit, type Limits } from '#protocol';
-import type { Room } from '../splitter.js';
+import { describeLimit, type Limits, type Room } from '#protocol';
 
 const MiB = 1024 * 1024;
 /** V8 makes no longer string. */

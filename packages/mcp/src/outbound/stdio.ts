@@ -1,9 +1,8 @@
 import { type Readable, Transform, type Writable } from 'node:stream';
 import type { Server } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
-import { describeLimit, messageOf } from '#protocol';
+import { describeLimit, messageOf, type Room, Splitter } from '#protocol';
 import { type Screening, screen, screeningOf } from '../screen.js';
-import { type Room, Splitter } from '../splitter.js';
 import { refusalOfBatch } from './batch.js';
 import { Gateway } from './gateway.js';
 import { interceptListens, oncePerUri } from './offerings/stdio-listens.js';

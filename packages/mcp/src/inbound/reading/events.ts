@@ -1,5 +1,5 @@
 // The SDK's parser of event streams takes text, and keeps all of it. This one bounds the bytes before they are decoded.
-import { Pile, type Room, Splitter } from '../../splitter.js';
+import { Pile, type Room, Splitter } from '#protocol';
 
 const CARRIAGE_RETURN = 0x0d;
 const FIELD = /^(?:\xef\xbb\xbf)?(data|event|id|retry): ?/;

@@ -1,7 +1,7 @@
 // The bodies of a server's HTTP responses, as the SDK should see them.
 import { setImmediate } from 'node:timers/promises';
 import type { JSONRPCMessage } from '@modelcontextprotocol/client';
-import { Pile, type Room } from '../../splitter.js';
+import { Pile, type Room } from '#protocol';
 import type { Reply } from '../patient-fetch.js';
 import { Events, type StreamEvent } from './events.js';
 import { pacer } from './flood.js';

@@ -1,5 +1,4 @@
-import type { Limits } from '#protocol';
-import { Pile, Splitter } from '../../splitter.js';
+import { type Limits, Pile, Splitter } from '#protocol';
 import { roomFor } from '../room.js';
 
 const OPEN = 0x7b;

@@ -1,8 +1,7 @@
 import type { Readable, Writable } from 'node:stream';
 import { ProtocolErrorCode } from '@modelcontextprotocol/server';
-import { type Clock, defaultLimits, type Log, whenAborted } from '#protocol';
+import { type Clock, defaultLimits, type Log, Splitter, whenAborted } from '#protocol';
 import { patientFetch } from '../../inbound/patient-fetch.js';
-import { Splitter } from '../../splitter.js';
 import { refusalOfBatch } from '../batch.js';
 import { parse, textOf } from './message.js';
 import { Relay } from './relay.js';

@@ -1,8 +1,7 @@
-import { defaultLimits, isRecord, messageOf } from '#protocol';
+import { defaultLimits, isRecord, messageOf, Pile } from '#protocol';
 import { Delivery } from '../../inbound/delivery.js';
 import type { PatientFetch, Reply } from '../../inbound/patient-fetch.js';
 import { Events } from '../../inbound/reading/events.js';
-import { Pile } from '../../splitter.js';
 import { headersOf, type Message, parse } from './message.js';
 
 /** Far over what a server takes or gives, so that its own limits are the ones that are met. */

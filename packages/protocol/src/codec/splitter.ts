@@ -1,3 +1,4 @@
+// For the MCP and ACP adapters. They run only on Node, so this may use its Buffer.
 const NEWLINE = 0x0a;
 /** Each piece costs an object, so this many are joined into one. */
 const MOST_LOOSE_PIECES = 1024;
