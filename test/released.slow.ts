@@ -209,6 +209,32 @@ test('client.run works against a released server', async (t) => {
   assert.deepEqual((await client.run('ask', {}, { onRequest })).structuredContent, accept('here'));
 });
 
+test('a released client reads a session whose prompt had an image and a link, as notes', async (t) => {
+  const server = await start(t, { hosts: current });
+  const client = await current.SessionClient.createOrAttach({ ...server, id: 's' });
+  const { turnId } = await client.prompt([
+    { type: 'text', text: '/ask' },
+    { type: 'image', mimeType: 'image/png', data: 'AQID', uri: 'file:///a.png' },
+    { type: 'resource_link', uri: 'file:///src/', name: 'src' },
+  ]);
+  const { interactionId } = await eventOf(client, 'interaction_request');
+  const old = await released.SessionClient.createOrAttach({ ...server, id: 's' });
+  const { turn: running } = await old.snapshot();
+  await old.answer(interactionId, accept('here'));
+  const ended = await old.getTurn(turnId, { wait: true });
+  const [started] = await eventsUntil(old, 'turn_started').then((events) => events.slice(-1));
+  assert.equal(ended.stopReason, 'end_turn');
+  for (const { content } of [running, ended, started, ...(await old.turns())]) {
+    const [words, image, link] = content;
+    assert.deepEqual(
+      [words.text, image.resource.uri, link.resource.uri],
+      ['/ask', 'file:///a.png', 'file:///src/'],
+    );
+    assert.match(image.resource.text, /image/i);
+    assert.match(link.resource.text, /A link to src/);
+  }
+});
+
 test('a released client skips call_reconciled, and reads the first outcome', async (t) => {
   const server = await start(t, { hosts: current });
   const client = await current.SessionClient.createOrAttach({ ...server, id: 's' });
