@@ -110,6 +110,20 @@ describe('Slack', { timeout: 60_000 }, () => {
     assert.deepEqual(waits, []);
   });
 
+  test('the line that stands in for a card is posted once, and says how the request ended', async (t) => {
+    const { say, next, api, stop, start, attach, drain } = await hurriedRig(t);
+    api.fault = (call) => (/Arguments/.test(JSON.stringify(call)) ? 'invalid_blocks' : undefined);
+    await say('/echo', '1.0');
+    const line = await next('chat.postMessage', /in the inspector/);
+    await stop();
+    await start();
+    const client = await attach({ id: THREAD, approver: 'bob' });
+    await client.respondToPermission((await client.snapshot()).permissions[0].requestId, 'allow');
+    assert.equal((await next('chat.update', /Approved by bob/)).ts, line.ts);
+    await drain();
+    assert.equal(count(api, /in the inspector/), 0);
+  });
+
   test('a card is given up once its request has closed', async (t) => {
     const { api, attach, waits, drain } = await hurriedRig(t);
     api.fault = (call) => (/needs permission/.test(call.text) ? 'ratelimited' : undefined);

@@ -90,16 +90,31 @@ export function openCard(request: PendingRequest) {
   return message(headingOf(request), [...bodyOf(request), ...apology, { type: 'actions', elements }]);
 }
 
-/** In place of a card that Slack would not take. */
-export const standInFor = (request: PendingRequest) =>
+const STAND_IN = `${ACTION_PREFIX}stand_in:`;
+
+const headingOnly = (request: PendingRequest, last: types.SectionBlock) =>
   message(headingOf(request), [
     { type: 'context', elements: [plain(headingOf(request), SECTION_LENGTH)] },
-    section(`Slack would not show this. Answer it in the inspector, in session ${request.sessionId}.`),
+    last,
   ]);
 
-/** The request that a message is the open card of. */
-export const requestIdIn = ({ blocks }: Posted): string | undefined =>
-  blocks?.at(-1)?.elements?.find(({ action_id }) => action_id?.startsWith(ACTION_PREFIX))?.value;
+/** In place of a card that Slack would not take. It has no button, so a block's id names the request. */
+export const standInFor = (request: PendingRequest) =>
+  headingOnly(request, {
+    ...section(`Slack would not show this. Answer it in the inspector, in session ${request.sessionId}.`),
+    block_id: STAND_IN + idOfRequest(request),
+  });
+
+export const closedStandIn = (request: PendingRequest, ending: string) =>
+  headingOnly(request, section(ending));
+
+/** The request that a message is the open card or the stand-in of. */
+export function requestIdIn({ blocks }: Posted): string | undefined {
+  const { block_id, elements } = blocks?.at(-1) ?? {};
+  return block_id?.startsWith(STAND_IN)
+    ? block_id.slice(STAND_IN.length)
+    : elements?.find(({ action_id }) => action_id?.startsWith(ACTION_PREFIX))?.value;
+}
 
 /** `resolution` is missing if the closing event was not seen. */
 export function endingOf(resolution: Resolution | undefined): string {

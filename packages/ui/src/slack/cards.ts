@@ -1,9 +1,10 @@
 import { type Inbox, OpenRequests, type PendingRequest, persist, ServerError } from 'capbroker/client';
 import { idOfRequest, whyWithdrawn } from '#contract';
 import { coalesced, messageOf, onAbort } from '#protocol';
-import { closedCard, endingOf, openCard, requestIdIn, standInFor } from './card.js';
+import { closedCard, closedStandIn, endingOf, openCard, requestIdIn, standInFor } from './card.js';
 import { type Context, type Thread, threadOf } from './context.js';
 import { noticeModal } from './modal.js';
+import type { Posted } from './outbox.js';
 import { Recent } from './recent.js';
 
 /** A request that is on show in a thread. */
@@ -98,18 +99,17 @@ export class Cards {
   async #post({ request, thread }: Card, closed: AbortSignal): Promise<string | undefined> {
     const { outbox, report } = this.context;
     const id = idOfRequest(request);
-    const isWanted = () => !closed.aborted;
+    const posting = { isIt: (posted: Posted) => requestIdIn(posted) === id, isWanted: () => !closed.aborted };
     try {
       return await outbox.post(thread, openCard(request), {
-        isIt: (posted) => requestIdIn(posted) === id,
+        ...posting,
         isInDoubt: this.#inherited.delete(id),
-        isWanted,
       });
     } catch (error) {
       report(
         `A request waits in session ${request.sessionId} with no card. Answer it in the inspector. ${messageOf(error)}`,
       );
-      return outbox.post(thread, standInFor(request), { isIt: () => false, isWanted }).catch(() => undefined);
+      return outbox.post(thread, standInFor(request), posting).catch(() => undefined);
     }
   }
 
@@ -125,7 +125,12 @@ export class Cards {
       for (const view_id of card.modals)
         slack.views.update({ view_id, view: noticeModal(ending) }).catch(() => {});
       const ts = await posted;
-      if (ts) await outbox.update(thread, ts, closedCard(request, ending)).catch(report);
+      if (!ts) return;
+      // What Slack refused as a card it may refuse again, and the ending must be shown all the same.
+      await outbox
+        .update(thread, ts, closedCard(request, ending))
+        .catch(() => outbox.update(thread, ts, closedStandIn(request, ending)))
+        .catch(report);
     });
   }
 }
