@@ -50,8 +50,8 @@ for (const [major, { createOpenAICompatible }, { modelTurns }] of [
   [6, compatible2, oursOnSix],
   [7, compatible3, ours],
 ]) {
-  async function modelRig(t, script, { isBlind, settings, ...options } = {}) {
-    const { baseURL, requests } = await scriptedServer(t, script, { isBlind });
+  async function modelRig(t, script, { isBlind, mostTools, settings, ...options } = {}) {
+    const { baseURL, requests } = await scriptedServer(t, script, { isBlind, mostTools });
     const provider = createOpenAICompatible({ name: 'local', baseURL });
     const runTurn = modelTurns({ model: (name = 'm') => provider(name), ...settings });
     const rig = await sessionRig(t, { tools, runTurn, ...options });
@@ -178,7 +178,8 @@ for (const [major, { createOpenAICompatible }, { modelTurns }] of [
   });
 
   test(`ai ${major}: a secret argument is masked in history, where reasoning repeats it too`, async (t) => {
-    const script = [[think('Use hunter22.'), calls(['one', 'sign_in', '{"password":"hunter22"}'])]];
+    const password = 'hunter22"\\';
+    const script = [[think(`Use ${password}.`), calls(['one', 'sign_in', JSON.stringify({ password })])]];
     const { send } = await modelRig(t, script);
     await send('go');
     const request = await send('again');
@@ -205,16 +206,26 @@ for (const [major, { createOpenAICompatible }, { modelTurns }] of [
     assert.deepEqual([requests.length, resultsIn(requests[0])[0].content], [2, '{"n":1}']);
   });
 
-  test(`ai ${major}: more tools than the endpoint takes is said, with the remedy`, async (t) => {
-    const many = Array.from({ length: 126 }, (_, n) => giving(`t${n}`));
-    const { client, requests } = await modelRig(t, [], { tools: many });
+  test(`ai ${major}: 200 tools go to an endpoint that takes them, and another's refusal is explained`, async (t) => {
+    const many = Array.from({ length: 197 }, (_, n) => giving(`t${n}`));
+    const rigWith = (options, script = []) => modelRig(t, script, { tools: many, ...options });
+    const errorIn = async ({ client }) => (await turnOf(client, 'go')).error.message;
+    assert.equal((await (await rigWith()).send('go')).tools.length, 200);
     assert.match(
-      (await turnOf(client, 'go')).error.message,
-      /129 tools.*at most 128.*excludeTools.*maxTools/,
+      await errorIn(await rigWith({ mostTools: 128 })),
+      /^array too long\n.*200 tools.*at most 128.*excludeTools/,
     );
-    assert.equal(requests.length, 0);
-    const { send } = await modelRig(t, [], { tools: many, settings: { maxTools: 129 } });
-    assert.equal((await send('go')).tools.length, 129);
+    assert.equal(await errorIn(await rigWith({}, [401])), 'not now');
+    const bounded = await rigWith({ settings: { maxTools: 199 } });
+    assert.match(await errorIn(bounded), /200 tools.*maxTools.*at most 199.*excludeTools/);
+    assert.equal(bounded.requests.length, 0);
+  });
+
+  test(`ai ${major}: a busy endpoint ends the turn, and is not taken for one that sees no images`, async (t) => {
+    const { client, requests } = await modelRig(t, [429, 503, 429]);
+    const { error } = await turnOf(client, [{ type: 'image', mimeType: 'image/png', data: 'AQID' }]);
+    assert.match(error.message, /not now/);
+    assert.ok(requests.every((request) => imagesIn(request).length === 1));
   });
 }
 

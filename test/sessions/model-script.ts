@@ -20,7 +20,8 @@ export const imagesIn = ({ messages }) =>
     Array.isArray(content) ? content.flatMap((part) => part.image_url?.url ?? []) : [],
   );
 
-function flawOf(body, isBlind) {
+function flawOf(body, { isBlind, mostTools }) {
+  if (body.tools?.length > mostTools) return 'array too long';
   if (isBlind && imagesIn(body).length > 0) return 'this model takes no images';
   let open = [];
   for (const { role, content, tool_calls = [], tool_call_id } of body.messages) {
@@ -30,15 +31,22 @@ function flawOf(body, isBlind) {
   }
 }
 
-/** A strict OpenAI-compatible endpoint. Each reply of `script` is a list of deltas, and after the last it says "Done." */
-export async function scriptedServer(t, script, { isBlind = false } = {}) {
+/**
+ * A strict OpenAI-compatible endpoint. Each reply of `script` is a list of deltas, or the status of a failure, and
+ * after the last it says "Done."
+ */
+export async function scriptedServer(t, script, limits = {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const body = await json(request);
     requests.push(body);
-    const message = flawOf(body, isBlind);
+    const message = flawOf(body, limits);
     if (message) return void response.writeHead(400).end(JSON.stringify({ error: { message } }));
     const deltas = script.shift() ?? [say('Done.')];
+    if (typeof deltas === 'number')
+      return void response
+        .writeHead(deltas, { 'retry-after-ms': '1' })
+        .end('{"error":{"message":"not now"}}');
     const finish_reason = deltas.finish ?? (deltas.at(-1).tool_calls ? 'tool_calls' : 'stop');
     const choices = [...deltas.map((delta) => ({ delta })), { delta: {}, finish_reason }];
     response.writeHead(200, { 'content-type': 'text/event-stream' });

@@ -24,7 +24,7 @@ const picture = {
 
 for (const [
   major,
-  { stepCountIs, streamText },
+  { stepCountIs, streamText, wrapLanguageModel },
   { createOpenAICompatible },
   { aiTools, modelTurns },
   image,
@@ -97,18 +97,35 @@ for (const [
     assert.deepEqual(warnings, []);
   });
 
-  test(`ai ${major}: aiTools gives a note of an image unless asked for images, and bounds text`, async (t) => {
+  test(`ai ${major}: aiTools hands images to a provider package, and a note to one that would spell them out`, async (t) => {
     const { host } = await sessionRig(t, { tools: [picture] });
-    const sent = async (options) => {
-      const { model, requests } = await localModel(t, 'p__picture');
+    /** What the provider package was given of the result, as a saved message would hold it, and what it sent. */
+    const seen = async (options) => {
+      const local = await localModel(t, 'p__picture');
+      let prompt = '';
+      const transformParams = async ({ params }) => {
+        prompt = JSON.stringify(params.prompt);
+        return params;
+      };
+      const model = wrapLanguageModel({ model: local.model, middleware: { transformParams } });
       await streamText({ model, prompt: 'go', stopWhen: stepCountIs(2), tools: aiTools(host, options) }).text;
-      return requests[1].messages.at(-1).content;
+      return [JSON.parse(prompt)[2].content[0].output.value, local.requests[1].messages[2].content];
     };
-    assert.equal(await sent(), '[image/png, 3 bytes]');
-    assert.deepEqual(JSON.parse(await sent({ images: true }))[1], { ...image, mediaType: 'image/png' });
-    assert.match(await sent({ maxTextChars: 8 }), /12 of 20 characters are left out/);
+    const note = { type: 'text', text: '[image/png, 3 bytes]' };
+    assert.deepEqual(await seen(), [[note, { ...image, mediaType: 'image/png' }], JSON.stringify([note])]);
+    assert.deepEqual(await seen({ images: false }), [note.text, note.text]);
+    assert.match((await seen({ maxTextChars: 8 }))[1], /12 of 20 characters are left out/);
   });
 }
+
+test('aiTools sends an image to an endpoint that takes them in tool results', async (t) => {
+  const { host } = await sessionRig(t, { tools: [picture] });
+  const { baseURL, requests } = await modelServer(t, 'p__picture');
+  const settings = { name: 'local', baseURL, supportsMultiPartToolContent: true };
+  const model = compatible3.createOpenAICompatible(settings)('m');
+  await ai7.streamText({ model, prompt: 'go', stopWhen: ai7.stepCountIs(2), tools: ours.aiTools(host) }).text;
+  assert.equal(requests[1].messages[2].content[1].image_url.url, 'data:image/png;base64,AQID');
+});
 
 test('the command refuses at once a provider package that is too new for ai, and names both', () => {
   const config = scratchFile({ model: { baseURL: 'http://127.0.0.1:1/v1', models: ['m'] } });

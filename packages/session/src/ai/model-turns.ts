@@ -8,6 +8,7 @@ import { carryOut } from './exchanges.js';
 import { attachedImages, roundsOf } from './history.js';
 import { imagesToShow, messagesOf } from './messages.js';
 import { DEFAULT_TEXT_CHARS, type Image } from './output.js';
+import { checkToolCount, explained, mayBeRefusal } from './refusals.js';
 import { ask } from './reply.js';
 import { checkModel, installedSdk } from './sdk.js';
 import type { Step } from './steps.js';
@@ -20,9 +21,9 @@ export interface ModelTurnsOptions {
   readonly system?: string;
   /** Requests to the model in one turn. Default: 25. */
   readonly maxSteps?: number;
-  /** Whether to send images. A request with some that fails is made again with notes in their place. Default: true. */
+  /** Whether to send images. A request with some that is refused is made again with notes in their place. Default: true. */
   readonly images?: boolean;
-  /** The tools that the endpoint takes. Default: 128 if the model's `provider` ends in `.chat`, and else any number. */
+  /** With more tools than this, a turn ends with an error before the model is asked. Default: no limit. */
   readonly maxTools?: number;
   /** Characters of one result, or of any one text of an earlier turn. Default: 32,000. */
   readonly maxTextChars?: number;
@@ -39,9 +40,6 @@ const settingsSchema = z.object({
 });
 type Settings = z.output<typeof settingsSchema> & { readonly system?: string; readonly maxSteps: number };
 
-/** What OpenAI's chat API takes, and many that copy it. */
-const CHAT_TOOLS = 128;
-
 const stopReasons: Partial<Record<FinishReason, StopReason>> = {
   length: 'max_tokens',
   'content-filter': 'refusal',
@@ -56,18 +54,8 @@ function isCommand(turn: Turn): boolean {
   );
 }
 
-function checkToolCount(count: number, model: LanguageModel, maxTools: number | undefined): void {
-  const isChat = typeof model !== 'string' && model.provider.endsWith('.chat');
-  const most = maxTools ?? (isChat ? CHAT_TOOLS : Infinity);
-  if (count <= most) return;
-  throw new Error(
-    `This session has ${count} tools, and the model's endpoint takes at most ${most}, so the model was not asked. ` +
-      'Offer fewer, as with includeTools or excludeTools, or raise the model setting maxTools if it takes more. Slash commands still work.',
-  );
-}
-
 async function converse(turn: Turn, model: LanguageModel, settings: Settings): Promise<StopReason> {
-  checkToolCount(turn.tools.length, model, settings.maxTools);
+  checkToolCount(turn.tools.length, settings.maxTools);
   const terms = {
     ...settings,
     model: typeof model === 'string' ? model : `${model.provider}/${model.modelId}`,
@@ -83,7 +71,8 @@ async function converse(turn: Turn, model: LanguageModel, settings: Settings): P
     const reply = await ask({ ...question, messages }, turn);
     if ('error' in reply) {
       // Endpoints have no common way to say that a model sees no images.
-      if (shown.size === 0) throw reply.error;
+      if (shown.size === 0 || !mayBeRefusal(reply.error))
+        throw explained(reply.error, turn.tools.length, settings.maxTools);
       images = false;
       continue;
     }
