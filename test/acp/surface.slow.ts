@@ -72,6 +72,8 @@ test('no attachment makes a prompt fail', async (t) => {
       [{ type: 'resource', resource: { uri: 'file:///a.bin', blob: 'AAAA' } }, /not a text file/],
       [{ type: 'audio', mimeType: 'audio/wav', data }, /no audio/],
       [{ type: 'image', mimeType: 'text/plain', data }, /not an image/],
+      [{ type: 'image', mimeType: 'image/png', data: '!!bad' }, /not base64/],
+      [{ type: 'image', mimeType: 'image/png', data: btoa('hello') }, /not an image/],
     ]) {
       assert.match((await send(block))[0].text, reason);
       assert.match(said(), reason);

@@ -19,10 +19,26 @@ const IMAGE_HEADS = Object.entries({
   'image/webp': /^52494646.{8}57454250/,
 });
 
+function imageTypeOf(bytes: Buffer): string | undefined {
+  const head = bytes.toString('hex', 0, 12);
+  return IMAGE_HEADS.find(([, pattern]) => pattern.test(head))?.[0];
+}
+
+/** An image that an editor sent. Throws, with the reason, if it is none. A kind that is not known is taken on trust. */
+export function pastedImageOf(base64: string, stated: string): { mimeType: string; data: string } {
+  if (/[^\w+/=\s-]/.test(base64)) throw new Error('its data is not base64');
+  const bytes = Buffer.from(base64, 'base64');
+  const isKnown = IMAGE_HEADS.some(([type]) => type === stated.toLowerCase());
+  const mimeType = imageTypeOf(bytes) ?? (isKnown ? undefined : stated);
+  if (!mimeType || bytes.length === 0 || !/^image\/[\w.+-]{1,100}$/i.test(stated))
+    throw new Error('it is not an image');
+  // Encoded afresh, since editors differ in padding and line breaks.
+  return { mimeType, data: bytes.toString('base64') };
+}
+
 /** Throws, with the reason, for bytes that a prompt cannot hold. */
 export function attachmentOf(bytes: Buffer, maxTextBytes: number): Attachment {
-  const head = bytes.toString('hex', 0, 12);
-  const [mimeType] = IMAGE_HEADS.find(([, pattern]) => pattern.test(head)) ?? [];
+  const mimeType = imageTypeOf(bytes);
   const limit = mimeType ? MOST_IMAGE_BYTES : maxTextBytes;
   if (bytes.length > limit) throw new Error(`it is over the limit of ${limit} bytes`);
   if (mimeType) return { kind: 'image', mimeType, data: bytes.toString('base64') };

@@ -4,7 +4,7 @@ import { fileURLToPath } from 'node:url';
 import type { ContentBlock } from '@agentclientprotocol/sdk';
 import type { PromptBlock, PromptInput } from '#contract';
 import { inert, messageOf } from '#protocol';
-import { attachmentOf, readAttachment } from './attachments.js';
+import { attachmentOf, pastedImageOf, readAttachment } from './attachments.js';
 
 type Attached = Exclude<ContentBlock, { type: 'text' }>;
 type Link = Extract<PromptInput, { type: 'resource_link' }>;
@@ -34,12 +34,7 @@ function linkTo(block: Attached): Link {
 async function contentsOf(block: Attached, link: Link, maxBytes: number): Promise<PromptInput> {
   const { uri, mimeType } = link;
   if (block.type === 'audio') throw new Error('a prompt takes no audio');
-  if (block.type === 'image') {
-    // Encoded afresh, since editors differ in padding and line breaks.
-    const data = Buffer.from(block.data, 'base64').toString('base64');
-    if (!data || !/^image\/[\w.+-]{1,100}$/i.test(block.mimeType)) throw new Error('it is not an image');
-    return { type: 'image', uri, mimeType: block.mimeType, data };
-  }
+  if (block.type === 'image') return { type: 'image', uri, ...pastedImageOf(block.data, block.mimeType) };
   const resource = block.type === 'resource' ? block.resource : undefined;
   if (resource && 'text' in resource) return { type: 'resource', resource: { uri, text: resource.text } };
   // Any other link is passed on as it is. Nothing is fetched.
