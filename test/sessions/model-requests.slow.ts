@@ -15,12 +15,14 @@ import { eventOf, scratchFolder, sessionRig } from './rig.js';
 const oursOnSix = await import(urlIn(installedWith({ ai: 'ai-6' }), 'session/src/ai/index.js'));
 
 const data = new Uint8Array(500_000).fill(7);
+data.set(Buffer.from('89504e470d0a1a0a', 'hex'));
 const base64 = Buffer.from(data).toString('base64');
 const png = { type: 'image', data, mimeType: 'image/png' };
 const giving = (name, ...content) => ({ name, run: () => toolResult({ content }) });
 const tools = [
   giving('picture', png),
-  giving('album', ...Array.from({ length: 10 }, () => ({ ...png, data: data.subarray(0, 3) }))),
+  giving('corrupt', { ...png, data: Buffer.from('hello') }),
+  giving('album', ...Array.from({ length: 10 }, () => ({ ...png, data: data.subarray(0, 8) }))),
   giving(
     'media',
     { type: 'audio', data, mimeType: 'audio/wav' },
@@ -50,8 +52,8 @@ for (const [major, { createOpenAICompatible }, { modelTurns }] of [
   [6, compatible2, oursOnSix],
   [7, compatible3, ours],
 ]) {
-  async function modelRig(t, script, { isBlind, mostTools, settings, ...options } = {}) {
-    const { baseURL, requests } = await scriptedServer(t, script, { isBlind, mostTools });
+  async function modelRig(t, script, { isBlind, mostTools, badImage, settings, ...options } = {}) {
+    const { baseURL, requests } = await scriptedServer(t, script, { isBlind, mostTools, badImage });
     const provider = createOpenAICompatible({ name: 'local', baseURL });
     const runTurn = modelTurns({ model: (name = 'm') => provider(name), ...settings });
     const rig = await sessionRig(t, { tools, runTurn, ...options });
@@ -83,6 +85,56 @@ for (const [major, { createOpenAICompatible }, { modelTurns }] of [
       assert.match(resultsIn(await send('show'))[0].content, /not shown/);
       assert.deepEqual([requests.length, runs], [count, ['echo']]);
     }
+  });
+
+  const attach = (data) => [{ type: 'image', mimeType: 'image/png', data }];
+
+  test(`ai ${major}: a corrupt image is a note with the reason, and later images arrive`, async (t) => {
+    const script = [[calls(['a', 'corrupt'])]];
+    const { client, requests } = await modelRig(t, script, { badImage: btoa('hello') });
+    const { text } = await turnOf(client, attach(btoa('hello')));
+    assert.match(text, /^Done\.\n\n\[The model was not shown 2 images: the data is not an image\.\]$/);
+    assert.match(resultsIn(requests[1])[0].content, /not shown.*not an image/);
+    assert.equal((await turnOf(client, attach(base64))).text, 'Done.');
+    assert.deepEqual(
+      requests.map((one) => imagesIn(one).length),
+      [0, 0, 1],
+    );
+    assert.doesNotMatch(JSON.stringify(requests), /The model was not shown/);
+  });
+
+  test(`ai ${major}: an image that only the endpoint finds corrupt does not cost a later turn its own`, async (t) => {
+    const badImage = base64.slice(0, 16);
+    const { client, requests } = await modelRig(t, [], { badImage });
+    for (const image of [badImage, base64])
+      assert.match((await turnOf(client, attach(image))).text, /not shown 1 image: .*refused/);
+    assert.deepEqual(imagesIn(requests.at(-1)), [`data:image/png;base64,${base64}`]);
+  });
+
+  test(`ai ${major}: the person is told once of images that a turn went on without`, async (t) => {
+    for (const [options, tool, notice] of [
+      [{ isBlind: true }, 'picture', /2 images: .*refused/],
+      [{ settings: { images: false } }, 'picture', /2 images: .*turned off/],
+      [{}, 'album', /2 images: .*at most 8/],
+    ]) {
+      const { client } = await modelRig(t, [[calls(['a', tool])], [calls(['b', 'echo'])]], options);
+      const { text } = await turnOf(client, attach(base64));
+      assert.match(text, notice);
+      assert.equal(text.match(/not shown/g).length, 1);
+    }
+  });
+
+  test(`ai ${major}: a refused integer is never replayed with other digits, and is quoted but not stored`, async (t) => {
+    const script = [
+      [calls(['a', 'echo', '{"n":9007199254740993}'], ['b', 'sign_in', '{"password":9007199254740995}'])],
+    ];
+    const { send, server, serve } = await modelRig(t, script, { store: join(scratchFolder(), 's.db') });
+    const live = await send('go');
+    await server.close();
+    const later = await send('again', (await serve()).client);
+    assert.match(resultsIn(live)[0].content, /Nothing was called.*9007199254740993/);
+    assert.doesNotMatch(JSON.stringify([live, later]), /9007199254740992/);
+    assert.doesNotMatch(JSON.stringify(later), /9007199254740995/);
   });
 
   test(`ai ${major}: no bytes go as text, and a request holds few images`, async (t) => {
@@ -223,7 +275,7 @@ for (const [major, { createOpenAICompatible }, { modelTurns }] of [
 
   test(`ai ${major}: a busy endpoint ends the turn, and is not taken for one that sees no images`, async (t) => {
     const { client, requests } = await modelRig(t, [429, 503, 429]);
-    const { error } = await turnOf(client, [{ type: 'image', mimeType: 'image/png', data: 'AQID' }]);
+    const { error } = await turnOf(client, [{ type: 'image', mimeType: 'image/png', data: base64 }]);
     assert.match(error.message, /not now/);
     assert.ok(requests.every((request) => imagesIn(request).length === 1));
   });

@@ -20,7 +20,8 @@ export const imagesIn = ({ messages }) =>
     Array.isArray(content) ? content.flatMap((part) => part.image_url?.url ?? []) : [],
   );
 
-function flawOf(body, { isBlind, mostTools }) {
+function flawOf(body, { isBlind, mostTools, badImage }) {
+  if (badImage && imagesIn(body).some((url) => url.endsWith(badImage))) return 'cannot decode an image';
   if (body.tools?.length > mostTools) return 'array too long';
   if (isBlind && imagesIn(body).length > 0) return 'this model takes no images';
   let open = [];

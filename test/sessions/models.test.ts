@@ -19,7 +19,7 @@ const oursOnSix = await import(urlIn(withSix, 'session/src/ai/index.js'));
 const picture = {
   name: 'picture',
   run: () =>
-    toolResult({ content: [{ type: 'image', data: Uint8Array.of(1, 2, 3), mimeType: 'image/png' }] }),
+    toolResult({ content: [{ type: 'image', data: Uint8Array.of(255, 216, 255), mimeType: 'image/jpeg' }] }),
 };
 
 for (const [
@@ -29,8 +29,8 @@ for (const [
   { aiTools, modelTurns },
   image,
 ] of [
-  [6, ai6, compatible2, oursOnSix, { type: 'image-data', data: 'AQID' }],
-  [7, ai7, compatible3, ours, { type: 'file', data: { type: 'data', data: 'AQID' } }],
+  [6, ai6, compatible2, oursOnSix, { type: 'image-data', data: '/9j/' }],
+  [7, ai7, compatible3, ours, { type: 'file', data: { type: 'data', data: '/9j/' } }],
 ]) {
   async function localModel(t, tool) {
     const { baseURL, requests } = await modelServer(t, tool);
@@ -92,7 +92,7 @@ for (const [
       await client.getTurn((await client.prompt(text)).turnId, { wait: true });
     for (const { messages } of [requests[1], requests[2]]) {
       assert.deepEqual(messages[0], { role: 'system', content: 'Be brief.' });
-      assert.equal(messages[4].content[1].image_url.url, 'data:image/png;base64,AQID');
+      assert.equal(messages[4].content[1].image_url.url, 'data:image/jpeg;base64,/9j/');
     }
     assert.deepEqual(warnings, []);
   });
@@ -111,12 +111,22 @@ for (const [
       await streamText({ model, prompt: 'go', stopWhen: stepCountIs(2), tools: aiTools(host, options) }).text;
       return [JSON.parse(prompt)[2].content[0].output.value, local.requests[1].messages[2].content];
     };
-    const note = { type: 'text', text: '[image/png, 3 bytes]' };
-    assert.deepEqual(await seen(), [[note, { ...image, mediaType: 'image/png' }], JSON.stringify([note])]);
+    const note = { type: 'text', text: '[image/jpeg, 3 bytes]' };
+    assert.deepEqual(await seen(), [[note, { ...image, mediaType: 'image/jpeg' }], JSON.stringify([note])]);
     assert.deepEqual(await seen({ images: false }), [note.text, note.text]);
-    assert.match((await seen({ maxTextChars: 8 }))[1], /12 of 20 characters are left out/);
+    assert.match((await seen({ maxTextChars: 8 }))[1], /13 of 21 characters are left out/);
   });
 }
+
+test('aiTools gives a note for bytes that are not the image they claim to be', async (t) => {
+  const content = [{ type: 'image', data: Buffer.from('hello'), mimeType: 'image/png' }];
+  const { host } = await sessionRig(t, { tools: [{ name: 'bad', run: () => toolResult({ content }) }] });
+  const { baseURL, requests } = await modelServer(t, 'p__bad');
+  const settings = { name: 'local', baseURL, supportsMultiPartToolContent: true };
+  const model = compatible3.createOpenAICompatible(settings)('m');
+  await ai7.streamText({ model, prompt: 'go', stopWhen: ai7.stepCountIs(2), tools: ours.aiTools(host) }).text;
+  assert.match(requests[1].messages[2].content, /not shown.*not an image/);
+});
 
 test('aiTools sends an image to an endpoint that takes them in tool results', async (t) => {
   const { host } = await sessionRig(t, { tools: [picture] });
@@ -124,7 +134,7 @@ test('aiTools sends an image to an endpoint that takes them in tool results', as
   const settings = { name: 'local', baseURL, supportsMultiPartToolContent: true };
   const model = compatible3.createOpenAICompatible(settings)('m');
   await ai7.streamText({ model, prompt: 'go', stopWhen: ai7.stepCountIs(2), tools: ours.aiTools(host) }).text;
-  assert.equal(requests[1].messages[2].content[1].image_url.url, 'data:image/png;base64,AQID');
+  assert.equal(requests[1].messages[2].content[1].image_url.url, 'data:image/jpeg;base64,/9j/');
 });
 
 test('the command refuses at once a provider package that is too new for ai, and names both', () => {

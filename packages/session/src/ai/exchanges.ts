@@ -11,13 +11,13 @@ interface Started {
 
 /** Resolves once the call has an id, or has been refused without one. */
 function start(request: Request, turn: Turn): Promise<Started> {
-  const refused = (refusal: string) => ({
+  const refused = (refusal: string, detail = '') => ({
     request: { ...request, refusal },
-    outcome: Promise.resolve(failure(refusal)),
+    outcome: Promise.resolve(failure(refusal + detail)),
   });
   const tool = turn.tools.find((one) => modelSafeName(one) === request.toolName);
   if (!tool) return Promise.resolve(refused('Nothing was called: there is no tool of that name.'));
-  if (request.refusal) return Promise.resolve(refused(request.refusal));
+  if (request.refusal) return Promise.resolve(refused(request.refusal, request.detail));
   return new Promise((resolve) => {
     const onStart = (callId: string) =>
       queueMicrotask(() => resolve({ request: { ...request, callId }, outcome }));

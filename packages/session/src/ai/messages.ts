@@ -1,22 +1,26 @@
 // The messages of one request. Images go in user messages, the one place where every endpoint takes them.
 import type { ModelMessage, ToolCallPart, ToolResultPart } from 'ai';
 import type { Round } from './history.js';
-import type { Image } from './output.js';
+import { type Image, withNote } from './output.js';
 import type { Exchange, Step } from './steps.js';
 
 /** For how many later turns an image is sent again. People go on asking about what they attached. */
 const LATER_TURNS = { attached: 5, returned: 1 };
-const PER_REQUEST = { images: 8, bytes: 10_000_000 };
+export const PER_REQUEST = { images: 8, bytes: 10_000_000 };
 
 type Shown = ReadonlySet<Image>;
 
 const exchangesIn = (step: Step) => step.filter((part) => part.type === 'tool-call');
+const returnedIn = (steps: readonly Step[]) =>
+  steps.flatMap(exchangesIn).flatMap(({ outcome }) => outcome.images);
+
+export const imagesIn = ({ images, steps }: Round): Image[] => [...images, ...returnedIn(steps)];
 
 /** The latest images that one request may carry. */
 export function imagesToShow(rounds: readonly Round[]): Shown {
   const recent = rounds.flatMap(({ images, steps }, at) => {
     const age = rounds.length - 1 - at;
-    const returned = steps.flatMap(exchangesIn).flatMap(({ outcome }) => outcome.images);
+    const returned = returnedIn(steps);
     return [...(age <= LATER_TURNS.attached ? images : []), ...(age <= LATER_TURNS.returned ? returned : [])];
   });
   let room = PER_REQUEST.bytes;
@@ -24,15 +28,16 @@ export function imagesToShow(rounds: readonly Round[]): Shown {
     room -= bytes.length;
     return room >= 0;
   };
-  return new Set(recent.slice(-PER_REQUEST.images).reverse().filter(fits));
+  return new Set(
+    recent
+      .filter(({ flaw }) => !flaw)
+      .slice(-PER_REQUEST.images)
+      .reverse()
+      .filter(fits),
+  );
 }
 
-function withNote(text: string, images: readonly Image[], shown: Shown): string {
-  const hidden = images.filter((image) => !shown.has(image)).length;
-  return hidden === 0
-    ? text
-    : `${text}\n[${hidden === 1 ? '1 image is' : `${hidden} images are`} not shown to you.]`;
-}
+const hiddenOf = (images: readonly Image[], shown: Shown) => images.filter((image) => !shown.has(image));
 
 const fileParts = (images: readonly Image[], shown: Shown) =>
   images
@@ -50,7 +55,7 @@ function resultPartOf(
   { toolCallId, toolName, outcome, providerOptions }: Exchange,
   shown: Shown,
 ): ToolResultPart {
-  const value = withNote(outcome.text, outcome.images, shown);
+  const value = withNote(outcome.text, hiddenOf(outcome.images, shown));
   const output = { type: outcome.isError ? 'error-text' : 'text', value } as const;
   return { type: 'tool-result', toolCallId, toolName, output, providerOptions };
 }
@@ -75,7 +80,7 @@ function messagesOfStep(step: Step, shown: Shown): ModelMessage[] {
 export function messagesOf(rounds: readonly Round[], shown: Shown, leftOut: number): ModelMessage[] {
   const preface = leftOut > 0 ? `[Earlier turns left out for length: ${leftOut}.]\n` : '';
   return rounds.flatMap(({ prompt, images, steps }, at): ModelMessage[] => {
-    const text = (at === 0 ? preface : '') + withNote(prompt, images, shown);
+    const text = (at === 0 ? preface : '') + withNote(prompt, hiddenOf(images, shown));
     return [
       { role: 'user', content: [{ type: 'text', text }, ...fileParts(images, shown)] },
       ...steps.flatMap((step) => messagesOfStep(step, shown)),

@@ -6,13 +6,14 @@ import { commandOf, commandTurns } from '../command-turns.js';
 import type { RunTurn, Turn } from '../options.js';
 import { carryOut } from './exchanges.js';
 import { attachedImages, roundsOf } from './history.js';
-import { imagesToShow, messagesOf } from './messages.js';
+import { messagesOf } from './messages.js';
 import { DEFAULT_TEXT_CHARS, type Image } from './output.js';
 import { checkToolCount, explained, mayBeRefusal } from './refusals.js';
 import { ask } from './reply.js';
 import { checkModel, installedSdk } from './sdk.js';
 import type { Step } from './steps.js';
 import { definitionsOf } from './tools.js';
+import { afterRefusal, noticeOf, type Reach, shownAt, unshownAt } from './unshown.js';
 
 /** The model that runs a session's turns. */
 export interface ModelTurnsOptions {
@@ -54,7 +55,13 @@ function isCommand(turn: Turn): boolean {
   );
 }
 
-async function converse(turn: Turn, model: LanguageModel, settings: Settings): Promise<StopReason> {
+/** Adds to `unshown` each image that the model answered without. */
+async function converse(
+  turn: Turn,
+  model: LanguageModel,
+  settings: Settings,
+  unshown: Map<Image, string>,
+): Promise<StopReason> {
   checkToolCount(turn.tools.length, settings.maxTools);
   const terms = {
     ...settings,
@@ -64,18 +71,21 @@ async function converse(turn: Turn, model: LanguageModel, settings: Settings): P
   const steps: Step[] = [];
   const rounds = [...past, { prompt: turn.prompt, images: attachedImages(turn.content), steps }];
   const question = { model, system: settings.system, tools: definitionsOf(turn.tools) };
-  let { images } = settings;
+  let reach: Reach = settings.images ? 'recent' : 'off';
+  const seen = new Set<Image>();
   while (steps.length < settings.maxSteps && !turn.signal.aborted) {
-    const shown = images ? imagesToShow(rounds) : new Set<Image>();
+    const shown = shownAt(reach, rounds);
     const messages = messagesOf(rounds, shown, turn.history.length - past.length);
     const reply = await ask({ ...question, messages }, turn);
     if ('error' in reply) {
       // Endpoints have no common way to say that a model sees no images.
       if (shown.size === 0 || !mayBeRefusal(reply.error))
         throw explained(reply.error, turn.tools.length, settings.maxTools);
-      images = false;
+      reach = afterRefusal(reach, rounds);
       continue;
     }
+    for (const image of shown) seen.add(image);
+    for (const [image, reason] of unshownAt(reach, rounds)) if (!seen.has(image)) unshown.set(image, reason);
     const stopReason = stopReasons[reply.finishReason];
     const refusal = 'Nothing was called: the reply was cut short.';
     const parts = reply.parts.map((part) =>
@@ -96,6 +106,10 @@ export function modelTurns({ model, system, maxSteps = 25, ...more }: ModelTurns
   const settings = { ...checked.data, system, maxSteps };
   return async (turn) => {
     if (isCommand(turn)) return commandTurns(turn);
-    return converse(turn, typeof model === 'function' ? checkModel(model(turn.model)) : model, settings);
+    const chosen = typeof model === 'function' ? checkModel(model(turn.model)) : model;
+    const unshown = new Map<Image, string>();
+    return converse(turn, chosen, settings, unshown).finally(() => {
+      if (unshown.size > 0) turn.emitText(noticeOf(unshown));
+    });
   };
 }

@@ -2,13 +2,21 @@
 import { type ContentBlock, mapMembers, resultText, type ToolResult } from '#protocol';
 
 export const DEFAULT_TEXT_CHARS = 32_000;
-/** What every endpoint that sees images takes. */
-const IMAGE_TYPES = new Set(['image/png', 'image/jpeg', 'image/gif', 'image/webp']);
+/** What every endpoint that sees images takes, by their first bytes in hex. */
+const IMAGE_HEADS = new Map([
+  ['image/png', /^89504e470d0a1a0a/],
+  ['image/jpeg', /^ffd8ff/],
+  ['image/gif', /^474946383[79]61/],
+  ['image/webp', /^52494646.{8}57454250/],
+]);
+export const CORRUPT = 'the data is not an image';
 const MAX_IMAGE_BYTES = 5_000_000;
 
 export interface Image {
   readonly bytes: Uint8Array;
   readonly mediaType: string;
+  /** Why it cannot go to a model, if it cannot. */
+  readonly flaw?: string;
 }
 
 /** Keeps both ends, since the end of a log says as much as its start. */
@@ -19,12 +27,24 @@ export function cut(text: string, most: number): string {
   return `${text.slice(0, most - tail)}\n${note}\n${text.slice(text.length - tail)}`.toWellFormed();
 }
 
-/** A list of the one image, or an empty one if these bytes cannot go to a model as an image. */
+/** A list of the one image, or an empty one if these bytes do not claim to be one. Its type is what the bytes say. */
 export function asImage(bytes: Uint8Array | undefined, mimeType = ''): Image[] {
-  const mediaType = mimeType.toLowerCase();
-  return bytes?.length && bytes.length <= MAX_IMAGE_BYTES && IMAGE_TYPES.has(mediaType)
-    ? [{ bytes, mediaType }]
-    : [];
+  const stated = mimeType.toLowerCase();
+  if (!bytes || !stated.startsWith('image/')) return [];
+  const flawed = (flaw: string) => [{ bytes, mediaType: stated, flaw }];
+  if (!IMAGE_HEADS.has(stated)) return flawed('only PNG, JPEG, GIF and WebP are sent');
+  const head = Buffer.from(bytes.subarray(0, 12)).toString('hex');
+  const [mediaType] = [...IMAGE_HEADS].find(([, pattern]) => pattern.test(head)) ?? [];
+  if (!mediaType) return flawed(CORRUPT);
+  return bytes.length > MAX_IMAGE_BYTES ? flawed('an image may take at most 5 MB') : [{ bytes, mediaType }];
+}
+
+/** `text`, and for the model a note of the images that it is not sent. */
+export function withNote(text: string, hidden: readonly Image[]): string {
+  if (hidden.length === 0) return text;
+  const flaws = [...new Set(hidden.flatMap(({ flaw }) => flaw ?? []))].join('; ');
+  const count = hidden.length === 1 ? '1 image is' : `${hidden.length} images are`;
+  return `${text}\n[${count} not shown to you${flaws && `: ${flaws}`}.]`;
 }
 
 function imagesOfBlock(block: ContentBlock): Image[] {

@@ -46,10 +46,17 @@ export async function ask(question: Question, turn: Turn): Promise<Reply | Unans
     if (part.type !== 'tool-call')
       return part.text || providerOptions ? [{ type: part.type, text: part.text, providerOptions }] : [];
     const { type, toolCallId, toolName, invalid, input } = part;
+    const request = { type, toolCallId, toolName, providerOptions };
     // The SDK's own message quotes the arguments, which may hold a secret.
-    const fault = invalid ? 'the arguments are not valid JSON' : whyInexact(written.get(toolCallId) ?? '');
-    const refusal = fault && `Nothing was called: ${fault}.`;
-    return [{ type, toolCallId, toolName, providerOptions, refusal, input: invalid ? {} : input }];
+    if (invalid)
+      return [{ ...request, input: {}, refusal: 'Nothing was called: the arguments are not valid JSON.' }];
+    const json = written.get(toolCallId) ?? '';
+    const fault = whyInexact(json);
+    if (!fault) return [{ ...request, input }];
+    // Provider packages take arguments parsed, so a replay would have other digits. The refusal has the true ones.
+    return [
+      { ...request, input: {}, refusal: `Nothing was called: ${fault}.`, detail: ` You wrote: ${json}` },
+    ];
   });
   return { parts, finishReason: await stream.finishReason };
 }

@@ -26,7 +26,11 @@ const stepSchema = z.object({
 export type KeptStep = z.output<typeof stepSchema>;
 export type Words = z.output<typeof wordsSchema>;
 /** A model's request for a call. */
-export type Request = z.output<typeof requestSchema> & { readonly input: unknown };
+export type Request = z.output<typeof requestSchema> & {
+  readonly input: unknown;
+  /** More of why it was refused. It quotes arguments, which nothing has masked, so it is never remembered. */
+  readonly detail?: string;
+};
 
 export interface Outcome {
   readonly text: string;

@@ -1,7 +1,7 @@
 // A result for the app's own tool loop, in which the SDK tells a tool nothing of the model that it serves.
 import type { ToolResultPart } from 'ai';
 import { type ToolResult, toBase64 } from '#protocol';
-import { cut, textOf } from './output.js';
+import { asImage, CORRUPT, cut, textOf, withNote } from './output.js';
 import { majorOfSdk } from './sdk.js';
 
 type Output = ToolResultPart['output'];
@@ -27,11 +27,17 @@ const imagePart = (data: string, mediaType: string): Part =>
 
 /** The text has a note of each image. Which kinds and sizes a model takes is left to its provider package. */
 export function modelOutputOf(result: ToolResult, withImages: boolean, maxTextChars: number): Output {
-  const text = cut(textOf(result), maxTextChars);
-  if (result.isError) return { type: 'error-text', value: text };
-  const images = result.content.flatMap((block) =>
-    withImages && block.type === 'image' ? [imagePart(toBase64(block.data), block.mimeType)] : [],
+  const found = result.content.flatMap((block) =>
+    withImages && block.type === 'image' ? asImage(block.data, block.mimeType) : [],
   );
+  const text = withNote(
+    cut(textOf(result), maxTextChars),
+    found.filter(({ flaw }) => flaw === CORRUPT),
+  );
+  if (result.isError) return { type: 'error-text', value: text };
+  const images = found
+    .filter(({ flaw }) => flaw !== CORRUPT)
+    .map(({ bytes, mediaType }) => imagePart(toBase64(bytes), mediaType));
   return images.length > 0
     ? { type: 'content', value: new Parts({ type: 'text', text }, ...images) }
     : { type: 'text', value: text };
