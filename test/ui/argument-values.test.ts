@@ -66,6 +66,6 @@ test("an MCP client's consent has all of the arguments, and why it is asked", ()
   const args = { text: `${'x'.repeat(9_000)}FINIS` };
   assert.match(
     consentParams({ provider: 'p', tool: 't', args, reason: 'p/*' }).message,
-    /FINIS[\s\S]*p\/\*$/,
+    /FINIS[\s\S]*every tool of the provider "p"$/,
   );
 });
