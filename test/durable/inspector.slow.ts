@@ -1,15 +1,14 @@
 import assert from 'node:assert/strict';
-import { test } from 'node:test';
-import { launch, skip } from '../chromium.js';
 import { outcomeOf, raise } from '../sessions/rig.js';
+import { inEachBrowser } from '../ui/browsers.js';
 import { assertAccessible, watchedPage } from '../ui/page.js';
 import { until } from './rig.js';
 import { servedRig } from './served.js';
 
-test('an inspector that is open on serve --durable', { skip }, async (t) => {
+inEachBrowser('an inspector that is open on serve --durable', async (t, browser) => {
   const rig = await servedRig(t);
   const { client } = rig;
-  const context = await (await launch(t)).newContext();
+  const context = await browser.newContext();
   const page = await watchedPage(t, context, `${rig.url}/#token=${rig.token}`);
   const go = (name) => page.getByRole('link', { name, exact: true }).click();
   const see = (text) => page.getByText(text).first().waitFor();

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { toolResult } from 'capbroker';
 import { ServerClient, SessionClient } from 'capbroker/client';
 import { scratchFile, serving } from '../command.js';
 import { until } from '../durable/rig.js';
 import { accept, eventOf, outcomeOf, raise, sessionRig } from '../sessions/rig.js';
 import { inEachBrowser } from './browsers.js';
+import { inspectorPages } from './inspector-rig.js';
 import { assertAccessible, watchedPage } from './page.js';
 
 const CSV = { type: 'blob', mimeType: 'text/csv', name: 'rows.csv', data: Buffer.from('city,count\nŁódź,3') };
@@ -13,12 +13,6 @@ const tools = [
   { name: 'rows', run: () => toolResult({ content: [CSV] }) },
   { name: 'long', run: () => `${'a line\n'.repeat(100_000)}the very end` },
 ];
-const built = (file, type) => ({ type, body: readFileSync(`dist/inspector/${file}`, 'utf8') });
-const pages = {
-  '/': built('index.html', 'text/html; charset=utf-8'),
-  '/main.js': built('main.js', 'text/javascript; charset=utf-8'),
-  '/style.css': built('style.css', 'text/css; charset=utf-8'),
-};
 const SLEEPER = {
   command: process.execPath,
   args: [
@@ -32,7 +26,7 @@ const SLEEPER = {
 
 inEachBrowser("a call's view", async (t, browser) => {
   const rules = [{ tool: 'ask', decision: 'ask' }];
-  const rig = await sessionRig(t, { tools, host: { rules }, pages });
+  const rig = await sessionRig(t, { tools, host: { rules }, pages: inspectorPages });
   const { client, host } = rig;
   const page = await watchedPage(t, await browser.newContext(), `${rig.url}/#token=${rig.token}`);
   const opened = page.locator('.opened');
@@ -62,7 +56,12 @@ inEachBrowser("a call's view", async (t, browser) => {
     await see('Waiting for an answer');
     await client.answer(form.interactionId, accept('staging'));
     await outcomeOf(client, form);
-    for (const text of [/Why it asks: .*ask/, 'Allowed by ops', 'Where?']) await see(text);
+    for (const text of [
+      'Why it asks: a rule requires approval for the tool "ask"',
+      'Allowed by ops',
+      'Where?',
+    ])
+      await see(text);
     await opened.getByLabel('The answer').getByText('staging').waitFor();
     assert.match(await opened.getByRole('link', { name: 'Repeat' }).getAttribute('href'), /repeat=/);
     await assertAccessible(page);

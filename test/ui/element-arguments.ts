@@ -1,15 +1,9 @@
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
 import { sessionRig } from '../sessions/rig.js';
 import { doubleClick, settled } from './element-rig.js';
+import { inspectorPages } from './inspector-rig.js';
 import { watchedPage } from './page.js';
 
-const built = (file, type) => ({ type, body: readFileSync(`dist/inspector/${file}`, 'utf8') });
-const pages = {
-  '/': built('index.html', 'text/html; charset=utf-8'),
-  '/main.js': built('main.js', 'text/javascript; charset=utf-8'),
-  '/style.css': built('style.css', 'text/css'),
-};
 const inputSchema = {
   type: 'object',
   properties: {
@@ -25,7 +19,7 @@ const inputSchema = {
 export async function argumentsFormTests(t, browser) {
   const runs = [];
   const tools = [{ name: 'save', input: inputSchema, run: (args) => `Run ${runs.push(args)}.` }];
-  const { url, token } = await sessionRig(t, { tools, pages });
+  const { url, token } = await sessionRig(t, { tools, pages: inspectorPages });
   const page = await watchedPage(t, browser, `${url}/#token=${token}`);
   const open = (tool) => page.getByRole('link', { name: tool, exact: true }).click();
   const button = (name) => page.getByRole('button', { name, exact: true });

@@ -1,3 +1,5 @@
+import { setTimeout } from 'node:timers/promises';
+
 /** Waits until no button is being held against a slip. */
 export const settled = (page) =>
   page.locator('button[aria-disabled=true]').first().waitFor({ state: 'detached' });
@@ -6,8 +8,8 @@ export const settled = (page) =>
 export async function doubleClick(page, button) {
   await button.click({ trial: true });
   const { x, y } = await button.boundingBox();
-  await page.mouse.click(x + 9, y + 9);
-  await page.waitForTimeout(200);
+  // Side by side, so that a busy machine's slowness is not added to the gap.
+  await Promise.all([page.mouse.click(x + 9, y + 9), setTimeout(200)]);
   await page.mouse.click(x + 9, y + 9);
 }
 

@@ -125,7 +125,7 @@ inEachBrowser('Forms, with no bundler and under a strict policy', async (t, brow
       { provider: 'p', tool: 'write', caller: { id: 'ann' }, args: { text: 'word '.repeat(15_000) + 'THE END', path: '/last' } },
       { signal: stop.signal, reason: 'p/write when size > 9', approvers: ['ops'] }); 0`);
     await page
-      .getByText(/Asked by ann\s+Why it asks: p\/write when size > 9\s+Needs the approval of ops/)
+      .getByText(/Asked by ann\s+Why it asks: a rule .* "write" .* when size > 9\s+Needs the approval of ops/)
       .waitFor();
     assert.match(await page.locator('pre:visible').textContent(), /\/last/);
     await page.getByText('Show all').click();
@@ -181,6 +181,15 @@ inEachBrowser('Forms, with no bundler and under a strict policy', async (t, brow
     );
     await page.evaluate("document.querySelector('capability-form').remove()");
     assert.equal(await page.evaluate('sessionStorage.length'), 0);
+
+    await place();
+    await page.clock.install();
+    await page.reload();
+    assert.equal(await page.evaluate('sessionStorage.length'), 1);
+    await page.clock.fastForward(10_000);
+    assert.equal(await page.evaluate('sessionStorage.length'), 0, 'a form that did not come back');
+    await place();
+    assert.equal(await page.getByLabel('Count').inputValue(), '4x');
   });
 
   await argumentsFormTests(t, browser);

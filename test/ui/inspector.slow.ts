@@ -5,21 +5,22 @@ import { SessionClient } from 'capbroker/client';
 import { scratchFile, serving } from '../command.js';
 import { EVERYTHING } from '../mcp/rig.js';
 import { inEachBrowser } from './browsers.js';
+import { careCases } from './care-cases.js';
+import { leave } from './inspector-rig.js';
 import { assertAccessible, watchedPage } from './page.js';
 import { shellCases } from './shell-cases.js';
 
 const EVIL = '<img src=x onerror=alert(1) class=evil>';
 
-async function tour(t, browser, name) {
+async function tour(t, page, name) {
   const config = scratchFile({
     mcpServers: { everything: EVERYTHING },
     rules: [{ provider: '<*', decision: 'ask' }],
   });
   const args = ['serve', '--config', config, '--store', scratchFile(undefined, 'sessions.db')];
   const server = await serving(t, args);
-  const context = await browser.newContext();
-  t.after(() => context.close());
-  const page = await watchedPage(t, context, server.url);
+  await page.goto(server.url);
+  t.after(() => leave(page));
   const press = (name, on = page) => on.getByRole('button', { name, exact: true }).click();
   const go = (name) => page.getByRole('link', { name, exact: true }).click();
   const see = (text) => page.getByText(text).first().waitFor();
@@ -43,7 +44,7 @@ async function tour(t, browser, name) {
     assert.equal(await page.locator('capability-form .field').count(), 13);
     await assertAccessible(page);
 
-    const second = await watchedPage(t, context, server.url);
+    const second = await watchedPage(t, page.context(), server.url);
     const field = (name) => second.locator(`capability-form [name=${name}]`);
     const typed = {
       name: 'Ada',
@@ -187,6 +188,8 @@ async function tour(t, browser, name) {
 }
 
 inEachBrowser('the inspector', async (t, browser, name) => {
-  await t.test('on capbroker serve', (t) => tour(t, browser, name));
-  await shellCases(t, browser);
+  const tab = await watchedPage(t, await browser.newContext());
+  await t.test('on capbroker serve', (t) => tour(t, tab, name));
+  await shellCases(t, tab);
+  await t.test('with care', (t) => careCases(t, tab));
 });

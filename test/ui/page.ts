@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import axe from 'axe-core';
 
 /** A page on which an uncaught error, a dialog or a breach of its Content-Security-Policy fails the test. */
-export async function watchedPage(t, context, url) {
+export async function watchedPage(t, context, url?: string) {
   const page = await context.newPage();
   const troubles = [];
   page.setDefaultTimeout(15_000);
@@ -12,15 +12,17 @@ export async function watchedPage(t, context, url) {
     "addEventListener('securitypolicyviolation', (event) => trouble(event.violatedDirective))",
   );
   t.after(() => assert.deepEqual(troubles, []));
-  await page.goto(url);
+  if (url) await page.goto(url);
   return page;
 }
 
 export async function assertAccessible(page) {
-  await page.evaluate(axe.source);
+  if (!(await page.evaluate("'axe' in globalThis"))) await page.evaluate(axe.source);
   for (const colorScheme of ['dark', 'light']) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await page.evaluate('axe.run({ preload: false })');
+    const { violations } = await page.evaluate(
+      'axe.run({ preload: false, resultTypes: ["violations"] }).then(({ violations }) => ({ violations }))',
+    );
     assert.deepEqual(
       violations.map(({ id, nodes }) => `${colorScheme} ${id}: ${nodes[0].html}`),
       [],

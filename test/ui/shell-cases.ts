@@ -1,77 +1,16 @@
 // The inspector's link, tool list and inbox. inspector.slow.ts runs these in each browser.
 import assert from 'node:assert/strict';
-import { readFileSync } from 'node:fs';
-import { connectProvider, createHost } from 'capbroker';
 import { SessionClient } from 'capbroker/client';
-import { serveSessions } from 'capbroker/session';
 import { scratchFile, serving } from '../command.js';
-import { assertAccessible, watchedPage } from './page.js';
+import { go, inspectorRig, leave, press, say, see, seeConnected } from './inspector-rig.js';
+import { assertAccessible } from './page.js';
 
-const built = (file, type) => ({ type, body: readFileSync(`dist/inspector/${file}`, 'utf8') });
-const builtPages = () => ({
-  '/': built('index.html', 'text/html'),
-  '/main.js': built('main.js', 'text/javascript'),
-  '/style.css': built('style.css', 'text/css'),
-  '/icon.svg': built('icon.svg', 'image/svg+xml'),
-});
-const input = {
-  type: 'object',
-  properties: { word: { type: 'string' }, pin: { type: 'string', writeOnly: true } },
-};
-const press = (page, name) => page.getByRole('button', { name, exact: true }).first().click();
-const go = (page, name) => page.getByRole('link', { name, exact: true }).click();
-const see = (page, text) => page.getByText(text).filter({ visible: true }).first().waitFor();
-const seeConnected = (page) => page.getByText('Connected', { exact: true }).waitFor();
 const textOf = (page) => page.locator('body').innerText();
 const focusIsOn = (page, selector) => page.locator(`${selector}:focus`).waitFor();
 
-/** A host with 29 tools, of which `t02` asks permission and `t03` never ends, and a way to serve it again. */
-async function rig(t, browser, options = {}) {
-  const runs = [];
-  const rules = [{ tool: 't02', decision: 'ask', ...options.rule }, { decision: 'allow' }];
-  const host = createHost({ rules });
-  const tools = Array.from({ length: 29 }, (_, index) => ({
-    name: `t${String(index + 1).padStart(2, '0')}`,
-    input,
-    run(args, { signal }) {
-      runs.push(args);
-      if (index !== 2) return `said ${args.word}`;
-      return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
-    },
-  }));
-  const provider = await connectProvider({ host, name: 'p', tools });
-  const context = await browser.newContext();
-  const servers = [];
-  t.after(async () => {
-    await context.close();
-    for (const server of servers) await server.close();
-    await host.close();
-  });
-  const serve = async (more = {}) => {
-    const { authenticate } = options;
-    servers.push(await serveSessions({ host, authenticate, pages: builtPages(), ...more }));
-    return servers.at(-1);
-  };
-  const server = await serve();
-  const open = async (token = server.token) => {
-    const page = await watchedPage(t, context, `${server.url}/#token=${token}`);
-    await seeConnected(page);
-    return page;
-  };
-  const ask = async (args = {}, token = server.token) =>
-    (await SessionClient.createOrAttach({ url: server.url, token })).call('t02', args);
-  return { runs, provider, server, serve, open, ask, port: Number(new URL(server.url).port) };
-}
-
-async function say(page, word) {
-  await page.locator('[name=word]').fill(word);
-  await press(page, 'Call');
-  await see(page, `said ${word}`);
-}
-
-export async function shellCases(t, browser) {
+export async function shellCases(t, tab) {
   await t.test('shows nothing stale while its server is away, and follows a restart', async (t) => {
-    const { server, serve, open, ask, port } = await rig(t, browser);
+    const { server, serve, open, openAnother, ask, port } = await inspectorRig(t, tab);
     const page = await open();
     await ask();
     await go(page, 't03');
@@ -94,17 +33,16 @@ export async function shellCases(t, browser) {
     await second.close();
     const third = await serve({ port });
     await see(page, /refused that token.*open the new link/);
-    await open(third.token);
+    await openAnother(third.token);
     await seeConnected(page);
   });
 
   await t.test('serves seven tabs, of one token or of several, also when the first closes', async (t) => {
     const authenticate = ({ token }) =>
       token.startsWith('user') ? { id: token, roles: ['admin'] } : undefined;
-    const { open, ask } = await rig(t, browser, { authenticate });
-    const pages = [];
-    for (const token of [undefined, undefined, 'user1', 'user2', 'user3', 'user4', 'user5'])
-      pages.push(await open(token));
+    const { open, openAnother, ask } = await inspectorRig(t, tab, { authenticate });
+    const pages = [await openAnother(), await open()];
+    for (const token of ['user1', 'user2', 'user3', 'user4', 'user5']) pages.push(await openAnother(token));
     await say(pages[6], 'seventh');
     await say(pages[1], 'second');
     await pages.shift().close();
@@ -115,7 +53,7 @@ export async function shellCases(t, browser) {
   await t.test(
     'does not say Connected over a request that hangs, nor that a lost call did not start',
     async (t) => {
-      const page = await (await rig(t, browser)).open();
+      const page = await (await inspectorRig(t, tab)).open();
       const held = new Promise((resolve) => page.route('**/sessions/*/calls', resolve));
       await press(page, 'Call');
       await see(page, 'Not answering');
@@ -126,7 +64,7 @@ export async function shellCases(t, browser) {
   );
 
   await t.test('on a phone, a Call that fails says so in view, in place of the old result', async (t) => {
-    const { server, open } = await rig(t, browser);
+    const { server, open } = await inspectorRig(t, tab);
     const page = await open();
     await page.setViewportSize({ width: 400, height: 600 });
     await say(page, 'old');
@@ -141,7 +79,7 @@ export async function shellCases(t, browser) {
   });
 
   await t.test('is a few keys from any form, and keeps the focus useful', async (t) => {
-    const { open, ask, runs } = await rig(t, browser);
+    const { open, ask, runs } = await inspectorRig(t, tab);
     const page = await open();
     const keys = async (...names) => {
       for (const name of names) await page.keyboard.press(name);
@@ -179,7 +117,7 @@ export async function shellCases(t, browser) {
   });
 
   await t.test('fills the form from an earlier call, less its secrets, and calls nothing', async (t) => {
-    const { server, open, runs } = await rig(t, browser);
+    const { server, open, runs } = await inspectorRig(t, tab);
     const client = await SessionClient.createOrAttach(server);
     await client.run('t05', { word: 'again', pin: 'pin-7391' }, { callId: 'first' });
     const page = await open();
@@ -194,10 +132,18 @@ export async function shellCases(t, browser) {
     await press(page, 'Call');
     await see(page, 'said again');
     assert.deepEqual(runs[1], { word: 'again', pin: 'pin-2' });
+
+    const word = page.locator('[name=word]');
+    await word.fill('edited');
+    await page.reload();
+    assert.equal(await word.inputValue(), 'edited');
+    await go(page, 'Repeat');
+    await see(page, 'Filled in from an earlier call');
+    assert.deepEqual([await word.inputValue(), runs.length], ['again', 2]);
   });
 
   await t.test("keeps a tool's form and its call's error when its provider goes", async (t) => {
-    const { open, provider } = await rig(t, browser);
+    const { open, provider } = await inspectorRig(t, tab);
     const page = await open();
     await go(page, 't03');
     await page.locator('[name=word]').fill('typed');
@@ -215,10 +161,14 @@ export async function shellCases(t, browser) {
     'shows the terms and all the arguments of a request that is for another to decide',
     async (t) => {
       const authenticate = ({ token }) => (token === 'asker' ? { id: token, roles: ['call'] } : undefined);
-      const { open, ask } = await rig(t, browser, { authenticate, rule: { approvers: ['ops'] } });
+      const { open, ask } = await inspectorRig(t, tab, { authenticate, rule: { approvers: ['ops'] } });
       await ask({ word: `${'x'.repeat(9_000)}the end` }, 'asker');
       const page = await open('asker');
-      for (const term of ['Asked by asker', 'Why it asks', 'Needs the approval of ops'])
+      for (const term of [
+        'Asked by asker',
+        'a rule requires approval for the tool "t02"',
+        'Needs the approval of ops',
+      ])
         await see(page, term);
       await page.getByText('Show all').click();
       await see(page, 'the end');
@@ -238,8 +188,9 @@ export async function shellCases(t, browser) {
         },
       });
       const server = await serving(t, ['serve', '--config', config, '--store', ':memory:']);
-      const page = await watchedPage(t, browser, `${server.url}/#token=${server.token}`);
-      t.after(() => page.close());
+      const page = tab;
+      await page.goto(`${server.url}/#token=${server.token}`);
+      t.after(() => leave(page));
       const entry = (name) => page.locator('.provider', { has: page.getByRole('heading', { name }) });
       await see(entry('broken'), /^(failed|restarting)$/);
       await see(entry('broken'), 'no database');

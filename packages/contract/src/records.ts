@@ -192,6 +192,8 @@ export const toolSchema = z.object({
   outputSchema: jsonSchema.optional(),
   readOnly: z.boolean().optional(),
   idempotent: z.boolean().optional(),
+  /** The paths of the arguments that the host's `secrets` setting marks, such as `users.*.pin`. */
+  secretArgs: z.array(text).optional(),
   meta: z.record(text, z.unknown()).optional(),
 });
 

@@ -7,6 +7,7 @@ import type { Errand } from './errand.js';
 import type { Joined } from './joining.js';
 import type { Terms } from './options.js';
 import type { Veto } from './permissions/permissions.js';
+import type { ToolName } from './permissions/rule-names.js';
 import type { RuleWatch } from './permissions/rule-watch.js';
 import type { Rulebook } from './permissions/rules.js';
 import type { Journal } from './record/recorded-call.js';
@@ -37,6 +38,8 @@ export interface Core {
   rulebook(): Rulebook | undefined;
   /** Replaces all of these, for calls that have not been judged yet. It throws if they are bad, and then changes nothing. */
   setTerms(terms: Terms): void;
+  /** Tells `listener` after each `setTerms`. Returns the function that stops it. */
+  onTerms(listener: () => void): () => void;
   /** Puts each open permission request to this at once, and each later one before it is asked. */
   setVeto(veto: Veto): void;
   /** `host.call`, which also gives the call's record. */
@@ -48,6 +51,8 @@ export interface Core {
   findByModelName(name: string, sessionId: string | undefined): string | undefined;
   /** What is secret about a call by this name, whether or not it could be made. */
   marksOf(name: string, sessionId: string | undefined): ToolMarks;
+  /** The paths of a tool's arguments that the `secrets` option marks. */
+  secretArgsOf(tool: ToolName): string[];
   /** Throws if the session already has one. Returns the function that takes it away. */
   attachSeat(sessionId: string, seat: Seat): () => void;
   hasSeat(sessionId: string): boolean;

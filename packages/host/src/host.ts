@@ -59,6 +59,7 @@ export class Host implements AsyncDisposable {
   readonly #waiters: ToolWaiters;
   readonly #resources = new Resources();
   readonly #closing = new AbortController();
+  readonly #termsListeners = new Set<() => void>();
   #idle = Promise.resolve();
   #closed: Promise<void> | undefined;
   #snapshots = 0;
@@ -93,7 +94,14 @@ export class Host implements AsyncDisposable {
       },
       ruleWatch: () => this.#calls.judge.ruleWatch,
       rulebook: () => this.#calls.judge.rules,
-      setTerms: (terms) => this.#calls.setTerms(terms),
+      setTerms: (terms) => {
+        this.#calls.setTerms(terms);
+        for (const listener of this.#termsListeners) listener();
+      },
+      onTerms: (listener) => {
+        this.#termsListeners.add(listener);
+        return () => this.#termsListeners.delete(listener);
+      },
       setVeto: (veto) => this.#calls.permissions.setVeto(veto),
       start: (...call) => this.#calls.start(this.#directory, ...call),
       startErrand: (...errand) => this.#calls.startErrand(...errand),
@@ -104,6 +112,7 @@ export class Host implements AsyncDisposable {
         this.#wards.absent.restarting.findByModelName(name, sessionId) ??
         this.#wards.absent.failed.findByModelName(name, sessionId),
       marksOf: (name, sessionId) => this.#calls.marksOf(name, sessionId),
+      secretArgsOf: (tool) => this.#calls.marking.pathsOf(tool),
       attachSeat: (sessionId, seat) => this.#calls.seats.attach(sessionId, seat),
       hasSeat: (sessionId) => this.#calls.seats.get(sessionId) !== undefined,
       setHostJournal: (journal) => {

@@ -53,6 +53,8 @@ export class Sessions {
       () => this.hostCalls.close(),
       host.on('provider_link_changed', ({ provider }) => this.#followLink(provider)),
       host.on('provider_connected', ({ provider }) => this.#followLink(provider)),
+      // A listed tool says which of its arguments the terms make secret.
+      core.onTerms(() => changes.stale('providers')),
       ...[...PROVIDER_EVENTS].map((name) => host.on(name, () => changes.stale('providers'))),
     );
     for (const info of store.sessions.all()) this.#hold(info);

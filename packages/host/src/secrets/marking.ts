@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { describeIssues, marksOfPath, marksOfSchema, text } from '#protocol';
-import { namesOf, type RuleNames } from '../permissions/rule-names.js';
+import { namesOf, type RuleNames, type ToolName } from '../permissions/rule-names.js';
 import type { SecretRule, ToolInfo } from '../types.js';
 import type { ToolMarks } from './secrets.js';
 
@@ -30,13 +30,14 @@ const joined = (all: ToolMarks[]): ToolMarks => ({
 
 /** Knows what the schemas and the app mark as secret. */
 export class Marking {
-  readonly #rules: (ToolMarks & Pick<RuleNames, 'matches'>)[];
+  readonly #rules: (ToolMarks & Pick<RuleNames, 'matches'> & { readonly paths: readonly string[] })[];
   readonly #known = new WeakMap<ToolInfo, ToolMarks>();
 
   constructor(given: readonly SecretRule[] = []) {
     const { data, error } = secretRulesSchema.safeParse(given);
     if (!data) throw new TypeError(`secrets: ${describeIssues(error.issues)}`);
     this.#rules = data.map(({ args = [], fields = [], provider, tool }) => ({
+      paths: args,
       args: args.map(marksOfPath),
       fields,
       // Read as a denial is, in the widest way.
@@ -55,6 +56,11 @@ export class Marking {
       this.#known.set(tool, marks);
     }
     return marks;
+  }
+
+  /** The arguments that the app marks, which the tool's schema does not tell of. */
+  pathsOf(tool: ToolName): string[] {
+    return [...new Set(this.#rules.flatMap(({ matches, paths }) => (matches(tool, false) ? paths : [])))];
   }
 
   /** For a call that may be meant for any of these. With none, its name may be misspelt, so every rule holds. */

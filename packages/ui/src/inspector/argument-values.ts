@@ -1,5 +1,16 @@
 // Between a tool's schema, the fields of its form and the JSON of its arguments. Pure.
-import { type Field, fieldsFromJsonSchema, isRecord, type JsonSchema, jsonFaultOf, MASK } from '#protocol';
+import {
+  type Field,
+  fieldsFromJsonSchema,
+  isRecord,
+  type JsonSchema,
+  jsonFaultOf,
+  MASK,
+  type Marks,
+  marksOfPath,
+  marksOfSchema,
+  masked,
+} from '#protocol';
 import { hasExactNumbers, isDecimal } from '../exact-numbers.js';
 
 export type Arguments = Record<string, unknown>;
@@ -22,6 +33,24 @@ export function fieldsOf(schema: JsonSchema): Field[] | undefined {
     return undefined;
   }
 }
+
+/** The schema, with each property that one of these paths names as a whole marked as a secret. */
+export function withSecrets(schema: JsonSchema, paths: readonly string[]): JsonSchema {
+  if (!isRecord(schema.properties)) return schema;
+  const properties = Object.entries(schema.properties).map(([name, property]) => {
+    const isSecret = isRecord(property) && (paths.includes(name) || paths.includes('*'));
+    return [name, isSecret ? { ...property, writeOnly: true } : property];
+  });
+  return { ...schema, properties: Object.fromEntries(properties) };
+}
+
+/** Where the schema and these paths say that the arguments hold secrets. */
+export const marksOf = (schema: JsonSchema, paths: readonly string[]): Marks[] =>
+  [marksOfSchema(schema) ?? [], paths.map(marksOfPath)].flat();
+
+/** The same object, if it holds no secret. */
+export const maskedBy = (args: Arguments, marks: readonly Marks[]): unknown =>
+  marks.reduce<unknown>((shown, one) => masked(shown, one), args);
 
 /** The secret arguments that an input can take, even if others of the schema need JSON. */
 export function secretFieldsOf(schema: JsonSchema): Field[] {

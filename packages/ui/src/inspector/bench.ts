@@ -27,7 +27,7 @@ export class Bench {
   notice: Notice | undefined;
   /** Grows each time the form is to be filled from an earlier call. */
   fills = 0;
-  #initial: Record<string, unknown> | undefined;
+  #repeated: Record<string, unknown> | undefined;
 
   constructor(private readonly store: Surroundings) {}
 
@@ -35,16 +35,16 @@ export class Bench {
   choose(wanted: string | null): void {
     const { tools } = this.store;
     const name = wanted ?? this.name ?? (tools[0] && qualified(tools[0]));
-    if (name !== this.name) this.tool = this.notice = this.#initial = undefined;
+    if (name !== this.name) this.tool = this.notice = this.#repeated = undefined;
     this.name = name;
     this.tool = tools.find((one) => qualified(one) === name) ?? this.tool;
   }
 
   /** Given once, since from then on the form has what was typed over it. */
-  takeInitial(): Record<string, unknown> | undefined {
-    const initial = this.#initial;
-    this.#initial = undefined;
-    return initial;
+  takeRepeated(): Record<string, unknown> | undefined {
+    const repeated = this.#repeated;
+    this.#repeated = undefined;
+    return repeated;
   }
 
   async fillFrom(sessionId: string, callId: string): Promise<void> {
@@ -53,7 +53,7 @@ export class Bench {
       const call = await this.store.server.session(sessionId).getCall(callId);
       if (call.dropped || !isRecord(call.args)) throw new Error('Its arguments are no longer kept.');
       if (name !== this.name) return;
-      this.#initial = call.args;
+      this.#repeated = call.args;
       this.fills++;
       this.#tell(name, { kind: 'filled', text: 'Filled in from an earlier call.' });
     } catch (error) {

@@ -2,6 +2,7 @@ import './no-eval.js';
 import '../web/element.js';
 import { render } from 'lit-html';
 import { formStyles } from '../web/styles.js';
+import { watchDoubleClicks } from './double-clicks.js';
 import { rescueFocus, watchFocus } from './focus.js';
 import { Store } from './store.js';
 import { pageView, signInView } from './views/page.js';
@@ -66,5 +67,6 @@ addEventListener('storage', redraw);
 // At once, since the next key may act on what the filter leaves.
 addEventListener('input', () => isDue && draw());
 watchFocus();
+watchDoubleClicks();
 setInterval(() => store?.calls.items.some(({ state }) => state === 'running') && redraw(), TICK_MS);
 signIn(takeToken() ?? localStorage.getItem(TOKEN_KEY));

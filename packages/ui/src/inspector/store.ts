@@ -10,6 +10,7 @@ import {
   randomId,
   SERVER_TOKEN,
 } from '#protocol';
+import { unstoreLeftovers } from '../web/drafts.js';
 import { Bench } from './bench.js';
 import { Detail } from './detail.js';
 import { Pager } from './pager.js';
@@ -64,6 +65,7 @@ export class Store {
     }),
     inbox: coalesced(async () => {
       this.inbox = await this.server.inbox();
+      unstoreLeftovers(this.inbox.interactions.map(({ interactionId }) => interactionId));
     }),
     grants: coalesced(async () => {
       this.grants = await this.server.grants();

@@ -2,7 +2,7 @@ import { type Answer, type Form, onAbort } from '#protocol';
 import { type PermissionSubject, withTerms } from '../permission-text.js';
 import { type Decision, formCard, permissionCard } from './cards.js';
 import { h } from './dom.js';
-import { loadDraft, saveDraft, unstoreDraft } from './drafts.js';
+import { formKeyOf, loadDraft, saveDraft, unstoreDraft, unstoreLeftoversLater } from './drafts.js';
 import { fieldsView } from './fields.js';
 import { SlipGuard } from './slips.js';
 import { formStyles } from './styles.js';
@@ -119,7 +119,7 @@ const elementClass = () =>
     #open() {
       this.#guard?.watch();
       const { draft: id } = this.dataset;
-      this.#draftKey = this.#fields && id ? `form:${id}` : undefined;
+      this.#draftKey = this.#fields && id ? formKeyOf(id) : undefined;
       const draft = this.#draftKey && loadDraft(this.#draftKey);
       if (!draft) return;
       this.#fields?.fill(draft);
@@ -142,8 +142,10 @@ const elementClass = () =>
     }
   };
 
-if (typeof customElements !== 'undefined' && !customElements.get(TAG))
+if (typeof customElements !== 'undefined' && !customElements.get(TAG)) {
   customElements.define(TAG, elementClass());
+  unstoreLeftoversLater();
+}
 
 /**
  * A ready `onInteraction` and `onPermission`. Each request gets an element in `container`, which is removed

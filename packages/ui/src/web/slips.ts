@@ -1,7 +1,7 @@
 // Keeps a click or a key that was meant for something else from pressing a button.
 
 /** Longer than the gap in a double-click, and than the wait before a held key repeats. */
-const SETTLE_MS = 600;
+export const SETTLE_MS = 600;
 
 /** The guards of the cards on the page. */
 const watching = new Set<SlipGuard>();

@@ -12,7 +12,7 @@ import { auditPage } from './audit.js';
 
 /** What surfaces show of the host as a whole, cut to what is the visitor's. */
 export function overviewRoutes(sessions: Sessions, context: Context): Endpoint[] {
-  const { host, store } = context;
+  const { host, core, store } = context;
   const seenBy = <Provider extends { readonly sessionId?: string }>(
     person: Caller,
     all: readonly Provider[],
@@ -26,7 +26,11 @@ export function overviewRoutes(sessions: Sessions, context: Context): Endpoint[]
     endpoint(routes.listTools, ({ caller, query }) => {
       const { sessionId } = query();
       if (sessionId !== undefined && !sessions.isOpenTo(sessionId, caller)) notFound('session', sessionId);
-      return { tools: host.tools({ sessionId }) };
+      const tools = host.tools({ sessionId }).map((tool) => {
+        const secretArgs = core.secretArgsOf(tool);
+        return secretArgs.length > 0 ? { ...tool, secretArgs } : tool;
+      });
+      return { tools };
     }),
     endpoint(routes.listProviders, ({ caller }) => ({ providers: seenBy(caller, host.providers()) })),
     endpoint(routes.getHealth, ({ caller }) => {

@@ -1,4 +1,5 @@
-import { inert, isRecord, type JsonSchema, MASK, marksOfSchema, masked } from '#protocol';
+import type { ToolRecord } from '#contract';
+import { inert, isRecord, type JsonSchema, MASK } from '#protocol';
 import { h } from '../../web/dom.js';
 import { loadDraft, saveDraft } from '../../web/drafts.js';
 import { fieldsView } from '../../web/fields.js';
@@ -8,19 +9,22 @@ import {
   blanksOf,
   fieldsOf,
   jsonOf,
+  marksOf,
+  maskedBy,
   namesLost,
   namesMasked,
   parseArguments,
   secretFieldsOf,
   without,
+  withSecrets,
 } from '../argument-values.js';
 import { skeletonOf } from '../skeleton.js';
 
 interface Start {
   /** Names the tool. What is typed is kept under it. */
-  readonly key?: string;
-  /** The arguments of a call to repeat. */
-  readonly initial?: unknown;
+  readonly key: string;
+  /** The arguments of a call to repeat. They take the place of what was typed. */
+  readonly repeated?: Arguments;
 }
 
 const pretty = (value: unknown) => JSON.stringify(value, null, 2);
@@ -103,17 +107,17 @@ function argumentsEditor(schema: JsonSchema, skeleton: Arguments) {
 
 /** A tool's arguments, as a form where its schema is flat enough for one, and always as JSON. */
 export function argumentsForm(
-  schema: JsonSchema,
+  { inputSchema, secretArgs = [] }: Pick<ToolRecord, 'inputSchema' | 'secretArgs'>,
   call: (args: object) => Promise<void>,
-  { key, initial }: Start = {},
+  { key, repeated }: Start,
 ): HTMLFormElement {
-  const marks = marksOfSchema(schema);
+  const schema = withSecrets(inputSchema, secretArgs);
+  const marks = marksOf(inputSchema, secretArgs);
   const secretFields = secretFieldsOf(schema);
   const secrets = fieldsView(secretFields);
   const editor = argumentsEditor(schema, without(skeletonOf(schema), secretFields));
   const problem = h('p', { className: 'problem', role: 'alert' });
   const submit = h('button', { type: 'submit', className: 'primary' }, 'Call');
-  const repeated = isRecord(initial) ? initial : undefined;
   const hidden = namesMasked(repeated ?? {});
   const form = h(
     'form',
@@ -127,28 +131,28 @@ export function argumentsForm(
   );
   const guard = new SlipGuard(form, [submit]);
 
-  /** Where the schema has secrets, they cannot be found in JSON that does not parse, so none of that is given. */
-  const jsonWithoutSecrets = () => {
-    if (!marks) return editor.json.value;
-    const args = parseArguments(editor.json.value);
+  /** Secrets cannot be found in JSON that does not parse, so for a tool that has any, none of that is given. */
+  const withoutSecrets = (json: string) => {
+    if (marks.length === 0) return json;
+    const args = parseArguments(json);
     if (typeof args === 'string') return undefined;
-    const shown = masked(args, marks);
-    return shown === args ? editor.json.value : pretty(shown);
+    const shown = maskedBy(args, marks);
+    return shown === args ? json : pretty(shown);
   };
-  const draftKey = key === undefined ? undefined : `arguments:${key}`;
-  const found = draftKey === undefined ? undefined : loadDraft(draftKey);
-  // A call to repeat replaces the draft, unless the draft is an edit of that very call.
-  const from = repeated ? JSON.stringify(repeated) : found?.from;
+  const draftKey = `arguments:${key}`;
+  const found = repeated ? undefined : loadDraft(draftKey);
+  /** Whether a mask stands for a secret even where nothing is marked, as it does once a mark has been dropped. */
+  const hasMasks = hidden.length > 0 || found?.hasMasks === true;
+  let keptJson: string | undefined;
   const save = () => {
-    if (draftKey === undefined) return;
-    const json = jsonWithoutSecrets() ?? loadDraft(draftKey)?.json;
-    saveDraft(draftKey, { from, isJson: editor.isJson(), json, fields: editor.draft() });
+    keptJson = withoutSecrets(editor.json.value) ?? keptJson;
+    const fields = maskedBy(editor.draft(), marks);
+    saveDraft(draftKey, { hasMasks, isJson: editor.isJson(), json: keptJson, fields });
   };
-  if (found && found.from === from) editor.restore(found);
-  else if (repeated) {
-    editor.start(without(repeated, secretFields));
-    save();
-  }
+  if (repeated) editor.start(without(repeated, secretFields));
+  else if (found) editor.restore(found);
+  // A draft is saved again too, since more may be secret than when it was typed.
+  if (repeated ?? found) save();
 
   form.addEventListener('input', save);
   editor.toggle?.addEventListener('click', () => {
@@ -163,7 +167,7 @@ export function argumentsForm(
     problem.textContent = typeof seen === 'string' ? seen : '';
     if (!isRecord(seen) || !unseen) return;
     const args = { ...blanksOf(schema, secretFields), ...seen, ...unseen };
-    const stillMasked = marks || String(from).includes(MASK) ? namesMasked(args) : [];
+    const stillMasked = marks.length > 0 || hasMasks ? namesMasked(args) : [];
     if (stillMasked.length > 0) {
       problem.textContent = `${MASK} stands for a secret that was not kept. Give it again in ${listed(stillMasked)}.`;
       return;
@@ -171,7 +175,7 @@ export function argumentsForm(
     form.ariaBusy = 'true';
     guard.hold();
     secrets.forget();
-    editor.json.value = jsonWithoutSecrets() ?? '';
+    editor.json.value = withoutSecrets(editor.json.value) ?? '';
     await call(args).finally(() => {
       form.ariaBusy = 'false';
     });

@@ -1,4 +1,5 @@
 import { html, nothing } from 'lit-html';
+import { repeat } from 'lit-html/directives/repeat.js';
 import { askerOf, termsOf } from '#display';
 import { type AuditEntry, type Grant, inert } from '#protocol';
 import type { Store } from '../store.js';
@@ -31,7 +32,15 @@ export function permissionsView(store: Store) {
   return html`<div class="stack">
     <div class="panel">
       <h2>Grants</h2>
-      ${grants.length === 0 ? empty('No grants', 'Allowing a tool for a session or always makes one.') : html`<ul>${grants.map((grant) => grantView(store, grant))}</ul>`}
+      ${
+        grants.length === 0
+          ? empty('No grants', 'Allowing a tool for a session or always makes one.')
+          : html`<ul>${repeat(
+              grants,
+              ({ id }) => id,
+              (grant) => grantView(store, grant),
+            )}</ul>`
+      }
     </div>
     <div class="panel">
       <h2>Audit trail</h2>

@@ -40,9 +40,9 @@ function toolView(store: Store, tool: ToolRecord) {
   const name = qualified(tool);
   const schemas = JSON.stringify({ input: tool.inputSchema, output: tool.outputSchema }, null, 2);
   const form = () =>
-    argumentsForm(tool.inputSchema, (args) => call(store, name, args), {
+    argumentsForm(tool, (args) => call(store, name, args), {
       key: name,
-      initial: bench.takeInitial(),
+      repeated: bench.takeRepeated(),
     });
   return html`<div class="panel">
     <h2 class="name">
@@ -50,7 +50,7 @@ function toolView(store: Store, tool: ToolRecord) {
       ${tool.readOnly ? badge('plain', 'read-only') : nothing} ${tool.idempotent ? badge('plain', 'idempotent') : nothing}
     </h2>
     ${tool.description ? html`<p class="prose">${inertLines(tool.description)}</p>` : nothing}
-    ${guard([store, name, schemas, bench.fills], form)}
+    ${guard([store, name, schemas, String(tool.secretArgs), bench.fills], form)}
     ${noticeView(store)}
     <details><summary>Schemas</summary><pre>${schemas}</pre></details>
   </div>`;
