@@ -3,6 +3,7 @@ import { constants } from 'node:fs';
 import { open, stat } from 'node:fs/promises';
 import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
+import { imageTypeOf, isModelImageType } from '#protocol';
 
 export type Attachment =
   | { readonly kind: 'folder' }
@@ -11,24 +12,12 @@ export type Attachment =
 
 /** Its base64 is 5 MiB, the most that some models' APIs take. */
 const MOST_IMAGE_BYTES = 3.75 * 1024 * 1024;
-/** The kinds that models take, by their first bytes in hex. A name or a stated type may be wrong. */
-const IMAGE_HEADS = Object.entries({
-  'image/png': /^89504e470d0a1a0a/,
-  'image/jpeg': /^ffd8ff/,
-  'image/gif': /^474946383[79]61/,
-  'image/webp': /^52494646.{8}57454250/,
-});
-
-function imageTypeOf(bytes: Buffer): string | undefined {
-  const head = bytes.toString('hex', 0, 12);
-  return IMAGE_HEADS.find(([, pattern]) => pattern.test(head))?.[0];
-}
 
 /** An image that an editor sent. Throws, with the reason, if it is none. A kind that is not known is taken on trust. */
 export function pastedImageOf(base64: string, stated: string): { mimeType: string; data: string } {
   if (/[^\w+/=\s-]/.test(base64)) throw new Error('its data is not base64');
   const bytes = Buffer.from(base64, 'base64');
-  const isKnown = IMAGE_HEADS.some(([type]) => type === stated.toLowerCase());
+  const isKnown = isModelImageType(stated.toLowerCase());
   const mimeType = imageTypeOf(bytes) ?? (isKnown ? undefined : stated);
   if (!mimeType || bytes.length === 0 || !/^image\/[\w.+-]{1,100}$/i.test(stated))
     throw new Error('it is not an image');

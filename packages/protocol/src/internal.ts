@@ -47,6 +47,7 @@ export {
 } from './frames.js';
 export { joinGroup } from './groups.js';
 export { createIdSource, newEpoch, randomId } from './ids.js';
+export { imageTypeOf, isModelImageType } from './image-types.js';
 export * from './index.js';
 export type { Below, Bytes, ContentOf, Depth, Nothing, SideOf, WholeResult } from './inferred.js';
 export { describeIssues } from './issues.js';

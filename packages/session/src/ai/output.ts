@@ -1,14 +1,14 @@
 // What a model is told of a result. Bytes are never text: they go as an image, or are described.
-import { type ContentBlock, mapMembers, resultText, type ToolResult } from '#protocol';
+import {
+  type ContentBlock,
+  imageTypeOf,
+  isModelImageType,
+  mapMembers,
+  resultText,
+  type ToolResult,
+} from '#protocol';
 
 export const DEFAULT_TEXT_CHARS = 32_000;
-/** What every endpoint that sees images takes, by their first bytes in hex. */
-const IMAGE_HEADS = new Map([
-  ['image/png', /^89504e470d0a1a0a/],
-  ['image/jpeg', /^ffd8ff/],
-  ['image/gif', /^474946383[79]61/],
-  ['image/webp', /^52494646.{8}57454250/],
-]);
 export const CORRUPT = 'the data is not an image';
 const MAX_IMAGE_BYTES = 5_000_000;
 
@@ -32,9 +32,8 @@ export function asImage(bytes: Uint8Array | undefined, mimeType = ''): Image[] {
   const stated = mimeType.toLowerCase();
   if (!bytes || !stated.startsWith('image/')) return [];
   const flawed = (flaw: string) => [{ bytes, mediaType: stated, flaw }];
-  if (!IMAGE_HEADS.has(stated)) return flawed('only PNG, JPEG, GIF and WebP are sent');
-  const head = Buffer.from(bytes.subarray(0, 12)).toString('hex');
-  const [mediaType] = [...IMAGE_HEADS].find(([, pattern]) => pattern.test(head)) ?? [];
+  if (!isModelImageType(stated)) return flawed('only PNG, JPEG, GIF and WebP are sent');
+  const mediaType = imageTypeOf(bytes);
   if (!mediaType) return flawed(CORRUPT);
   return bytes.length > MAX_IMAGE_BYTES ? flawed('an image may take at most 5 MB') : [{ bytes, mediaType }];
 }
