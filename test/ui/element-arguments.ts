@@ -48,6 +48,12 @@ export async function argumentsFormTests(t, browser) {
     assert.match(await json.inputValue(), /"size": 9007199254740993/);
     await button('Call').click();
     await page.getByText('cannot be sent exactly').waitFor();
+    await page.locator('#result').waitFor({ state: 'detached' });
+    assert.match(await json.inputValue(), /"size": 9007199254740993/);
+    await json.fill('{"title": "half');
+    await button('Call').click();
+    await page.getByText('This is not JSON').waitFor();
+    assert.equal(await json.inputValue(), '{"title": "half');
     await json.fill('{"title": "kept", "extra": [1], "pin": "hunter"}');
     await button('Edit as a form').click();
     await page.getByText('The form cannot hold "extra", "pin"').waitFor();

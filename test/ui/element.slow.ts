@@ -34,6 +34,10 @@ inEachBrowser('Forms, with no bundler and under a strict policy', async (t, brow
   };
 
   await t.test('is filled by keyboard alone, and says what is wrong', async () => {
+    await assert.rejects(
+      page.evaluate("document.createElement('capability-form').form = { message: 'Sure?', fields: [] }"),
+      /needs "requester"/,
+    );
     await show('onInteraction', { message: 'Fill me', requester, fields: FIELDS });
     await page.getByText('p/ask').waitFor();
     await press('Tab', '30', 'Enter');

@@ -114,6 +114,25 @@ export async function shellCases(t, tab) {
     await page.getByRole('link', { name: 'Timeline' }).press('Enter');
     await focusIsOn(page, 'main');
     assert.equal(runs.length, 2);
+
+    await see(page, 'waiting for approval');
+    assert.doesNotMatch(await textOf(page), /server-token/);
+    const state = page.locator('.state', { hasText: 'waiting for approval' });
+    assert.ok(await state.evaluate((cell) => cell.scrollWidth <= cell.clientWidth));
+
+    await go(page, 'Tools');
+    await page.getByLabel('Filter tools').fill('t02');
+    await keys('Enter');
+    await see(page, 'p/t02');
+    await page.locator('[name=word]').fill('mine');
+    await page.getByRole('button', { name: 'Call', exact: true }).press('Enter');
+    await see(page, 'Go to its request');
+    await keys('Tab', 'Tab', 'Tab', 'Enter', 'Enter');
+    const card = page.locator('.inbox [aria-label=Request]:focus', { hasText: 'mine' });
+    await card.getByRole('button', { name: 'Allow once' }).click({ trial: true });
+    await keys('Enter', 'Tab');
+    await page.locator('capability-form:focus-within', { hasText: 'mine' }).waitFor();
+    assert.equal(runs.length, 2);
   });
 
   await t.test('fills the form from an earlier call, less its secrets, and calls nothing', async (t) => {

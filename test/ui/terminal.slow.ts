@@ -95,11 +95,12 @@ test('pasted lines stay in their field, and a number that would change is refuse
   ];
   const { at, answers } = showing(t, { message: 'Fill me', fields });
   await at(/Bare/, `a\rb\rc${ENTER}`);
-  await at(/Marked/, `\x1b[200~d\r\te\r\x1b[201~${ENTER}`);
+  await at(/a␤b␤c/);
+  await at(/Marked/, `\x1b[200~d␤␉\r\te\r\x1b[201~${ENTER}`);
   await at(/Size/, `9007199254740993${ENTER}`);
   await at(/cannot be sent exactly/, `${CTRL_U}1.50${ENTER}`);
   await at(/Send this/, ENTER);
-  assert.deepEqual((await answers())[0].values, { Bare: 'a\nb\nc', Marked: 'd\n\te\n', n: 1.5 });
+  assert.deepEqual((await answers())[0].values, { Bare: 'a\nb\nc', Marked: 'd␤␉\n\te\n', n: 1.5 });
 });
 
 test('a permission says who asked and why, and can show all of its arguments', { skip }, async (t) => {

@@ -8,6 +8,7 @@ import {
   UNMARK_PASTES,
   unfolded,
   withPastesFolded,
+  withSigns,
 } from './keys.js';
 import { Screen } from './screen.js';
 import type { Input, Output } from './streams.js';
@@ -70,7 +71,9 @@ export class Dialog {
           render() {
             if (unseen)
               return draw(this, this.userInput ? MASK : ifEmpty, [`> ${this.userInput ? MASK : ''}`]);
-            return draw(this, this.userInput || ifEmpty, [`> ${this.userInputWithCursor}`]);
+            return draw(this, withSigns(this.userInput) || ifEmpty, [
+              `> ${withSigns(this.userInputWithCursor)}`,
+            ]);
           },
         }),
       keys,

@@ -26,9 +26,17 @@ export async function discardKeys(input: Input, ms: number, stop: AbortControlle
   input.off('data', discard);
 }
 
-/** Text on one line, with a sign for each line break and tab, which a prompt would take for keys. */
-export const folded = (text: string): string => text.replace(LINE_BREAK, '␤').replaceAll('\t', '␉');
-export const unfolded = (line: string): string => line.replaceAll('␤', '\n').replaceAll('␉', '\t');
+/** Noncharacters, which Unicode keeps for a program's own use. A visible sign could also be a person's text. */
+const [FOLDED_BREAK, FOLDED_TAB] = ['\ufdd0', '\ufdd1'];
+
+/** Text on one line, with a stand-in for each line break and tab, which a prompt would take for keys. */
+export const folded = (text: string): string =>
+  text.replace(LINE_BREAK, FOLDED_BREAK).replaceAll('\t', FOLDED_TAB);
+export const unfolded = (line: string): string =>
+  line.replaceAll(FOLDED_BREAK, '\n').replaceAll(FOLDED_TAB, '\t');
+/** A folded line as it is drawn. */
+export const withSigns = (line: string): string =>
+  line.replaceAll(FOLDED_BREAK, '␤').replaceAll(FOLDED_TAB, '␉');
 
 /** A terminal that does not mark pastes gives one away by a line break with more text behind it. */
 function foldUnmarked(keys: string): string {

@@ -36,6 +36,17 @@ declare global {
 
 const TAG = 'capability-form';
 
+/** Plain JavaScript can set anything, and a card must not be shown without its true asker. */
+function checkForm({ message, requester, fields }: Partial<Form>): void {
+  const needed = [
+    typeof message !== 'string' && '"message", the text to show',
+    (typeof requester?.provider !== 'string' || typeof requester.tool !== 'string') &&
+      '"requester", which says who asks as { name, provider, tool }',
+    !Array.isArray(fields) && '"fields", a list that may be empty',
+  ].filter(Boolean);
+  if (needed.length > 0) throw new TypeError(`The form of <${TAG}> needs ${needed.join('; and ')}.`);
+}
+
 /** A function, since there is no `HTMLElement` to extend where a page is rendered on a server. */
 const elementClass = () =>
   class extends HTMLElement implements CapabilityForm {
@@ -75,6 +86,7 @@ const elementClass = () =>
     }
     set form(form) {
       if (form === this.#form) return;
+      if (form) checkForm(form);
       [this.#form, this.#permission] = [form, undefined];
       this.#fields = form && fieldsView(form.fields);
       this.#show(

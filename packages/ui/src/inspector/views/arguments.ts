@@ -25,6 +25,8 @@ interface Start {
   readonly key: string;
   /** The arguments of a call to repeat. They take the place of what was typed. */
   readonly repeated?: Arguments;
+  /** Told of each press of Call, before the arguments are checked. */
+  onAttempt(): void;
 }
 
 const pretty = (value: unknown) => JSON.stringify(value, null, 2);
@@ -109,7 +111,7 @@ function argumentsEditor(schema: JsonSchema, skeleton: Arguments) {
 export function argumentsForm(
   { inputSchema, secretArgs = [] }: Pick<ToolRecord, 'inputSchema' | 'secretArgs'>,
   call: (args: object) => Promise<void>,
-  { key, repeated }: Start,
+  { key, repeated, onAttempt }: Start,
 ): HTMLFormElement {
   const schema = withSecrets(inputSchema, secretArgs);
   const marks = marksOf(inputSchema, secretArgs);
@@ -162,6 +164,7 @@ export function argumentsForm(
   form.onsubmit = async (event) => {
     event.preventDefault();
     if (form.ariaBusy === 'true') return;
+    onAttempt();
     const unseen = secrets.collect();
     const seen = editor.collect();
     problem.textContent = typeof seen === 'string' ? seen : '';

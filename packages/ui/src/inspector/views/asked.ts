@@ -1,8 +1,9 @@
 // What a call asked of people, and what they said.
 import type { CallRecord } from 'capbroker/client';
 import { html, nothing } from 'lit-html';
-import { inertLines, shorten, termsOf, wholeArgumentsText } from '#display';
+import { inertLines, shorten, wholeArgumentsText } from '#display';
 import { inert } from '#protocol';
+import { personOf, termsShown } from '../../permission-text.js';
 import { longText } from './long-text.js';
 
 type Asked = NonNullable<CallRecord['forms']>[number];
@@ -11,19 +12,19 @@ const LONGEST_MESSAGE = 2_000;
 const ACTIONS = { accept: 'Answered', decline: 'Declined', cancel: 'Dismissed' };
 
 const signed = (what: string, who: string | undefined, surface: string | undefined) =>
-  [what, who && `by ${who}`, surface && `via ${surface}`].filter(Boolean).join(' ');
+  [what, personOf(who) && `by ${who}`, surface && `via ${surface}`].filter(Boolean).join(' ');
 
 function verdictOf({ decision, by, approver, surface, note }: NonNullable<CallRecord['approval']>) {
   if (!decision) return [];
   const why = note ? `: ${note}` : '';
   if (by === 'nobody') return inert(`Not decided${why}`);
-  const who = by === 'grant' ? `a grant${approver ? ` from ${approver}` : ''}` : approver;
+  const who = by === 'grant' ? `a grant${personOf(approver) ? ` from ${approver}` : ''}` : approver;
   return inert(`${signed(decision === 'allow' ? 'Allowed' : 'Denied', who, surface)}${why}`);
 }
 
 /** Who asked, why it needed a yes, who may give one and who did. */
 export function termsView({ caller, approval = {} }: CallRecord) {
-  const lines = termsOf({ ...approval, caller }).concat(verdictOf(approval));
+  const lines = termsShown({ ...approval, caller }).concat(verdictOf(approval));
   return lines.length > 0
     ? html`<ul class="meta terms">${lines.map((line) => html`<li><bdi>${line}</bdi></li>`)}</ul>`
     : nothing;

@@ -7,6 +7,7 @@ import { inert } from '#protocol';
 import { duration, type Span, spansOf, timeOf } from '../phases.js';
 import type { Store } from '../store.js';
 import { formsView, termsView } from './asked.js';
+import { requestButton } from './inbox.js';
 import { longText } from './long-text.js';
 import { badge, reconciledBadge, repeatLink, when } from './parts.js';
 import { resultView } from './result.js';
@@ -77,7 +78,8 @@ function errorView(error: FailureRecord) {
 
 function actionsView(store: Store, call: CallRecord) {
   const cancel = () => store.attempt(store.server.session(call.sessionId).cancelCall(call.callId));
-  if (call.state === 'running') return html`<p><button @click=${cancel}>Cancel call</button></p>`;
+  if (call.state === 'running')
+    return html`<p>${requestButton(store, call.sessionId, call.callId)} <button @click=${cancel}>Cancel call</button></p>`;
   return call.dropped
     ? html`<p class="meta">Not all of its arguments and result were kept.</p>`
     : html`<p><a class="button" href=${repeatLink(call)}>Repeat</a></p>`;

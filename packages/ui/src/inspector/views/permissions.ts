@@ -1,12 +1,13 @@
 import { html, nothing } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
-import { askerOf, termsOf } from '#display';
+import { askerOf } from '#display';
 import { type AuditEntry, type Grant, inert } from '#protocol';
+import { personOf, termsShown } from '../../permission-text.js';
 import type { Store } from '../store.js';
 import { badge, empty, pagerView, reconciledBadge, when } from './parts.js';
 
 const who = ({ approver, surface }: Grant | AuditEntry) =>
-  [approver, surface && `via ${surface}`].filter(Boolean).join(' ');
+  [personOf(approver), surface && `via ${surface}`].filter(Boolean).join(' ');
 
 const grantView = (store: Store, grant: Grant) => html`<li class="entry">
   <span>
@@ -22,7 +23,7 @@ const outcomeText = ({ outcome }: AuditEntry) =>
 const auditView = (entry: AuditEntry) => html`<li class="entry">
   <span>
     <bdi class="name">${askerOf(entry)}</bdi>
-    <span class="meta">${inert([...termsOf({ ...entry, reason: entry.rule }), `by ${entry.by}`, who(entry), entry.scope, entry.reason, entry.sessionId && `session ${entry.sessionId}`, when(entry.at), outcomeText(entry)].filter(Boolean).join(' · '))} ${entry.reconciled ? reconciledBadge(entry.reconciled.ran) : nothing}</span>
+    <span class="meta">${inert([...termsShown({ ...entry, reason: entry.rule }), `by ${entry.by}`, who(entry), entry.scope, entry.reason, entry.sessionId && `session ${entry.sessionId}`, when(entry.at), outcomeText(entry)].filter(Boolean).join(' · '))} ${entry.reconciled ? reconciledBadge(entry.reconciled.ran) : nothing}</span>
   </span>
   ${entry.decision === 'allow' ? badge('good', 'allowed') : badge('bad', entry.revoked ? 'revoked' : 'denied')}
 </li>`;

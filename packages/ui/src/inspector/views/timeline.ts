@@ -3,6 +3,7 @@ import { html, nothing } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
 import { NO_SESSION } from '#contract';
 import { inert } from '#protocol';
+import { personOf } from '../../permission-text.js';
 import type { Store } from '../store.js';
 import { barView, callView, stateBadge } from './call.js';
 import { empty, linkTo, pagerView, when } from './parts.js';
@@ -20,12 +21,13 @@ const placeOf = ({ sessionId, appSessionId }: CallSummary) =>
 
 function rowView(store: Store, call: CallSummary, route: URLSearchParams) {
   const { sessionId: session, callId, provider, tool } = call;
+  const caller = personOf(call.caller);
   const isOpen = route.get('session') === session && route.get('call') === callId;
   return html`<li>
     <a class="row" aria-expanded=${isOpen} href=${linkTo(isOpen ? { view: 'timeline' } : { view: 'timeline', session, call: callId })}>
       <span>
         <bdi class="name">${inert(provider === undefined ? tool : `${provider}/${tool}`)}</bdi>
-        <span class="meta"><bdi>${inert(placeOf(call))}</bdi> · ${call.caller ? html`<bdi>${inert(call.caller)}</bdi> · ` : nothing}${when(call.startedAt)}</span>
+        <span class="meta"><bdi>${inert(placeOf(call))}</bdi> · ${caller ? html`<bdi>${inert(caller)}</bdi> · ` : nothing}${when(call.startedAt)}</span>
       </span>
       ${barView(call)}
       <span class="state">${stateBadge(call)}</span>

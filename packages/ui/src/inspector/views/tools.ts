@@ -18,9 +18,13 @@ function showCall(store: Store, tool: string, call?: string): void {
   store.changed();
 }
 
-async function call(store: Store, name: string, args: object): Promise<void> {
-  // First, so that the last result cannot pass for this one's.
+/** So that how the last try went cannot pass for this one's outcome, even if this one is refused. */
+function clearOutcome(store: Store, name: string): void {
+  store.bench.notice = undefined;
   showCall(store, name);
+}
+
+async function call(store: Store, name: string, args: object): Promise<void> {
   const callId = await store.bench.call(name, args);
   showCall(store, name, callId);
   // Only a failure is scrolled to: a page that moved after every Call would turn a second click on something else.
@@ -43,6 +47,7 @@ function toolView(store: Store, tool: ToolRecord) {
     argumentsForm(tool, (args) => call(store, name, args), {
       key: name,
       repeated: bench.takeRepeated(),
+      onAttempt: () => clearOutcome(store, name),
     });
   return html`<div class="panel">
     <h2 class="name">
