@@ -33,10 +33,18 @@ function inWords(reason: string): string {
   return subject ? `a rule requires approval for ${subject}${remarks}` : reason;
 }
 
+/** Spelt out, since importing `SERVER_TOKEN` would bring zod, and its `eval`, into the web element. */
+const SERVER_TOKEN_ID = 'server-token';
+
+/** An id, unless it is that of the server's own token, which names nobody. */
+export const personOf = (id: string | undefined) => (id === SERVER_TOKEN_ID ? undefined : id);
+
 /** Who asked, why permission is needed and who may give it: an inert line for each that is known. */
-export const termsOf = ({ caller, approvers, reason }: Terms): string[] =>
-  [
-    caller && `Asked by ${typeof caller === 'string' ? caller : caller.id}`,
+export function termsOf({ caller, approvers, reason }: Terms): string[] {
+  const person = personOf(typeof caller === 'string' ? caller : caller?.id);
+  return [
+    person && `Asked by ${person}`,
     reason && `Why it asks: ${inWords(reason)}`,
     approvers && `Needs the approval of ${approvers.join(' or ')}`,
   ].flatMap((line) => (line ? inert(line) : []));
+}

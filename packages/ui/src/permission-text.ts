@@ -1,4 +1,4 @@
-import { inertLines, shorten, termsOf } from '#display';
+import { inertLines, shorten } from '#display';
 import type { GrantScope } from '#protocol';
 
 /** What is shown of a call. The host's `Call` fits, and so does a session's `PendingPermission`. */
@@ -28,17 +28,6 @@ export const withTerms = <Call extends PermissionSubject>(
   ...(reason !== undefined && { reason }),
   ...(approvers && { approvers }),
 });
-
-/** Spelt out, since importing `SERVER_TOKEN` would bring zod, and its `eval`, into the web element. */
-const SERVER_TOKEN_ID = 'server-token';
-
-/** An id, unless it is that of the server's own token, which names nobody. */
-export const personOf = (id: string | undefined) => (id === SERVER_TOKEN_ID ? undefined : id);
-
-/** The lines of a call's terms. Only someone who is known by name is said to have asked. */
-export function termsShown({ caller, ...terms }: Parameters<typeof termsOf>[0]): string[] {
-  return termsOf({ ...terms, caller: personOf(typeof caller === 'string' ? caller : caller?.id) });
-}
 
 /** Those of `scopes` that a yes to this call can have. */
 export const scopesFor = (

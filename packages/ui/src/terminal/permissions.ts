@@ -1,14 +1,7 @@
 import { userInfo } from 'node:os';
-import { argumentsPreview, askerOf, piecesOf } from '#display';
+import { argumentsPreview, askerOf, piecesOf, termsOf } from '#display';
 import type { GrantScope } from '#protocol';
-import {
-  ALLOWS,
-  descriptionOf,
-  type PermissionSubject,
-  scopesFor,
-  termsShown,
-  withTerms,
-} from '../permission-text.js';
+import { ALLOWS, descriptionOf, type PermissionSubject, scopesFor, withTerms } from '../permission-text.js';
 import type { Choice, Dialog } from './dialog.js';
 import { enqueue, type TerminalOptions } from './queue.js';
 
@@ -47,7 +40,7 @@ async function show(dialog: Dialog, call: PermissionSubject, scopes: readonly Gr
   const { screen } = dialog;
   const description = descriptionOf(call);
   screen.heading(`${askerOf(call)} needs permission to run`);
-  for (const line of termsShown(call)) screen.print(line);
+  for (const line of termsOf(call)) screen.print(line);
   if (description) screen.print(`It describes itself as: ${description}`);
   const { text, whole, isCut } = argumentsPreview(call.args, PREVIEW_LENGTH);
   screen.print(`Arguments: ${text}`);

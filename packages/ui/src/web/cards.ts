@@ -1,6 +1,6 @@
-import { askerOf, inertLines } from '#display';
+import { askerOf, inertLines, termsOf } from '#display';
 import { type Answer, type Form, type GrantScope, inert } from '#protocol';
-import { ALLOWS, descriptionOf, type PermissionSubject, scopesFor, termsShown } from '../permission-text.js';
+import { ALLOWS, descriptionOf, type PermissionSubject, scopesFor } from '../permission-text.js';
 import { argumentsBox } from './arguments-box.js';
 import { h } from './dom.js';
 import type { fieldsView } from './fields.js';
@@ -74,7 +74,7 @@ export function permissionCard(
   reply: (decision: Decision) => void,
 ): HTMLFormElement {
   const scopes = scopesFor(call, ['once', 'session', 'always']);
-  const terms = termsShown(call).join('\n');
+  const terms = termsOf(call).join('\n');
   const description = descriptionOf(call);
   return card(
     askerOf(call),

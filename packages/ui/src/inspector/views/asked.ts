@@ -1,9 +1,8 @@
 // What a call asked of people, and what they said.
 import type { CallRecord } from 'capbroker/client';
 import { html, nothing } from 'lit-html';
-import { inertLines, shorten, wholeArgumentsText } from '#display';
+import { inertLines, personOf, shorten, termsOf, wholeArgumentsText } from '#display';
 import { inert } from '#protocol';
-import { personOf, termsShown } from '../../permission-text.js';
 import { longText } from './long-text.js';
 
 type Asked = NonNullable<CallRecord['forms']>[number];
@@ -24,7 +23,7 @@ function verdictOf({ decision, by, approver, surface, note }: NonNullable<CallRe
 
 /** Who asked, why it needed a yes, who may give one and who did. */
 export function termsView({ caller, approval = {} }: CallRecord) {
-  const lines = termsShown({ ...approval, caller }).concat(verdictOf(approval));
+  const lines = termsOf({ ...approval, caller }).concat(verdictOf(approval));
   return lines.length > 0
     ? html`<ul class="meta terms">${lines.map((line) => html`<li><bdi>${line}</bdi></li>`)}</ul>`
     : nothing;

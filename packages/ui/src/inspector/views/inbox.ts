@@ -3,9 +3,8 @@ import { html, nothing } from 'lit-html';
 import { guard } from 'lit-html/directives/guard.js';
 import { repeat } from 'lit-html/directives/repeat.js';
 import { idOfRequest, whyNotDecider } from '#contract';
-import { askerOf } from '#display';
+import { askerOf, termsOf } from '#display';
 import { inert, messageOf } from '#protocol';
-import { termsShown } from '../../permission-text.js';
 import { argumentsBox } from '../../web/arguments-box.js';
 import type { CapabilityForm } from '../../web/element.js';
 import { focusOn } from '../focus.js';
@@ -58,7 +57,7 @@ function requestView(store: Store, request: PendingRequest) {
   if (!why) return element;
   return html`<div class="cf card">
     <p class="asker"><b>${askerOf(request)}</b> waits for someone else's approval</p>
-    <p class="note">${termsShown(request).join('\n')}</p>
+    <p class="note">${termsOf(request).join('\n')}</p>
     ${guard([store], () => argumentsBox(request.args))}
     <p class="note">You cannot decide it: ${inert(why)}.</p>
   </div>`;

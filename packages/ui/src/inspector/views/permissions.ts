@@ -1,8 +1,7 @@
 import { html, nothing } from 'lit-html';
 import { repeat } from 'lit-html/directives/repeat.js';
-import { askerOf } from '#display';
+import { askerOf, personOf, termsOf } from '#display';
 import { type AuditEntry, type Grant, inert } from '#protocol';
-import { personOf, termsShown } from '../../permission-text.js';
 import type { Store } from '../store.js';
 import { badge, empty, pagerView, reconciledBadge, when } from './parts.js';
 
@@ -23,7 +22,7 @@ const outcomeText = ({ outcome }: AuditEntry) =>
 const auditView = (entry: AuditEntry) => html`<li class="entry">
   <span>
     <bdi class="name">${askerOf(entry)}</bdi>
-    <span class="meta">${inert([...termsShown({ ...entry, reason: entry.rule }), `by ${entry.by}`, who(entry), entry.scope, entry.reason, entry.sessionId && `session ${entry.sessionId}`, when(entry.at), outcomeText(entry)].filter(Boolean).join(' · '))} ${entry.reconciled ? reconciledBadge(entry.reconciled.ran) : nothing}</span>
+    <span class="meta">${inert([...termsOf({ ...entry, reason: entry.rule }), `by ${entry.by}`, who(entry), entry.scope, entry.reason, entry.sessionId && `session ${entry.sessionId}`, when(entry.at), outcomeText(entry)].filter(Boolean).join(' · '))} ${entry.reconciled ? reconciledBadge(entry.reconciled.ran) : nothing}</span>
   </span>
   ${entry.decision === 'allow' ? badge('good', 'allowed') : badge('bad', entry.revoked ? 'revoked' : 'denied')}
 </li>`;
