@@ -204,7 +204,6 @@ export class HostCall {
 export class ToolCall extends HostCall implements InvokeOptions {
   binding: ToolAddress;
   readonly args: unknown;
-  readonly context: InvokeOptions['context'];
   interactionTimeoutMs: number | undefined;
   readonly onChunk: InvokeOptions['onChunk'];
 
@@ -212,9 +211,12 @@ export class ToolCall extends HostCall implements InvokeOptions {
     super(record, route.registration, options, around);
     this.binding = route;
     this.args = record.args;
-    this.context = record.context;
     this.interactionTimeoutMs = options.interactionTimeoutMs ?? around.defaults.interactionTimeoutMs;
     this.onChunk = options.onChunk;
+  }
+
+  get context(): InvokeOptions['context'] {
+    return this.record.sentContext;
   }
 
   override moveTo(route: ToolRoute): void {

@@ -23,6 +23,7 @@ export { provenanceOfProgram } from './provenance.js';
 export { RecentMap } from './recent-map.js';
 export type { CallChange } from './record/changes.js';
 export type { Journal, RecordedCall } from './record/recorded-call.js';
+export type { CallTracer } from './record/stream.js';
 export type { Seat } from './seats.js';
 export { secretRulesSchema } from './secrets/marking.js';
 export { Secrets, type ToolMarks } from './secrets/secrets.js';

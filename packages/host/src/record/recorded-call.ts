@@ -30,6 +30,8 @@ export class RecordedCall {
   /** The tool's name as the caller gave it. */
   readonly name: string;
   readonly context: CallContext;
+  /** What its provider is told. A tracer may replace it at `started`, and what it adds is neither judged nor stored. */
+  sentContext: CallContext;
   /** The session for which a yes may last: its own, unless callers who cannot be told apart share it. */
   readonly grantSessionId: string | undefined;
   readonly args: unknown;
@@ -68,6 +70,7 @@ export class RecordedCall {
     this.caller = request.caller;
     this.name = request.name;
     this.context = request.context;
+    this.sentContext = request.context;
     this.grantSessionId = request.sharesSession ? undefined : request.context.sessionId;
     this.args = request.args;
     this.shownArgs = request.args;

@@ -6,6 +6,12 @@ import type { Journal, RecordedCall } from './recorded-call.js';
 /** Hears of each change of each routed call, once the record has it. It must not throw. */
 export type CallReader = (call: RecordedCall, change: CallChange) => void;
 
+/** Hears of every call, routed or not, after its journals and before the readers. */
+export interface CallTracer {
+  readonly read: CallReader;
+  stop(): void;
+}
+
 const STARTED: CallChange = { type: 'started' };
 
 function notKept(cause: unknown): never {
@@ -19,6 +25,7 @@ function notKept(cause: unknown): never {
 export class CallStream {
   /** Hears of every routed call, after the call's own journals. It can hold back only a call that waits anyway. */
   hostJournal: Journal | undefined;
+  tracer: CallTracer | undefined;
 
   constructor(private readonly readers: readonly CallReader[]) {}
 
@@ -35,6 +42,7 @@ export class CallStream {
     }
     // The call may end before anything has waited for this.
     kept?.catch(() => {});
+    this.tracer?.read(call, change);
     if (call.target) for (const reader of this.readers) reader(call, change);
     return kept;
   }
