@@ -1,31 +1,20 @@
 // This build against the released one, which is built here from its own commit.
 import assert from 'node:assert/strict';
-import { execSync, spawn } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, mkdirSync, renameSync } from 'node:fs';
+import { cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import * as z from 'zod';
+import { buildRelease } from '../bench/speed/release.js';
 import { scratchFile } from './command.js';
 import { accept, eventOf, eventsUntil, outcomeOf, raise, TARGET_FORM, typesOf } from './sessions/rig.js';
 import { scratch } from './transports/bundle.js';
 
-const RELEASE = '1c93061cbc042668d87ac548418d0ffd9928b2d1';
-
-function buildRelease() {
-  const [source, installed] = [join(scratch, 'release'), join(scratch, 'node_modules', 'capbroker')];
-  for (const folder of [source, dirname(installed)]) mkdirSync(folder);
-  execSync(`git archive ${RELEASE} | tar -x -C "$SOURCE"`, { env: { ...process.env, SOURCE: source } });
-  execSync('npm run -s setup && npm run -s build', { cwd: source });
-  // Under node_modules its own imports are left alone by the loader, which would send them to today's source.
-  renameSync(source, installed);
-  return installed;
-}
-
 const merged = async (names) => Object.assign({}, ...(await Promise.all(names.map((name) => import(name)))));
-const root = buildRelease();
+const root = buildRelease(scratch);
 const released = await merged(
   ['index', 'session/src/index', 'client/src/index'].map(
     (name) => pathToFileURL(join(root, 'dist', `${name}.js`)).href,

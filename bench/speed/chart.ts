@@ -1,6 +1,8 @@
-import { advantage, type Samples } from './compare.js';
+import type { Samples } from './compare.js';
 import { figure } from './measure.js';
-import { BASELINE } from './systems.js';
+import { isCommon } from './pairings.js';
+import { BASELINE, peers } from './systems.js';
+import { advantage } from './tables.js';
 import { workloads } from './workloads.js';
 
 const COLUMNS = 3;
@@ -12,9 +14,10 @@ function colourOf(system: string): string {
 }
 
 /** One panel for each workload, with a bar for each system's advantage over the baseline. */
-export function chart(samples: Samples, systems: readonly string[]): string {
+export function chart(samples: Samples, measured: readonly string[]): string {
+  const systems = measured.filter((name) => name in peers);
   const height = PANEL.head + systems.length * PANEL.row + PANEL.gap;
-  const panels = [...samples.keys()].map((workload, at) => {
+  const panels = [...samples.keys()].filter(isCommon).map((workload, at) => {
     const times = systems.map((system) => advantage(samples, workload, system));
     const bars = systems.map((system, row) => {
       const y = PANEL.head + row * PANEL.row;

@@ -1,6 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { figure, markdownTable, median, spread } from './measure.js';
-import { BASELINE } from './systems.js';
+import { takesPart } from './pairings.js';
 import { workloads } from './workloads.js';
 
 export interface Plan {
@@ -28,7 +27,7 @@ export async function compare(plan: Plan, onProgress: (text: string) => void): P
   const callers = new Map<string, ChildProcess>();
   const samples: Samples = new Map();
   try {
-    for (const name of plan.systems) {
+    for (const name of plan.systems.filter((one) => plan.workloads.some((work) => takesPart(one, work)))) {
       const child = fork(new URL('side.js', import.meta.url), [name, 'caller'], {
         execArgv: [...process.execArgv, '--expose-gc'],
       });
@@ -36,12 +35,12 @@ export async function compare(plan: Plan, onProgress: (text: string) => void): P
       await reply(name, child);
     }
     for (const workload of plan.workloads) {
-      const bySystem = new Map(plan.systems.map((name) => [name, [] as number[]]));
+      const entrants = [...callers].filter(([name]) => takesPart(name, workload));
+      const bySystem = new Map(entrants.map(([name]): [string, number[]] => [name, []]));
       onProgress(workloads[workload]?.title ?? workload);
       // Round 0 warms each system up, and is not counted.
       for (let round = 0; round <= plan.rounds; round++) {
-        const order = [...callers];
-        for (const [name, child] of round % 2 ? order.reverse() : order) {
+        for (const [name, child] of round % 2 ? entrants.toReversed() : entrants) {
           child.send({ workload, ms: round === 0 ? 3 * plan.ms : plan.ms });
           const sample = await reply(name, child);
           if (round > 0) bySystem.get(name)?.push(sample);
@@ -53,31 +52,4 @@ export async function compare(plan: Plan, onProgress: (text: string) => void): P
     for (const child of callers.values()) if (child.connected) child.disconnect();
   }
   return samples;
-}
-
-/** How many times better than the baseline a system did. NaN if either was not run. */
-export function advantage(samples: Samples, workload: string, system: string): number {
-  const of = (name: string) => median(samples.get(workload)?.get(name) ?? []);
-  return workloads[workload]?.lowerIsBetter ? of(BASELINE) / of(system) : of(system) / of(BASELINE);
-}
-
-export function comparisonTables(samples: Samples, systems: readonly string[]): string {
-  const ours = systems.filter((name) => name.startsWith('capbroker'));
-  const figures = [...samples].map(([workload, bySystem]) => [
-    `${workloads[workload]?.title} (${workloads[workload]?.unit})`,
-    ...[...bySystem.values()].map(
-      (values) => `${figure(median(values))} ±${Math.round(100 * spread(values))}%`,
-    ),
-  ]);
-  const ratios = [...samples.keys()].map((workload) => {
-    const { title = '', target } = workloads[workload] ?? {};
-    const cells = ours
-      .map((name) => advantage(samples, workload, name))
-      .map((times) => `${figure(times)}×${times < (target ?? 0) ? ' (missed)' : ''}`);
-    return [title, target ? `${target}×` : '', ...cells];
-  });
-  const against = systems.includes(BASELINE)
-    ? `\n${markdownTable([`times better than ${BASELINE}`, 'target', ...ours], ratios)}`
-    : '';
-  return markdownTable(['work', ...systems], figures) + against;
 }

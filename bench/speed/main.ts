@@ -2,9 +2,10 @@ import { writeFile } from 'node:fs/promises';
 import { availableParallelism, cpus } from 'node:os';
 import { InvalidArgumentError, Option, program } from 'commander';
 import { chart } from './chart.js';
-import { compare, comparisonTables } from './compare.js';
+import { compare } from './compare.js';
 import { scaleTables } from './scale.js';
 import { systems } from './systems.js';
+import { comparisonTables } from './tables.js';
 import { workloads } from './workloads.js';
 
 const parts = [...Object.keys(workloads), 'scale'];

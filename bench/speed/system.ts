@@ -7,6 +7,12 @@ export function makeBlob(): Buffer {
   return Buffer.alloc(BLOB_BYTES, Buffer.from(Array.from({ length: 251 }, (_, at) => at)));
 }
 
+/** Each row is about 128 bytes of JSON. */
+export const ROWS = BLOB_BYTES / 128;
+
+export const makeRows = () =>
+  Array.from({ length: ROWS }, (_, id) => ({ id, name: `Row ${id}`.padEnd(96, ' of a table'), ok: true }));
+
 export type Values = { target: string; replicas: number; confirm: boolean };
 export const VALUES: Values = { target: 'staging', replicas: 3, confirm: true };
 
@@ -31,6 +37,8 @@ export interface Caller {
   /** The tool asks the form, and returns `summary` of the answer. */
   form(): Promise<unknown>;
   blob(): Promise<unknown>;
+  /** The tool returns `{ rows: makeRows() }` as structured content. */
+  table?(): Promise<unknown>;
   close(): unknown;
 }
 

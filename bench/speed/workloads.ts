@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import * as z from 'zod';
 import { heapAfterCollecting, percentile } from './measure.js';
-import { BLOB_BYTES, type Caller, makeBlob, type Surroundings, summary, VALUES } from './system.js';
+import { BLOB_BYTES, type Caller, makeBlob, ROWS, type Surroundings, summary, VALUES } from './system.js';
 
 /** What a workload may use. It may replace the person, and puts them back. */
 export interface Bench {
@@ -13,8 +14,8 @@ export interface Workload {
   readonly title: string;
   readonly unit: string;
   readonly lowerIsBetter?: boolean;
-  /** How many times better than the baseline capbroker should be. */
-  readonly target?: number;
+  /** Whether it is run only on the systems that a pairing names. */
+  readonly onlyInPairs?: boolean;
   run(bench: Bench): Promise<number>;
 }
 
@@ -96,42 +97,72 @@ async function heapPerParkedCall({ caller, person }: Bench, watchesSignal: boole
   return (after - before) / PARKED;
 }
 
-const rate = (
-  title: string,
-  target: number,
-  inFlight: number,
-  call: (caller: Caller) => Promise<void>,
-): Workload => ({
+const tableSchema = z.object({ rows: z.array(z.object({ id: z.int() })).length(ROWS) });
+
+/** The longest that the caller's event loop goes without a turn while one table arrives. */
+async function longestStall({ caller }: Bench): Promise<number> {
+  let [last, longest] = [performance.now(), 0];
+  const ticking = setInterval(() => {
+    longest = Math.max(longest, performance.now() - last);
+    last = performance.now();
+  }, 1);
+  const table = await caller.table?.();
+  await sleep(5);
+  clearInterval(ticking);
+  if (!tableSchema.parse(table).rows.every(({ id }, at) => id === at)) wrong('table');
+  return longest;
+}
+
+/** The caller's processor time, on all its threads, for each two-step echo. */
+const cpuPerCall = (title: string, inFlight: number): Workload => ({
   title,
-  target,
+  unit: 'µs',
+  lowerIsBetter: true,
+  onlyInPairs: true,
+  async run({ caller, ms }) {
+    const [before, cpu] = [count, process.cpuUsage()];
+    await perSecond(ms, inFlight, () => echo(caller, true));
+    const { user, system } = process.cpuUsage(cpu);
+    return (user + system) / (count - before);
+  },
+});
+
+const rate = (title: string, inFlight: number, call: (caller: Caller) => Promise<void>): Workload => ({
+  title,
   unit: '/s',
   run: ({ caller, ms }) => perSecond(ms, inFlight, () => call(caller)),
 });
 
 export const workloads: Readonly<Record<string, Workload>> = {
-  echo: rate('echo, one at a time, readOnly', 2, 1, echo),
-  guarded: rate('echo, one at a time, two-step', 1.1, 1, (caller) => echo(caller, true)),
-  echo64: rate('echo, 64 in flight, readOnly', 4, 64, echo),
-  guarded64: rate('echo, 64 in flight, two-step', 4, 64, (caller) => echo(caller, true)),
-  form64: rate('3-field form, 64 in flight', 4, 64, form),
+  echo: rate('echo, one at a time, readOnly', 1, echo),
+  guarded: rate('echo, one at a time, two-step', 1, (caller) => echo(caller, true)),
+  echo64: rate('echo, 64 in flight, readOnly', 64, echo),
+  guarded64: rate('echo, 64 in flight, two-step', 64, (caller) => echo(caller, true)),
+  form64: rate('3-field form, 64 in flight', 64, form),
   blob: {
     title: '16 MiB result',
     unit: 'MiB/s',
-    target: 10,
     run: async ({ caller, ms }) => ((await perSecond(ms, 1, () => fetchBlob(caller))) * BLOB_BYTES) / 2 ** 20,
   },
   latency: {
     title: 'p99 of an echo during 16 MiB results',
     unit: 'ms',
     lowerIsBetter: true,
-    target: 30,
     run: echoUnderLoad,
   },
+  stall: {
+    title: 'the longest stall for 16 MiB of JSON',
+    unit: 'ms',
+    lowerIsBetter: true,
+    onlyInPairs: true,
+    run: longestStall,
+  },
+  cpu: cpuPerCall('CPU for a call, one at a time', 1),
+  cpu64: cpuPerCall('CPU for a call, 64 in flight', 64),
   parked: {
     title: 'heap per call parked on a form',
     unit: 'B',
     lowerIsBetter: true,
-    target: 3,
     run: (bench) => heapPerParkedCall(bench, false),
   },
   watched: {

@@ -6,7 +6,7 @@ import { NodeStreamableHTTPServerTransport } from '@modelcontextprotocol/node';
 import { type ElicitRequestFormParams, McpServer } from '@modelcontextprotocol/server';
 import { StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import * as z from 'zod';
-import { BLOB_BYTES, FORM, listenOnLoopback, makeBlob, type System, summary } from '../system.js';
+import { BLOB_BYTES, FORM, listenOnLoopback, makeBlob, makeRows, type System, summary } from '../system.js';
 
 // One object for every call, so that the SDK can reuse whatever it compiles from it.
 const requestedSchema: ElicitRequestFormParams['requestedSchema'] = {
@@ -27,6 +27,7 @@ function createTools(): McpServer {
   server.registerTool('blob', {}, () => ({
     content: [{ type: 'resource', resource: { uri: 'bench:blob', blob: blob.toString('base64') } }],
   }));
+  server.registerTool('table', {}, () => ({ content: [], structuredContent: { rows: makeRows() } }));
   server.registerTool('form', {}, async (ctx) => {
     const { content } = await ctx.mcpReq.elicitInput({ message: FORM.message, requestedSchema });
     return { content: [{ type: 'text', text: summary(content) }] };
@@ -35,7 +36,7 @@ function createTools(): McpServer {
 }
 
 /** The official SDK, in the 2025 revision that its client speaks by default. HTTP keeps one session. */
-export function mcp(transport: 'stdio' | 'http'): System {
+export function mcp(transport: 'stdio' | 'http', prefix = ''): System {
   return {
     async connect({ answer, tools, startTools }) {
       const client = new Client(
@@ -54,7 +55,7 @@ export function mcp(transport: 'stdio' | 'http'): System {
             }),
       );
       const call = async (name: string, args = {}) =>
-        (await client.callTool({ name, arguments: args })).content[0];
+        (await client.callTool({ name: prefix + name, arguments: args })).content[0];
       const textOf = (block: Awaited<ReturnType<typeof call>>) => block?.type === 'text' && block.text;
       return {
         echo: (text) => call('echo', { text }).then(textOf),
@@ -67,6 +68,7 @@ export function mcp(transport: 'stdio' | 'http'): System {
             Buffer.from(block.resource.blob, 'base64')
           );
         },
+        table: async () => (await client.callTool({ name: `${prefix}table` })).structuredContent,
         close: () => client.close(),
       };
     },
