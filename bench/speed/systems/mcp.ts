@@ -36,7 +36,10 @@ function createTools(): McpServer {
 }
 
 /** The official SDK, in the 2025 revision that its client speaks by default. HTTP keeps one session. */
-export function mcp(transport: 'stdio' | 'http', prefix = ''): System {
+export function mcp(
+  transport: 'stdio' | 'http',
+  { prefix = '', stderr }: { prefix?: string; stderr?: number } = {},
+): System {
   return {
     async connect({ answer, tools, startTools }) {
       const client = new Client(
@@ -49,7 +52,7 @@ export function mcp(transport: 'stdio' | 'http', prefix = ''): System {
       }));
       await client.connect(
         transport === 'stdio'
-          ? new StdioClientTransport({ ...tools, maxBufferSize: 4 * BLOB_BYTES })
+          ? new StdioClientTransport({ ...tools, stderr, maxBufferSize: 4 * BLOB_BYTES })
           : new StreamableHTTPClientTransport(new URL(`http://${await startTools()}`), {
               fetch: unsignalledFetch,
             }),
