@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { type Exploration, explore } from 'capbroker/testkit';
+import { PHASES, phrasesOf } from './state-words.js';
 
 type Rule = Exploration['rules'][number];
 
@@ -11,90 +12,117 @@ function groupBy(rules: readonly Rule[], keyOf: (rule: Rule) => string): [string
   return [...groups];
 }
 
-const eventsOf = (rules: readonly Rule[]) => [...new Set(rules.map(({ event }) => event))];
-const isEnding = ({ to }: Rule) => to.startsWith('ended');
+const eventsOf = (rules: readonly Rule[]) => phrasesOf(rules.map(({ event }) => event));
+/** How the call ends: `result`, or `code/ran` with perhaps a `/reason`. */
+const outcomeOf = ({ to }: Rule) => to.split(' ')[1];
 
-/** An arrow with more events than this shows their number, and leaves their names to the table. */
+const OFF_THE_DIAGRAM = ['withdrawing', 'settled', 'detached', 'parked'];
+/** An arrow with more events than this leaves them to the tables. */
 const MOST_NAMED = 2;
 
 function diagram(rules: readonly Rule[]): string[] {
-  const moves = rules.filter(({ from, to }) => from !== to && from !== 'ended');
-  const arrows = groupBy(
-    moves,
-    (rule) => `${rule.from} --> ${isEnding(rule) ? '[*]' : rule.to.split(' ')[0]}`,
+  const moves = rules.filter(
+    (rule) =>
+      rule.from !== rule.to &&
+      ![rule.from, rule.to].some((phase) => OFF_THE_DIAGRAM.includes(phase)) &&
+      (outcomeOf(rule) ?? 'result') === 'result',
   );
-  return arrows.map(([arrow, group]) => {
-    const events = eventsOf(group);
-    return `  ${arrow}: ${events.length > MOST_NAMED ? `${events.length} events` : events.join(', ')}`;
-  });
+  return groupBy(moves, (rule) => `${rule.from} --> ${outcomeOf(rule) ? '[*]' : rule.to}`).map(
+    ([arrow, group]) => {
+      const events = eventsOf(group);
+      return events.length > MOST_NAMED
+        ? `  ${arrow}`
+        : `  ${arrow}: ${events.join(' or ').replaceAll('`', '')}`;
+    },
+  );
+}
+
+function consequenceOf(rule: Rule): string {
+  const outcome = outcomeOf(rule);
+  if (rule.to === 'ended') return 'is over, and its provider is released';
+  if (!outcome) return rule.to === rule.from ? 'stays in this phase' : `moves to \`${rule.to}\``;
+  if (outcome === 'result') return 'ends with its result';
+  if (rule.from === 'withdrawing') return 'fails, for the cause that brought it here';
+  const [code, ran, reason] = outcome.split('/');
+  return `fails as \`${code}\` (${reason ? `\`${reason}\`` : `\`ran: '${ran}'\``})`;
 }
 
 /** A longer list, which is mostly frames out of order, is folded away. */
-const MOST_LISTED = 8;
+const MOST_LISTED = 6;
 
 function listOf(events: readonly string[]): string {
-  const list = events.join(', ');
+  const list = events.join('; ');
   return events.length > MOST_LISTED
-    ? `<details><summary>${events.length} events</summary>${list}</details>`
+    ? `<details><summary>any of ${events.length} events</summary>${list}</details>`
     : list;
 }
 
-function table(rules: readonly Rule[]): string[] {
-  const merged = rules.map((rule) => ({ ...rule, to: rule.to.replace(/^settled /, 'ended ') }));
-  return groupBy(merged, ({ from }) => from).flatMap(([from, ofPhase]) => {
-    const targets = groupBy(ofPhase, ({ to }) => to).sort(
-      ([, one], [, other]) => Number(one.some(isEnding)) - Number(other.some(isEnding)),
-    );
-    const rows = new Map<string, string[]>();
-    for (const [to, group] of targets) {
-      const events = listOf(eventsOf(group));
-      const target = to === from ? 'stays' : to.replace(/^(ended )?(.*)$/, '$1`$2`');
-      rows.set(events, [...(rows.get(events) ?? []), target]);
-    }
-    return [...rows].map(
-      ([events, ends], at) => `| ${at === 0 ? `\`${from}\`` : ''} | ${events} | ${ends.join(' or ')} |`,
-    );
-  });
+/** Moves come first, then a result, then failures. */
+const rankOf = (rule: Rule) => (outcomeOf(rule) ? (outcomeOf(rule) === 'result' ? 1 : 2) : 0);
+
+function section(phase: string, meaning: string, rules: readonly Rule[]): string {
+  const own = rules.filter(({ from }) => from === phase).sort((one, other) => rankOf(one) - rankOf(other));
+  const consequences = new Map<string, string[]>();
+  for (const [then, group] of groupBy(own, consequenceOf)) {
+    const when = listOf(eventsOf(group));
+    consequences.set(when, [...(consequences.get(when) ?? []), then]);
+  }
+  const rows = [...consequences].map(([when, thens]) => `| ${when} | ${thens.join(', or ')} |`);
+  const table = rows.length > 0 ? ['', '| when | the call |', '|---|---|', ...rows] : [];
+  return [`### \`${phase}\``, '', meaning, ...table].join('\n');
 }
 
 export function stateMachinePage({ rules }: Exploration): string {
+  const wordless = rules.find(({ from }) => !(from in PHASES));
+  if (wordless) throw new Error(`Say what the phase "${wordless.from}" means in docs/state-words.ts.`);
   return `# The state machine of a call
 
-This page records what the broker's pure \`step\` did in every state that the [explorer](fuzzing.md#exploring)
-reached. \`npm run docs\` writes it, and a test fails when it is stale. Edit \`docs/generate.ts\`, not this file.
+Use this page to look up what the host does when something happens to a call: a cancel while a form is open, say, or a
+link that is lost halfway through a result. A call is always in one _phase_, and each event may move it to another.
 
-Before this, a call may be \`judging\`: it waits for a restart, a journal or a policy, and its provider has not heard of it. If they
-allow it, it is dispatched. A refusal, a cancel, its deadline or the loss of its provider ends it with \`ran: 'no'\`.
+| word | meaning |
+|---|---|
+| frame | One message of the [wire protocol](../protocol/README.md), such as \`call\` or \`result\`. |
+| admit | The host lets the tool begin. Until then the tool has certainly not run. |
+| release | The host tells the provider that it may forget the call. |
+| chunk | One piece of a stream, or of a result that is too large for one frame. |
+| durable | A call that [goes on after its host restarts](durable.md). |
 
-A read-only call that needs no permission prompt is admitted as it is sent, so in \`dispatched\` it takes
-what other calls take only in \`accepted\`.
-
-Three phases are for calls that outlive their outcome or their host:
-
-- \`settled\`: the caller has its outcome, and the provider is not yet released. A call passes through it if its outcome is
-  unknown and its provider can say what became of it, or if it is durable and its outcome is not yet \`kept\` on disk. The
-  table shows that outcome as \`ended\`.
-- \`parked\`: the host is stopping, and leaves the call, with no outcome, for its next life.
-- \`detached\`: an earlier life admitted the call, and its provider has yet to say that it is \`held\`. Its form can be answered
-  meanwhile. A restored call whose outcome was unknown starts in \`settled\`.
+The diagram shows the ways to a result. The tables add the failures, and the phases of calls that outlive their host.
 
 \`\`\`mermaid
 stateDiagram-v2
   [*] --> dispatched
-  [*] --> detached: restore
-  [*] --> settled: restore
 ${diagram(rules).join('\n')}
 \`\`\`
 
 ## Transitions
 
-Events have the explorer's names: frames from the provider, well formed or not, then answers, timers, writes,
-the caller's own acts and the host's. An event that a phase does not list is ignored there. One that is listed twice
-depends on the call's options or on what came before. A failure is written \`code/ran\`; see [errors](errors.md).
+An event that a phase does not list is ignored there. Where one is listed twice, the call's options or its past decide
+which row applies. For example, a form fails a call that has used up \`maxFormsPerCall\`, or that is a service's.
 
-| phase | events | lead to |
-|---|---|---|
-${table(rules).join('\n')}
+A failure is given by its [error code](errors.md), with its \`ran\` in brackets. \`outcome_unknown\` always has
+\`ran: 'maybe'\`, so its \`reason\` is in the brackets instead.
+
+The tables record what the broker's \`step\` function did in every state that the [explorer](fuzzing.md#exploring) reached.
+The explorer leaves out the first phase below, and one event: a [close that does not wait for people](host.md#closing),
+which declines an open form.
+
+The host's \`call_phase\` event reports the phases from \`dispatched\` to \`withdrawing\`, and gives \`draining\` as \`chunked\`.
+
+### \`judging\`
+
+The provider has not heard of the call. The host is waiting for the provider to restart, for a write to disk, or for the
+policy to decide. A call with nothing to wait for skips this phase. If the call is allowed, it moves to \`dispatched\`. A
+refusal, a cancel, its deadline or the loss of its provider ends it with \`ran: 'no'\`.
+
+${Object.entries(PHASES)
+  .map(([phase, meaning]) => section(phase, meaning, rules))
+  .join('\n\n')}
+
+## Changing this page
+
+\`npm run docs\` writes it from \`docs/generate.ts\` and \`docs/state-words.ts\`, and a test fails when it is stale.
 `;
 }
 
