@@ -6,6 +6,7 @@ export class Abortable {
   declare readonly signal: AbortSignal;
   #controller: AbortController | undefined;
   #aborted: { reason: unknown } | undefined;
+  #watchers: Set<() => void> | undefined;
 
   static readonly #signal = {
     enumerable: true,
@@ -27,6 +28,20 @@ export class Abortable {
     if (context.#aborted) return;
     context.#aborted = { reason };
     context.#controller?.abort(reason);
+    for (const callback of context.#watchers ?? []) callback();
+  }
+
+  /** As `context.signal.aborted`, but it builds no signal. */
+  static isAborted(context: { readonly signal: AbortSignal }): boolean {
+    return #aborted in context ? context.#aborted !== undefined : context.signal.aborted;
+  }
+
+  /** As `onAbort(context.signal, callback)`, but it builds no signal. */
+  static watch(context: { readonly signal: AbortSignal }, callback: () => void): () => void {
+    if (!(#watchers in context)) return onAbort(context.signal, callback);
+    context.#watchers ??= new Set();
+    context.#watchers.add(callback);
+    return () => context.#watchers?.delete(callback);
   }
 }
 
