@@ -6,13 +6,20 @@ import { messageOf } from '#protocol';
 type Probe = () => string;
 
 const recording = new AsyncLocalStorage<Sources>();
+let readings = 0;
 
 /** Every file and folder that one reading looked at, even those that were missing. */
 export class Sources {
   readonly #seen = new Map<string, { readonly probe: Probe; readonly stamp: string }>();
 
-  record<Result>(read: () => Result): Result {
-    return recording.run(this, read);
+  async record<Result>(read: () => Result): Promise<Awaited<Result>> {
+    readings++;
+    try {
+      return await recording.run(this, read);
+    } finally {
+      // While it is on, async context slows every promise in the process.
+      if (--readings === 0) recording.disable();
+    }
   }
 
   /** Call it before the read, so that a write which overtakes the read counts as a change. */
