@@ -21,10 +21,23 @@ const LAST_READ_MS = 1_000;
 
 const dropped = new WeakMap<Writable, number>();
 
+/** The lines of one turn share a write, which comes after the replies that they tell of. */
+function holdForTurn(output: Writable): void {
+  if (output.writableCorked) return;
+  const release = () => {
+    process.off('exit', release);
+    output.uncork();
+  };
+  output.cork();
+  process.on('exit', release);
+  setImmediate(release);
+}
+
 export function stderrLog({ log }: LogFlags, output: Writable = process.stderr): StderrLog {
   const put: StderrLog['write'] = (level, message, fields = { message }) => {
     // JSON leaves some marks that a terminal acts on, and `inert` spells them as JSON would.
     const json = () => inert(JSON.stringify({ time: new Date().toISOString(), level, ...fields }));
+    if (level === 'info') holdForTurn(output);
     output.write(`${log === 'json' ? json() : `capbroker: ${message}`}\n`);
   };
   const ownUp = () => {

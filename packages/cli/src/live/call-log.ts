@@ -27,11 +27,13 @@ const endingOf = (ended: HostEvents['call_ended']) =>
 /** Quoted unless it is one plain word, so that no name can pass for another field. */
 const word = (text: string) => (/^[\w./:@-]+$/.test(text) ? text : inert(JSON.stringify(text)));
 
+const field = (key: string, value: string | number | undefined) =>
+  value === undefined ? '' : ` ${key}=${word(String(value))}`;
+
 function lineOf({ provider, tool, outcome, ran, durationMs, caller, sessionId }: Entry) {
-  const fields = Object.entries({ ran, ms: durationMs, caller, session: sessionId }).flatMap(
-    ([key, value]) => (value === undefined ? [] : `${key}=${word(String(value))}`),
-  );
-  return ['call', word(provider ? `${provider}/${tool}` : tool), outcome, ...fields].join(' ');
+  const fields =
+    field('ran', ran) + field('ms', durationMs) + field('caller', caller) + field('session', sessionId);
+  return `call ${word(provider ? `${provider}/${tool}` : tool)} ${outcome}${fields}`;
 }
 
 function write(log: StderrLog, given: Entry): void {
