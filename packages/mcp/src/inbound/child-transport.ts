@@ -59,6 +59,11 @@ export class ChildTransport implements Transport {
       );
     }
     this.#reader.sent(message);
+    // The calls of one turn share a write.
+    if (!stdin.writableCorked && 'method' in message && message.method === 'tools/call') {
+      stdin.cork();
+      process.nextTick(() => stdin.uncork());
+    }
     stdin.write(line, release);
   }
 

@@ -6,6 +6,7 @@ import { ChildTransport } from './child-transport.js';
 import { type Connection, didNotStart, type Prepare } from './connection.js';
 import { type Greeting, shakeHands } from './handshake.js';
 import { rationed } from './reading/flood.js';
+import { Shortcut } from './shortcut.js';
 import { withinStartup } from './startup-limit.js';
 
 /** Some 2025 servers never answer a request that comes before `initialize`. */
@@ -28,9 +29,10 @@ async function greet(
   const child = await startChild(command, context.log);
   const stop = () => void child.stop();
   try {
-    const client = await shakeHands(new ChildTransport(child, context), greeting, prepare, context);
+    const transport = new ChildTransport(child, context);
+    const client = await shakeHands(transport, greeting, prepare, context);
     client.onclose = stop;
-    return { client, overHttp: false, ended: child.ended, stop };
+    return { client, overHttp: false, shortcut: new Shortcut(client, transport), ended: child.ended, stop };
   } catch (cause) {
     const died = child.stdout.destroyed || child.stdout.readableEnded || cause instanceof NotBegunError;
     return { cause, died, ending: await child.stop() };

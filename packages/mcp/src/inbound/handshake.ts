@@ -1,8 +1,9 @@
-import { Client, type Transport, type VersionNegotiationMode } from '@modelcontextprotocol/client';
+import type { Transport, VersionNegotiationMode } from '@modelcontextprotocol/client';
 import { TasksClientExtension } from '@modelcontextprotocol/client/ext/tasks';
 import type { OwnerContext } from 'capbroker/host';
 import { IMPLEMENTATION, NO_TIMEOUT } from '../sdk.js';
 import type { Prepare } from './connection.js';
+import { CheckingClient } from './shortcut.js';
 import { unlessAborted, withinStartup } from './startup-limit.js';
 
 /** Which revision to try, and how long to wait for the answer to the version probe. */
@@ -18,7 +19,7 @@ export async function shakeHands(
   context: OwnerContext,
 ) {
   const tasks = new TasksClientExtension();
-  const client = new Client(IMPLEMENTATION, {
+  const client = new CheckingClient(IMPLEMENTATION, {
     extensions: [tasks],
     capabilities: { elicitation: { form: {}, url: {} } },
     versionNegotiation: { mode, probe: { timeoutMs: probeMs ?? NO_TIMEOUT } },

@@ -18,6 +18,7 @@ import {
   waitAtMost,
 } from '#protocol';
 import { passedOn } from '../meta.js';
+import { isPlainRecord } from '../plain.js';
 import { elicit } from './elicitation.js';
 import { explain } from './explain.js';
 import { answerInputs } from './inputs.js';
@@ -25,7 +26,7 @@ import type { Listed } from './list.js';
 import type { Lane } from './pool/lane.js';
 import { detailed } from './reading/own-error.js';
 import type { RelayedCall } from './relayed-call.js';
-import { request } from './request.js';
+import { account, request } from './request.js';
 import { finishTask, runAsTask } from './tasks.js';
 
 /** Between rounds in which a server asks nothing, and only wants to be called again. */
@@ -35,6 +36,26 @@ const EPITAPH_MS = 2_000;
 
 const argumentsSchema = z.record(z.string(), z.unknown());
 
+const definitionOf = ({ name, inputSchema }: Listed) => ({
+  name,
+  inputSchema: { ...inputSchema, type: 'object' as const },
+});
+
+/** In the 2025 revisions a call is one request, unless its tool must be a task. */
+function callOnce(
+  lane: Lane,
+  call: RelayedCall,
+  tool: Listed,
+  params: CallToolRequestParams,
+): Promise<CallToolResult> {
+  const { client, shortcut } = lane.connection;
+  if (tool.execution?.taskSupport === 'required') return runAsTask(lane, call, params);
+  if (shortcut) return account(lane, call, () => shortcut.call(params, call.ctx));
+  return request(lane, call, (options) =>
+    client.callTool(params, { ...options, toolDefinition: definitionOf(tool) }),
+  );
+}
+
 /** In the 2026 revision a server asks by returning early, and goes on when it is called with the answers. */
 async function converse(
   lane: Lane,
@@ -42,13 +63,7 @@ async function converse(
   tool: Listed,
   opening: CallToolRequestParams,
 ): Promise<CallToolResult> {
-  const toolDefinition = { name: tool.name, inputSchema: { ...tool.inputSchema, type: 'object' as const } };
-  if (!lane.isModern)
-    return tool.execution?.taskSupport === 'required'
-      ? runAsTask(lane, call, opening)
-      : request(lane, call, (options) =>
-          lane.connection.client.callTool(opening, { ...options, toolDefinition }),
-        );
+  const toolDefinition = definitionOf(tool);
   for (let round = {}; ; ) {
     const params = { ...opening, ...round };
     const reply = await request(lane, call, (options) =>
@@ -107,12 +122,13 @@ export async function relay(
   const progressToken = switchboard.add(call);
   let wasCut = false;
   try {
+    const json = toJson(args);
     const params = {
       name: tool.name,
-      arguments: argumentsSchema.parse(toJson(args)),
+      arguments: isPlainRecord(json) ? json : argumentsSchema.parse(json),
       _meta: { ...passedOn(call.ctx.meta && toJson(call.ctx.meta)), progressToken },
     };
-    return await converse(lane, call, tool, params);
+    return await (lane.isModern ? converse : callOnce)(lane, call, tool, params);
   } catch (error) {
     if (error instanceof UrlElicitationRequiredError) return await showRequiredSteps(call, error);
     if (!call.mayHaveBegun)

@@ -1,10 +1,11 @@
 import type { RequestOptions } from '@modelcontextprotocol/client';
-import { messageOf, NotBegunError, onAbort } from '#protocol';
+import { Abortable, messageOf, NotBegunError, onAbort } from '#protocol';
 import { NO_TIMEOUT } from '../sdk.js';
 import { Delivery, requestOwner } from './delivery.js';
 import { explain } from './explain.js';
 import type { Lane } from './pool/lane.js';
 import type { RelayedCall } from './relayed-call.js';
+import { CANCELLED } from './shortcut.js';
 import { SignInRequired } from './sign-in-required.js';
 
 /** Sends one request with these options. */
@@ -18,7 +19,7 @@ function attempt<Reply>(
   delivery: Delivery,
 ): Promise<Reply> {
   const stop = new AbortController();
-  const unwatch = onAbort(signal, () => stop.abort('The call was cancelled.'));
+  const unwatch = onAbort(signal, () => stop.abort(CANCELLED));
   let settled = false;
   const onStreamEnd = () => settled || stop.abort('its reply ended early');
   const sendIt = () => send({ signal: stop.signal, timeout: NO_TIMEOUT });
@@ -67,19 +68,18 @@ function refusalIn(
  * Makes one request for a call. It is sent again only after a sign-in, and only if it was refused for want of one.
  * A `NotBegunError` speaks of this request alone: `call.mayHaveBegun` speaks of the call.
  */
-export async function request<Reply>(
+export async function account<Reply>(
   lane: Lane,
   call: RelayedCall,
-  send: Send<Reply>,
-  signal = call.ctx.signal,
+  send: (delivery: Delivery) => Promise<Reply>,
 ): Promise<Reply> {
   for (;;) {
-    call.ctx.signal.throwIfAborted();
+    if (Abortable.isAborted(call.ctx)) throw call.ctx.signal.reason;
     if (!lane.connection.client.transport)
       throw new NotBegunError('its MCP server was lost', { code: 'capability_lost' });
     const delivery = new Delivery();
     try {
-      const reply = await attempt(lane, call, send, signal, delivery);
+      const reply = await send(delivery);
       call.mayHaveBegun = true;
       return reply;
     } catch (error) {
@@ -91,3 +91,11 @@ export async function request<Reply>(
     }
   }
 }
+
+/** The same, for a request that the SDK sends. */
+export const request = <Reply>(
+  lane: Lane,
+  call: RelayedCall,
+  send: Send<Reply>,
+  signal = call.ctx.signal,
+): Promise<Reply> => account(lane, call, (delivery) => attempt(lane, call, send, signal, delivery));

@@ -5,6 +5,7 @@ import {
   RELATED_TASK_META_KEY,
 } from '@modelcontextprotocol/client';
 import * as z from 'zod';
+import { Abortable } from '#protocol';
 import { requestOwner } from './delivery.js';
 import { elicit } from './elicitation.js';
 import type { RelayedCall } from './relayed-call.js';
@@ -58,9 +59,10 @@ export class Switchboard {
 
   /** `wasCut` says that its reply never came, so the server may still be at work on it. */
   remove(token: number, wasCut: boolean): void {
-    const { sessionId, signal } = this.#calls.get(token)?.ctx ?? {};
+    const ctx = this.#calls.get(token)?.ctx;
+    const sessionId = ctx?.sessionId;
     this.#calls.delete(token);
-    if (!wasCut && !signal?.aborted) return;
+    if (!wasCut && !(ctx && Abortable.isAborted(ctx))) return;
     const other = this.#cancelled.findLast((one) => one.sessionId !== sessionId) ?? [];
     this.#cancelled = [other, { sessionId, until: this.now() + CANCELLED_MS }].flat();
   }

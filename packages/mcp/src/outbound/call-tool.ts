@@ -5,7 +5,7 @@ import { consentVia, formsVia, replySchema } from './asking.js';
 import type { Clients } from './clients.js';
 import { type Exchange, progressTo, type Run, untilAbandoned } from './exchange.js';
 import { Rounds } from './rounds.js';
-import type { Serving, Setting } from './serving.js';
+import type { RequestContext, Serving, Setting } from './serving.js';
 import { callAsTask, callOrTask } from './tasks/begin.js';
 import { MemoryTasks } from './tasks/memory.js';
 import type { TaskRecords } from './tasks/records.js';
@@ -45,7 +45,7 @@ export class ToolCalls {
     serveTasks(serving, this.#tasks);
     serving.server.setRequestHandler('tools/call', ({ params }, ctx) => {
       const request = new ToolRequest(serving, ctx, params);
-      const run: Run = (exchange) => this.#call(request, exchange);
+      const run: Run = (exchange) => this.call(request, exchange);
       if (!isModern(ctx)) return params.task ? callAsTask(request, this.#tasks) : serveAtOnce(ctx, run);
       return declaresTasksExtension(ctx) && ctx.mcpReq.requestState() === undefined
         ? callOrTask(request, this.#tasks)
@@ -58,7 +58,10 @@ export class ToolCalls {
     this.#tasks.close?.();
   }
 
-  #call(request: ToolRequest, { signal, elicit, onProgress }: Exchange): Promise<CallToolResult> {
+  call(
+    request: ToolRequest<RequestContext>,
+    { signal, elicit, onProgress }: Exchange,
+  ): Promise<CallToolResult> {
     const { core, owner } = request.serving;
     const { modes, whyNotAsked, approver } = request.asking;
     return request.run(signal, ({ name, args, options, onStart, replyTo }) => {

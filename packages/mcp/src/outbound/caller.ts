@@ -5,5 +5,5 @@ import type { Caller } from '#protocol';
 export const authInfoOf = (caller: Caller | undefined): AuthInfo | undefined =>
   caller && { token: '', clientId: caller.id, scopes: [...(caller.roles ?? [])] };
 
-export const callerOf = ({ http }: ServerContext): Caller | undefined =>
+export const callerOf = ({ http }: Pick<ServerContext, 'http'>): Caller | undefined =>
   http?.authInfo && { id: http.authInfo.clientId, roles: http.authInfo.scopes };

@@ -2,6 +2,7 @@ import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server
 import { onAbort, type Progress } from '#protocol';
 import type { Elicit } from './asking.js';
 import { Meter } from './progress.js';
+import type { RequestContext } from './serving.js';
 
 /** How a running call reaches the client that made it. */
 export interface Exchange {
@@ -33,7 +34,7 @@ export function untilAbandoned<Result>(
 }
 
 /** A call that takes several requests keeps one `meter` for them all. */
-export function progressTo({ mcpReq }: ServerContext, meter = new Meter()): Exchange['onProgress'] {
+export function progressTo({ mcpReq }: RequestContext, meter = new Meter()): Exchange['onProgress'] {
   const progressToken = mcpReq._meta?.progressToken;
   return (progress) => {
     const figures = meter.read(progress);

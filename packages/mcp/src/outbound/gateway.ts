@@ -13,6 +13,7 @@ import { FaithfulServer } from './offerings/errors.js';
 import type { Peer } from './offerings/peer.js';
 import type { GatewayOptions } from './options.js';
 import type { Era, Serving, Setting } from './serving.js';
+import { Shortcut } from './shortcut.js';
 
 /** Makes the SDK servers through which clients of either revision reach one host. */
 export class Gateway {
@@ -20,7 +21,7 @@ export class Gateway {
   readonly clients: Clients;
   readonly desk: Desk;
   readonly #setting: Setting;
-  readonly #peers = new WeakMap<Server, Peer>();
+  readonly #served = new WeakMap<Server, { serving: Serving & { server: FaithfulServer }; peer: Peer }>();
 
   constructor(options: GatewayOptions, owner: OwnerContext, keeper?: SessionKeeper) {
     this.#setting = { options, owner, core: coreOf(options.host, 'Serving MCP') };
@@ -38,11 +39,19 @@ export class Gateway {
       isConnection: true,
     });
     server.onclose = () => {
-      this.#peers.get(server)?.close();
+      this.#served.get(server)?.peer.close();
       void session.end();
       onClose?.();
     };
     return server;
+  }
+
+  /** For a connection that is one pair of streams, and of a 2025 client. */
+  shortcutBeside(server: Server, write: (line: string) => void): Shortcut | undefined {
+    const served = this.#served.get(server);
+    return served?.serving.era === 'legacy'
+      ? new Shortcut(served.serving, this.calls, served.peer, write)
+      : undefined;
   }
 
   /** A server for one request over HTTP: of a 2026 client, or of a 2025 one that sends no session id. */
@@ -64,7 +73,7 @@ export class Gateway {
     const serving = { ...this.#setting, server, ...terms };
     serveToolList(serving);
     this.calls.serve(serving);
-    this.#peers.set(server, this.desk.serve(serving));
+    this.#served.set(server, { serving, peer: this.desk.serve(serving) });
     return server;
   }
 
@@ -89,7 +98,7 @@ export class Gateway {
 
   /** Tells the client of a connection, if the change concerns it. */
   tell(server: Server, change: Change): void {
-    this.#peers.get(server)?.tell(change);
+    this.#served.get(server)?.peer.tell(change);
   }
 
   close(): Promise<void> {

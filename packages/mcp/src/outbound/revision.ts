@@ -6,9 +6,8 @@ import {
   type Resource,
   type ResourceTemplateType,
   type ServerCapabilities,
-  type ServerContext,
 } from '@modelcontextprotocol/server';
-import type { Serving } from './serving.js';
+import type { RequestContext, Serving } from './serving.js';
 
 /** A revision is a date, so a later one is a greater string. */
 export type Revision = string;
@@ -33,7 +32,7 @@ export const SINCE = {
 /** What the spec takes a client to speak if nothing says. */
 const ASSUMED = '2025-03-26';
 
-export function revisionOf({ server, era }: Pick<Serving, 'server' | 'era'>, ctx: ServerContext): Revision {
+export function revisionOf({ server, era }: Pick<Serving, 'server' | 'era'>, ctx: RequestContext): Revision {
   const envelope: Record<string, unknown> = ctx.mcpReq.envelope ?? {};
   const named = era === 'modern' ? envelope[PROTOCOL_VERSION_META_KEY] : undefined;
   if (typeof named === 'string') return named;

@@ -34,19 +34,24 @@ export interface Serving extends Setting {
   readonly isConnection: boolean;
 }
 
+/** As much of a request's context as a plain call needs. */
+export interface RequestContext extends Pick<ServerContext, 'http'> {
+  readonly mcpReq: Pick<ServerContext['mcpReq'], '_meta' | 'envelope' | 'notify'>;
+}
+
 /** The client that made a request. */
 export interface Client extends Viewer {
   readonly capabilities: unknown;
   readonly session: ClientSession;
 }
 
-export function clientNameOf({ server }: Serving, ctx: ServerContext): string {
+export function clientNameOf({ server }: Serving, ctx: RequestContext): string {
   const envelope: Record<string, unknown> = ctx.mcpReq.envelope ?? {};
   const info = envelope[CLIENT_INFO_META_KEY] ?? server.getClientVersion();
   return String(isRecord(info) ? info.name : 'unnamed');
 }
 
-export function clientOf(serving: Serving, ctx: ServerContext): Client {
+export function clientOf(serving: Serving, ctx: RequestContext): Client {
   const { server, sessionOf } = serving;
   const envelope: Record<string, unknown> = ctx.mcpReq.envelope ?? {};
   const clientName = clientNameOf(serving, ctx);

@@ -7,6 +7,7 @@ import { refusalOfBatch } from './batch.js';
 import { Gateway } from './gateway.js';
 import { interceptListens, oncePerUri } from './offerings/stdio-listens.js';
 import type { McpOptions } from './options.js';
+import type { Shortcut } from './shortcut.js';
 
 /** A host that is being served over a pair of streams. */
 export interface McpStdio {
@@ -17,7 +18,12 @@ export interface McpStdio {
 }
 
 /** Passes on the lines that the SDK may parse, and fails at one that outgrows its room. */
-function lineFilter(room: Room, screening: Screening, output: Writable): Transform {
+function lineFilter(
+  room: Room,
+  screening: Screening,
+  output: Writable,
+  isTaken: (line: Buffer) => boolean,
+): Transform {
   const lines = new Splitter(room);
   return new Transform({
     transform(chunk: Buffer, _encoding, done) {
@@ -26,7 +32,7 @@ function lineFilter(room: Room, screening: Screening, output: Writable): Transfo
           const refusal = refusalOfBatch(line, screening.limits.maxValues);
           if (refusal) output.write(`${refusal}\n`);
           const passed = !refusal && screen(line, screening);
-          if (passed) this.push(passed);
+          if (passed && !isTaken(passed)) this.push(passed);
         }
       } catch (error) {
         return done(new Error(messageOf(error)));
@@ -34,6 +40,24 @@ function lineFilter(room: Room, screening: Screening, output: Writable): Transfo
       done();
     },
   });
+}
+
+/** Lines are gathered into one write up to about this length. */
+const GATHERED = 32 * 1024;
+
+/** Writes the lines of one turn together, since a write costs more than a reply does. */
+function gathering(output: Writable): (line: string) => void {
+  let text = '';
+  const flush = () => {
+    const all = text;
+    text = '';
+    if (all) output.write(all);
+  };
+  return (line) => {
+    if (!text) process.nextTick(flush);
+    text += line;
+    if (text.length > GATHERED) flush();
+  };
 }
 
 /** Offers a host's tools to the one MCP client on standard input and output, in either revision. */
@@ -49,7 +73,8 @@ export function serveMcpStdio(
       complaint: `a line is far over ${describeLimit(limits, 'maxMessageBytes')}`,
     };
     const screening = screeningOf(owner, (reply) => transport.send(reply));
-    const lines = lineFilter(room, screening, output);
+    let shortcut: Shortcut | undefined;
+    const lines = lineFilter(room, screening, output, (line) => shortcut?.takes(line) ?? false);
     const transport: StdioServerTransport = new StdioServerTransport(lines, output, {
       maxBufferSize: room.bytes,
     });
@@ -68,7 +93,8 @@ export function serveMcpStdio(
         // The SDK has closed the server that answered a probe, and that one's session with it.
         if (server) session = newSession();
         isLegacy = era === 'legacy';
-        server = gateway.connection(era, session);
+        server = gateway.connection(era, session, () => shortcut?.close());
+        shortcut = gateway.shortcutBeside(server, gathering(output));
         return server;
       },
       {

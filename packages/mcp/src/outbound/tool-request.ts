@@ -6,7 +6,7 @@ import { failureOf } from './failure.js';
 import { hostNameOf } from './latecomers.js';
 import { keepHintsInSight, nameInSight, type Wish } from './naming.js';
 import { revisionOf } from './revision.js';
-import { type Client, clientOf, type Serving } from './serving.js';
+import { type Client, clientOf, type RequestContext, type Serving } from './serving.js';
 import { metaOf, resultFor } from './translation.js';
 
 /** A call that is ready for the host. */
@@ -21,13 +21,13 @@ export interface Prepared {
 }
 
 /** One `tools/call`, whether it is answered with a result or with a task. */
-export class ToolRequest {
+export class ToolRequest<Context extends RequestContext = ServerContext> {
   readonly client: Client;
   readonly asking: Asking;
 
   constructor(
     readonly serving: Serving,
-    readonly ctx: ServerContext,
+    readonly ctx: Context,
     private readonly params: CallToolRequestParams,
   ) {
     this.client = clientOf(serving, ctx);

@@ -1,15 +1,15 @@
 // What crosses between a client and the host, as each of them writes it.
 import { isDeepStrictEqual } from 'node:util';
-import type { CallToolResult, ContentBlock, ServerContext } from '@modelcontextprotocol/server';
+import type { CallToolResult, ContentBlock } from '@modelcontextprotocol/server';
 import type { ToolInfo } from 'capbroker/host';
 import { type Field, isRecord, jsonSchemaOfFields, type ToolResult } from '#protocol';
 import { resultToMcp } from '../content.js';
 import { asGivenIn, passedOn, VIA } from '../meta.js';
 import { blockFor, type Revision, revisionOf, SINCE } from './revision.js';
-import type { Serving } from './serving.js';
+import type { RequestContext, Serving } from './serving.js';
 
 /** The `meta` of a call, from its request's `_meta`. */
-export function metaOf(ctx: ServerContext): Record<string, unknown> | undefined {
+export function metaOf(ctx: RequestContext): Record<string, unknown> | undefined {
   return { ...passedOn(ctx.mcpReq._meta), [VIA]: 'mcp' };
 }
 
@@ -46,7 +46,7 @@ export function resultIn(revision: Revision, result: ToolResult, isAsGiven: bool
 /** A result, as the client of this request can read it. */
 export function resultFor(
   serving: Serving,
-  ctx: ServerContext,
+  ctx: RequestContext,
   result: ToolResult,
   tool?: ToolInfo,
 ): CallToolResult {

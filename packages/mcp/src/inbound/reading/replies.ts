@@ -7,6 +7,7 @@ import {
   ProtocolErrorCode,
 } from '@modelcontextprotocol/client';
 import { clip, isRecord } from '#protocol';
+import { isPlainResult } from '../../plain.js';
 import { marked } from './own-error.js';
 import { isYes, mendToolResult, withoutNulls } from './tool-result.js';
 
@@ -112,6 +113,8 @@ export function mendReply(asked: Asked, { result, error }: Members): JSONRPCMess
   const head = { jsonrpc: '2.0', id: asked.id } as const;
   if (!isBlank(error))
     return { ...head, error: isToolResult(asked, undefined) ? marked(mendError(error)) : mendError(error) };
+  if (asked.method === 'tools/call' && !asked.isModern && isPlainResult(result))
+    return { jsonrpc: '2.0', id: asked.id, result };
   if (result === undefined) return malformed(asked, 'it has neither a result nor an error');
   const mended = mendResult(asked, result);
   if (typeof mended === 'string') return malformed(asked, mended);

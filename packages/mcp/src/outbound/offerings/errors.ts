@@ -1,6 +1,12 @@
 // A resource or a prompt has no `isError`, so whatever goes wrong with one is a JSON-RPC error.
-import { ProtocolError, ProtocolErrorCode, Server, type Transport } from '@modelcontextprotocol/server';
-import { CapabilityError } from '#protocol';
+import {
+  type CallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type Transport,
+} from '@modelcontextprotocol/server';
+import { CapabilityError, messageOf } from '#protocol';
 import { messageForClient } from '../failure.js';
 import type { Era } from '../serving.js';
 
@@ -38,5 +44,22 @@ export class FaithfulServer extends Server {
         options,
       );
     return super.connect(transport);
+  }
+
+  /** A tool's result, as it would send it. Throws as it would for one that MCP cannot carry. */
+  checked(result: CallToolResult): CallToolResult {
+    const outcome = this._wireCodec().validateResult('tools/call', result);
+    if (outcome.ok) return outcome.value;
+    throw badParams(
+      `Invalid tools/call result: ${outcome.reason === 'invalid' ? outcome.message : outcome.reason}`,
+    );
+  }
+
+  /** What it would send for a handler's throw. */
+  errorOf(thrown: unknown): { code: number; message: string; data: unknown } {
+    const { code, data }: { code?: unknown; data?: unknown } = thrown instanceof ProtocolError ? thrown : {};
+    const number = Number.isSafeInteger(code) ? Number(code) : ProtocolErrorCode.InternalError;
+    const message = thrown instanceof Error ? thrown.message : messageOf(thrown);
+    return { code: this._wireCodec().encodeErrorCode(number), message, data };
   }
 }

@@ -1,8 +1,9 @@
-import { LOG_LEVEL_META_KEY, type ServerContext } from '@modelcontextprotocol/server';
+import { LOG_LEVEL_META_KEY } from '@modelcontextprotocol/server';
 import { weigh } from '#protocol';
 import { type Ear, levelIn, type Wanted } from '../../offerings/logs.js';
 import { type Change, offeringsOf } from '../../offerings/offerings.js';
-import { clientOf, type Serving } from '../serving.js';
+import type { ClientSession } from '../client-session.js';
+import { clientOf, type RequestContext, type Serving } from '../serving.js';
 import { badParams } from './errors.js';
 import type { Finder } from './finder.js';
 import { Subscriptions } from './subscriptions.js';
@@ -47,7 +48,7 @@ export class Peer {
       (update) => void server.sendResourceUpdated(update).catch(ignore),
     );
     for (const method of HEARD)
-      server.use(method, (request, ctx, next) => this.#hearing(ctx, () => next(request, ctx)));
+      server.use(method, (request, ctx, next) => this.hearing(ctx, () => next(request, ctx)));
     if (era === 'modern') return;
     server.setRequestHandler('logging/setLevel', async ({ params }) => {
       this.#level = params.level;
@@ -85,8 +86,13 @@ export class Peer {
     this.#tuned?.stop();
   }
 
+  /** Whether its connection listens to this session's logs. */
+  isTunedTo(session: ClientSession): boolean {
+    return this.#tuned !== undefined && session.isOpenAs(this.#tuned.sessionId);
+  }
+
   /** While a request is open, its session's logs go on its own stream. */
-  #hearing<Result>(ctx: ServerContext, serve: () => Promise<Result>): Promise<Result> {
+  hearing<Result>(ctx: RequestContext, serve: () => Promise<Result>): Promise<Result> {
     const { serving } = this;
     const envelope: Record<string, unknown> = ctx.mcpReq.envelope ?? {};
     const asked = levelIn(envelope[LOG_LEVEL_META_KEY]);
@@ -94,7 +100,7 @@ export class Peer {
     const { caller, session } = clientOf(serving, ctx);
     // In a session that several people share, a log could be anyone's.
     if (caller && serving.options.sessionId !== undefined) return serve();
-    const earOf = (notify: ServerContext['mcpReq']['notify']): Ear => ({
+    const earOf = (notify: RequestContext['mcpReq']['notify']): Ear => ({
       client: session,
       level: () => asked ?? this.#level,
       hear: (params) => {
