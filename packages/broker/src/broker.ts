@@ -19,6 +19,7 @@ import {
 } from '#protocol';
 import { callFrame, serviceCallFrame } from './call-frames.js';
 import { observe } from './callbacks.js';
+import { Chores } from './chores.js';
 import type { Transition } from './events.js';
 import { Invocation, type Surroundings } from './invocation.js';
 import { Lingering } from './lingering.js';
@@ -60,6 +61,7 @@ export class InvocationBroker {
     this.#around = {
       limits: resolveLimits(options.limits),
       budget: options.budget ?? { bufferedBytes: 0 },
+      chores: new Chores(),
       log: logTo(options.logger),
       scheduleTimeout: options.scheduleTimeout ?? systemClock.scheduleTimeout,
       senderFor: (connectionId) => this.#senderFor(connectionId),

@@ -15,8 +15,9 @@ export function callFrame(
     tool: binding.descriptor.name,
     args,
   };
-  // Nothing has to happen between acceptance and admission, and running it has no effect to account for.
-  if (binding.descriptor.readOnly && !options.admit) frame.admitted = true;
+  // Nothing has to happen before admission, and there is no effect to account for, or the caller can bear a maybe.
+  if ((binding.descriptor.readOnly || options.admission === 'immediate') && !options.admit)
+    frame.admitted = true;
   // What a consumer has taken cannot be stored, and its provider is released before it has finished.
   if (options.kept && !options.onChunk && features.includes('reattach')) frame.durable = true;
   if (context.sessionId !== undefined) frame.sessionId = context.sessionId;

@@ -17,6 +17,7 @@ import {
 } from '#protocol';
 import { dispatch } from './admission.js';
 import { attempt, observe } from './callbacks.js';
+import type { Chores } from './chores.js';
 import type { CallTimer, Effect, Event, Transition } from './events.js';
 import type { FrameSender, InvocationOptions, Outcome } from './options.js';
 import { Feeder, Gatherer } from './result-sink.js';
@@ -28,6 +29,7 @@ import { executionTimerRuns, step } from './step.js';
 export interface Surroundings {
   readonly limits: Limits;
   readonly budget: Budget;
+  readonly chores: Chores;
   readonly log: Log;
   readonly scheduleTimeout: ScheduleTimeout;
   senderFor(connectionId: string): FrameSender | undefined;
@@ -44,6 +46,11 @@ class FormContext extends Abortable {
 }
 
 const ignore = () => {};
+const MISSING: Failure = {
+  code: 'protocol_violation',
+  ran: 'maybe',
+  detail: 'the chunked result is missing',
+};
 const NO_FEATURES: readonly string[] = [];
 
 /** Drives one call: feeds events to `step`, and carries out the effects. It decides nothing. */
@@ -57,7 +64,7 @@ export class Invocation {
   #state: State;
   #resolve: (result: ToolResult) => void = ignore;
   #reject: (error: unknown) => void = ignore;
-  #busy = false;
+  #activity: 'idle' | 'applying' | 'decoding' = 'idle';
   #deferred: Event[] | undefined;
   #prompt: Abortable | undefined;
   #sink: Gatherer | Feeder | undefined;
@@ -130,12 +137,14 @@ export class Invocation {
     );
   }
 
-  /** An event raised by one of this call's own effects waits until the rest of them are done. */
+  /** An event that comes during a transition, as from one of its own effects, waits until that is done. */
   handle(event: Event): void {
-    if (!this.#busy) {
+    if (this.#activity === 'idle') {
       this.#run(step(this.#state, event));
       return;
     }
+    // What follows the end of a result counts for nothing, and must not pile up.
+    if (this.#activity === 'decoding' && (event.type === 'frame' || event.type === 'malformed_frame')) return;
     this.#deferred ??= [];
     this.#deferred.push(event);
   }
@@ -154,15 +163,28 @@ export class Invocation {
   }
 
   #run(first: Transition): void {
-    this.#busy = true;
+    this.#activity = 'applying';
     try {
-      this.#apply(first);
-      for (let event = this.#deferred?.shift(); event; event = this.#deferred?.shift()) {
-        this.#apply(step(this.#state, event));
+      for (let next: Transition | undefined = first; next && !this.#holdsBack(next); ) {
+        this.#apply(next);
+        const event = this.#deferred?.shift();
+        next = event && step(this.#state, event);
       }
     } finally {
-      this.#busy = false;
+      if (this.#activity === 'applying') this.#activity = 'idle';
     }
+  }
+
+  /** A large result takes several turns to decode. To the call, that is all one step. */
+  #holdsBack(transition: Transition): boolean {
+    const decoding =
+      this.#sink instanceof Gatherer &&
+      transition.effects.some(({ type }) => type === 'resolve_gathered') &&
+      this.#sink.finish(this.#around.limits, this.#around.chores);
+    if (!decoding) return false;
+    this.#activity = 'decoding';
+    void decoding.then(() => this.#run(transition));
+    return true;
   }
 
   #apply({ state, effects }: Transition): void {
@@ -358,10 +380,7 @@ export class Invocation {
   }
 
   #resolveGathered(): void {
-    const gathered: ToolResult | Failure =
-      this.#sink instanceof Gatherer
-        ? this.#sink.finish(this.#around.limits)
-        : { code: 'protocol_violation', ran: 'maybe', detail: 'the chunked result is missing' };
+    const gathered = (this.#sink instanceof Gatherer && this.#sink.gathered) || MISSING;
     if ('code' in gathered) this.#fail(gathered);
     else this.#settle({ result: gathered });
   }

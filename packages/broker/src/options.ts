@@ -125,6 +125,8 @@ export interface Binding {
 
 /** One call of a tool. */
 export interface InvokeOptions extends InvocationOptions {
+  /** With `'immediate'` and no `admit` hook, any tool is admitted in the `call` frame, as a `readOnly` one is. */
+  admission?: 'two-step' | 'immediate';
   binding: Binding;
   args: unknown;
   context?: CallContext;

@@ -4,9 +4,12 @@ import {
   type Failure,
   type FrameOf,
   type Limits,
+  messageOf,
   Queue,
+  type Steps,
   type ToolResult,
 } from '#protocol';
+import type { Chores } from './chores.js';
 
 interface Consumer {
   take(chunk: Uint8Array): unknown;
@@ -35,6 +38,8 @@ abstract class Sink {
 
 /** Keeps every chunk, to make one result of them. */
 export class Gatherer extends Sink {
+  /** What the chunks add up to, once `finish` is done. */
+  gathered: ToolResult | Failure | undefined;
   readonly #assembly: Assembly;
 
   constructor(budget: Budget, start: FrameOf<'result_start'>) {
@@ -47,8 +52,19 @@ export class Gatherer extends Sink {
     this.#assembly.add(chunk);
   }
 
-  finish(limits: Limits): ToolResult | Failure {
-    return this.#assembly.finish(limits);
+  /** Returns a promise, which never rejects, only if there is too much to decode in one go. */
+  finish(limits: Limits, chores: Chores): Promise<void> | undefined {
+    const steps = this.#finishing(limits);
+    return this.gathered || steps.next().done ? undefined : chores.run(steps);
+  }
+
+  *#finishing(limits: Limits): Steps<void> {
+    try {
+      this.gathered = yield* this.#assembly.finishInSteps(limits);
+    } catch (cause) {
+      const detail = `the result could not be put together: ${messageOf(cause)}`;
+      this.gathered = { code: 'limit_exceeded', ran: 'yes', detail, cause };
+    }
   }
 }
 

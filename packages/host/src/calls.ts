@@ -95,8 +95,8 @@ export class Calls implements CallSurroundings {
 
   /** Throws if they are bad, and then changes nothing. */
   setTerms(terms: Terms): void {
-    const { onInteraction, onPermission } = this.defaults;
-    const defaults = { ...readDefaults(terms), onInteraction, onPermission };
+    const { onInteraction, onPermission, admission } = this.defaults;
+    const defaults = { ...readDefaults(terms), onInteraction, onPermission, admission };
     const marking = new Marking(defaults.secrets);
     this.judge.setRules(defaults.rules);
     this.defaults = defaults;

@@ -206,6 +206,7 @@ export class ToolCall extends HostCall implements InvokeOptions {
   readonly args: unknown;
   interactionTimeoutMs: number | undefined;
   readonly onChunk: InvokeOptions['onChunk'];
+  readonly admission: InvokeOptions['admission'];
 
   constructor(record: RecordedCall, route: ToolAddress, options: CallOptions, around: CallSurroundings) {
     super(record, route.registration, options, around);
@@ -213,6 +214,7 @@ export class ToolCall extends HostCall implements InvokeOptions {
     this.args = record.args;
     this.interactionTimeoutMs = options.interactionTimeoutMs ?? around.defaults.interactionTimeoutMs;
     this.onChunk = options.onChunk;
+    this.admission = options.admission ?? around.defaults.admission;
   }
 
   get context(): InvokeOptions['context'] {

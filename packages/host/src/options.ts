@@ -15,6 +15,11 @@ const checkText = (name: string, value: unknown) =>
 const checkFunction = (name: string, value: unknown) =>
   value === undefined || typeof value === 'function' ? undefined : `${name} must be a function`;
 
+const checkAdmission = (value: unknown) =>
+  value === undefined || value === 'two-step' || value === 'immediate'
+    ? undefined
+    : "admission must be 'two-step' or 'immediate'";
+
 function checkCaller(caller: unknown): string | undefined {
   const issues = caller === undefined ? undefined : check(callerSchema, caller).error?.issues;
   return issues && `caller must be { id, roles }: ${describeIssues(issues)}`;
@@ -25,8 +30,8 @@ const checkSink = ({ onInteraction, onPermission }: Sink) =>
 
 /** Checks what every call falls back on. Each is read by name, since a spread would drop a class's methods. */
 export function readDefaults(options: HostOptions): HostOptions {
-  const badDuration = checkHostTimeouts(options);
-  if (badDuration) throw new RangeError(`${badDuration}.`);
+  const badValue = checkHostTimeouts(options) ?? checkAdmission(options.admission);
+  if (badValue) throw new RangeError(`${badValue}.`);
   const badFunction =
     checkSink(options) ??
     checkFunction('policy', options.policy) ??
@@ -37,6 +42,7 @@ export function readDefaults(options: HostOptions): HostOptions {
     policy: options.policy?.bind(options),
     rules: options.rules,
     secrets: options.secrets,
+    admission: options.admission,
     onInteraction: options.onInteraction?.bind(options),
     onPermission: options.onPermission?.bind(options),
     timeoutMs: options.timeoutMs,
@@ -62,6 +68,7 @@ export function checkCallOptions(options: CallOptions): string | undefined {
     checkText('toolCallId', toolCallId) ??
     checkText('cwd', cwd) ??
     checkCaller(options.caller) ??
+    checkAdmission(options.admission) ??
     checkSink(options) ??
     checkFunction('onProgress', options.onProgress) ??
     checkFunction('onChunk', options.onChunk) ??

@@ -168,6 +168,8 @@ export interface HostOptions extends Sink, HostTimeouts {
   rules?: readonly Rule[];
   /** What to mask wherever a call is stored or shown, besides what schemas and forms mark. */
   secrets?: readonly SecretRule[];
+  /** For every call that does not say. Default: `'two-step'`. */
+  admission?: CallOptions['admission'];
   limits?: Partial<Limits>;
   /** Without one the host is silent. */
   logger?: Logger;
@@ -179,6 +181,11 @@ export interface HostOptions extends Sink, HostTimeouts {
 export interface CallOptions extends CallContext, Sink, HostTimeouts {
   /** Who asks, for the rules, the grants and the audit trail. It is not sent to the provider. */
   caller?: Caller;
+  /**
+   * `'immediate'` lets the tool start as soon as the call arrives, which saves a round trip. The price is that a call
+   * lost on its way is `ran: 'maybe'`. One that asks permission, or that a session keeps, takes two steps regardless.
+   */
+  admission?: 'two-step' | 'immediate';
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
   /** Takes a streamed result. Return a promise to slow the tool down. Without it, a stream is gathered into one blob. */

@@ -12,7 +12,7 @@ export { addChunk, checkEnd, startTransfer, type Transfer } from './chunks/trans
 export { backoffMs, pause, schedulePeerTimeout, systemClock, waitAtMost } from './clock.js';
 export { coalesced } from './coalesced.js';
 export { fromBase64, toBase64 } from './codec/bytes.js';
-export { MalformedBytes } from './codec/codec.js';
+export { MalformedBytes, type Steps } from './codec/codec.js';
 export { codecs } from './codec/messages.js';
 export { Pile, type Room, Splitter } from './codec/splitter.js';
 export { hasTooManyValues, JsonCounter, rpcHeadOf } from './codec/value-count.js';
@@ -75,6 +75,7 @@ export { type OpenPort, openPort, type Port, type PortLike } from './link/port.j
 export { Queue } from './link/queue.js';
 export { inert, type Log, logTo } from './logger.js';
 export { MASK, type Marks, mapMembers, marksOfPath, marksOfSchema, masked } from './marks.js';
+export { nextTurn } from './next-turn.js';
 export { checkTool, idSchema, providerNameSchema, refusedToolSchema } from './offers.js';
 export {
   type ApprovalTerms,

@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { ConnectionError, toWireValue } from '#protocol';
+import { cborInPieces } from '../src/codec/cbor-pieces.js';
+import { jsonInPieces } from '../src/codec/json-pieces.js';
 import { codecs } from '../src/codec/messages.js';
 
 const DEPTH = 4;
@@ -45,6 +47,19 @@ function plain(decoded, room) {
   );
 }
 
+function outcomeOf(decode) {
+  try {
+    return { value: decode() };
+  } catch (error) {
+    assert.ok(error instanceof ConnectionError, error);
+    return 'refused';
+  }
+}
+
+function runToEnd(steps) {
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+}
+
 for (const [encoding, codec] of Object.entries(codecs)) {
   const piece = fc.oneof(fc.constantFrom(...tokens[encoding]), fc.uint8Array({ maxLength: 2 }));
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(2), piece), { minLength: 1, maxLength: 3 });
@@ -56,6 +71,21 @@ for (const [encoding, codec] of Object.entries(codecs)) {
     'edited messages': fc.tuple(value, edits).map(([sent, all]) => all.reduce(edit, codec.encode(sent))),
     'random bytes': fc.array(piece, { maxLength: 5 }).map((pieces) => Buffer.concat(pieces)),
   };
+
+  test(`${encoding}: decoding in pieces of any size gives what decoding whole gives, or is refused alike`, () => {
+    const inPieces = { cbor: cborInPieces, json: jsonInPieces }[encoding];
+    const seen = { refused: 0, decoded: 0 };
+    const bytes = fc.oneof(...Object.values(inputs), fc.array(value, { maxLength: 4 }).map(codec.encode));
+    const sizes = [fc.integer({ min: 1, max: 24 }), fc.nat(DEPTH + 1), fc.constantFrom(12, 30, 1e6)];
+    const property = fc.property(bytes, ...sizes, (bytes, pieceBytes, maxDepth, maxValues) => {
+      const whole = outcomeOf(() => codec.decode(bytes, maxDepth, maxValues));
+      const cut = outcomeOf(() => runToEnd(inPieces(bytes, { maxDepth, maxValues }, pieceBytes)));
+      assert.deepEqual(cut, whole);
+      seen[whole === 'refused' ? 'refused' : 'decoded']++;
+    });
+    fc.assert(property, { seed: 5, numRuns: 3000 });
+    assert.ok(seen.refused > 300 && seen.decoded > 300, JSON.stringify(seen));
+  });
 
   for (const [name, input] of Object.entries(inputs)) {
     test(`${encoding}: ${name} are refused, or decode to a plain value that survives re-encoding`, () => {

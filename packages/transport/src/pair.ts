@@ -1,6 +1,6 @@
 import type { Channel } from '#protocol';
+import { nextTurn } from '#protocol';
 import { Inbox } from './inbox.js';
-import { nextTurn } from './next-turn.js';
 
 function end(own: Inbox, other: Inbox): Channel {
   const close = () =>

@@ -1,6 +1,13 @@
-import { bytesOf, type Channel, ConnectionError, openPort, type Port, type PortLike } from '#protocol';
+import {
+  bytesOf,
+  type Channel,
+  ConnectionError,
+  nextTurn,
+  openPort,
+  type Port,
+  type PortLike,
+} from '#protocol';
 import { Inbox } from './inbox.js';
-import { nextTurn } from './next-turn.js';
 
 export type { Port };
 

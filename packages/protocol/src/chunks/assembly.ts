@@ -1,6 +1,8 @@
 import { check } from '../check.js';
 import { allocateOwn, detached } from '../codec/bytes.js';
-import { isTooManyValues } from '../codec/codec.js';
+import { cborInPieces } from '../codec/cbor-pieces.js';
+import { isTooManyValues, type Steps } from '../codec/codec.js';
+import { jsonInPieces } from '../codec/json-pieces.js';
 import { codecs } from '../codec/messages.js';
 import { type Failure, messageOf } from '../errors.js';
 import type { FrameOf } from '../frames.js';
@@ -11,6 +13,12 @@ import { isRecord } from '../values.js';
 
 /** The buffer is never more than this many times what has arrived, whatever length was declared. */
 const GROWTH = 8;
+
+/** Up to this much is decoded in one go: a few milliseconds of work. */
+const PIECE_BYTES = 256 * 1024;
+const inPieces = { cbor: cborInPieces, json: jsonInPieces };
+
+type Bounds = Pick<Limits, 'maxDepth' | 'maxValues'>;
 
 /** Steps down from the declared length, so that the last growth lands exactly on it and copies little. */
 function capacityFor(needed: number, declared: number | undefined): number {
@@ -51,7 +59,15 @@ export class Assembly {
   }
 
   /** The result, or why the bytes are not one. */
-  finish({ maxDepth, maxValues }: Pick<Limits, 'maxDepth' | 'maxValues'>): ToolResult | Failure {
+  finish(limits: Bounds): ToolResult | Failure {
+    for (const steps = this.finishInSteps(limits); ; ) {
+      const step = steps.next();
+      if (step.done) return step.value;
+    }
+  }
+
+  /** The same, with pauses if there is much to decode. */
+  *finishInSteps(limits: Bounds): Steps<ToolResult | Failure> {
     const { format, attachments = [] } = this.#start;
     const bytes = this.#buffer.subarray(0, this.#length);
     if (format === 'stream') return { content: [{ type: 'blob', data: bytes }] };
@@ -59,7 +75,11 @@ export class Assembly {
     const attached = attachments.reduce((sum, { byteLength }) => sum + byteLength, 0);
     let result: unknown;
     try {
-      result = codecs[format].decode(bytes.subarray(attached), maxDepth, maxValues);
+      const encoded = bytes.subarray(attached);
+      result =
+        encoded.length > PIECE_BYTES
+          ? yield* inPieces[format](encoded, limits, PIECE_BYTES)
+          : codecs[format].decode(encoded, limits.maxDepth, limits.maxValues);
     } catch (error) {
       if (!isTooManyValues(error)) return invalid(messageOf(error));
       return { code: 'limit_exceeded', ran: 'yes', detail: `the result is too large: ${messageOf(error)}` };

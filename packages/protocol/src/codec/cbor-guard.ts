@@ -1,6 +1,7 @@
 import { decodeText, isText } from './bytes.js';
+import { CborCursor, INDEFINITE } from './cbor-cursor.js';
 import { type MarkedText, needsShield } from './cbor-shield.js';
-import { malformed, tooDeep, tooManyValues } from './codec.js';
+import { malformed, tooDeep } from './codec.js';
 import { COUNTS } from './value-count.js';
 
 /** What a scan found that needs attention after decoding. */
@@ -12,50 +13,37 @@ export interface CborScan {
   readonly markedTexts: readonly MarkedText[];
 }
 
-const BREAK = 0xff;
-const INDEFINITE = -1;
 /** Up to here, comparing each key with those before it is cheaper than building a set. */
 const FEW_KEYS = 12;
-const { scalar, bytes: byteString, text: anyText, container } = COUNTS;
-const COUNT_BY_MAJOR = [scalar, scalar, byteString, anyText, container, container, scalar, scalar];
 const PROTO = new TextEncoder().encode('__proto__');
 
-class Scanner implements CborScan {
+class Scanner extends CborCursor implements CborScan {
   hasBytes = false;
   hasVastNegative = false;
   readonly markedTexts: MarkedText[] = [];
-  at = 0;
   /** Start and length of each key of the maps now open. */
   readonly #keys: number[] = [];
   #keyCount = 0;
-  #values = 0;
-
-  constructor(
-    readonly bytes: Uint8Array,
-    readonly maxValues: number,
-  ) {}
 
   item(room: number): void {
     const head = this.at;
-    const first = this.#byte();
+    const first = this.head();
     const major = first >> 5;
-    this.#values += COUNT_BY_MAJOR[major] ?? scalar;
-    if (this.#values > this.maxValues) throw tooManyValues(this.maxValues);
     if (major === 7) {
       this.#simple(first);
       return;
     }
     if (major === 6) throw malformed('CBOR tags are not allowed');
-    const argument = this.#argument(first);
+    const argument = this.argument(first);
     if (major === 4 || major === 5) {
       if (room === 0) throw tooDeep();
       if (major === 5) this.#map(argument, room - 1);
-      else for (let done = 0; this.#hasMore(done, argument); done++) this.item(room - 1);
+      else for (let done = 0; this.hasMore(done, argument); done++) this.item(room - 1);
     } else if (argument === INDEFINITE) {
       throw malformed('only CBOR arrays and maps may have an indefinite length');
     } else if (major === 2) {
       this.hasBytes = true;
-      this.#skip(argument);
+      this.skip(argument);
     } else if (major === 3) {
       this.#text(head, argument);
     } else if (major === 1 && argument > Number.MAX_SAFE_INTEGER) {
@@ -63,47 +51,19 @@ class Scanner implements CborScan {
     }
   }
 
-  #byte(): number {
-    const byte = this.bytes[this.at++];
-    if (byte === undefined) throw malformed('the CBOR ends early');
-    return byte;
-  }
-
-  #skip(length: number): void {
-    if (length > this.bytes.length - this.at) throw malformed('the CBOR ends early');
-    this.at += length;
-  }
-
-  #argument(first: number): number {
-    const info = first & 0x1f;
-    if (info < 24) return info;
-    if (info === 31) return INDEFINITE;
-    if (info > 27) throw malformed('the CBOR has a reserved length code');
-    let value = 0;
-    for (let left = 1 << (info - 24); left > 0; left--) value = value * 256 + this.#byte();
-    return value;
-  }
-
-  #hasMore(done: number, length: number): boolean {
-    if (length !== INDEFINITE) return done < length;
-    if (this.bytes[this.at] !== BREAK) return true;
-    this.at++;
-    return false;
-  }
-
   #simple(first: number): void {
     if (first >= 0xf4 && first <= 0xf6) return;
     if (first < 0xf9 || first > 0xfb) throw malformed('the only CBOR simple values are false, true and null');
     const exponentMask = first === 0xf9 ? 0x7c00 : first === 0xfa ? 0x7f80 : 0x7ff0;
-    const leading = (this.#byte() << 8) | this.#byte();
+    const leading = (this.byte() << 8) | this.byte();
     if ((leading & exponentMask) === exponentMask) throw malformed('numbers must be finite');
-    this.#skip((2 << (first - 0xf9)) - 2);
+    this.skip((2 << (first - 0xf9)) - 2);
   }
 
   /** Steps over valid UTF-8. Short ASCII is checked in place. */
   #text(head: number, length: number): void {
     const { bytes, at: start } = this;
-    this.#skip(length);
+    this.skip(length);
     if (length <= 256) {
       let bits = 0;
       for (let at = start; at < start + length; at++) bits |= bytes[at] ?? 0;
@@ -116,10 +76,10 @@ class Scanner implements CborScan {
 
   #map(length: number, room: number): void {
     const base = this.#keyCount;
-    for (let done = 0; this.#hasMore(done, length); done++) {
+    for (let done = 0; this.hasMore(done, length); done++) {
       const head = this.at;
-      const first = this.#byte();
-      const size = first >> 5 === 3 ? this.#argument(first) : INDEFINITE;
+      const first = this.byte();
+      const size = first >> 5 === 3 ? this.argument(first) : INDEFINITE;
       if (size === INDEFINITE) throw malformed('map keys must be text');
       const start = this.at;
       this.#text(head, size);
@@ -128,7 +88,7 @@ class Scanner implements CborScan {
       }
       this.#keys[this.#keyCount++] = start;
       this.#keys[this.#keyCount++] = size;
-      this.#values += anyText;
+      this.values += COUNTS.text;
       this.item(room);
     }
     if (this.#repeatsKey(base)) throw malformed('a map repeats a key');
@@ -167,6 +127,6 @@ class Scanner implements CborScan {
 export function guardCbor(bytes: Uint8Array, maxDepth: number, maxValues: number): CborScan {
   const scanner = new Scanner(bytes, maxValues);
   scanner.item(maxDepth);
-  if (scanner.at !== bytes.length) throw malformed('bytes follow the CBOR item');
+  scanner.expectEnd();
   return scanner;
 }

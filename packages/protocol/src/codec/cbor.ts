@@ -43,6 +43,19 @@ function rounded(value: unknown): unknown {
   return value;
 }
 
+/** The list of the `count` items that these parts hold, already encoded. */
+export function cborList(parts: readonly Uint8Array[], count: number): Uint8Array {
+  const head = count < 24 ? [0x80 + count] : [0x9a, count >>> 24, count >>> 16, count >>> 8, count];
+  const list = allocate(parts.reduce((length, part) => length + part.length, head.length));
+  list.set(head);
+  let at = head.length;
+  for (const part of parts) {
+    list.set(part, at);
+    at += part.length;
+  }
+  return list;
+}
+
 export const cborCodec: Codec = {
   encode(value) {
     const bytes: Uint8Array = encoder.encode(value);
@@ -75,16 +88,5 @@ export const cborCodec: Codec = {
     return head >> 5 === MAJOR_LIST && (firstItem === undefined || !isNumber(firstItem));
   },
 
-  join(items) {
-    const count = items.length;
-    const head = count < 24 ? [0x80 + count] : [0x9a, count >>> 24, count >>> 16, count >>> 8, count];
-    const list = allocate(items.reduce((length, item) => length + item.length, head.length));
-    list.set(head);
-    let at = head.length;
-    for (const item of items) {
-      list.set(item, at);
-      at += item.length;
-    }
-    return list;
-  },
+  join: (items) => cborList(items, items.length),
 };

@@ -16,6 +16,19 @@ export interface Codec {
   join(items: readonly Uint8Array[]): Uint8Array;
 }
 
+/** Work that pauses now and then, so that whoever drives it can let other work in. */
+export type Steps<Result> = Generator<void, Result, void>;
+
+/**
+ * A codec's `decode` for a large value. Long lists and objects are cut between their members into pieces of at most
+ * `pieceBytes`, and each step decodes one.
+ */
+export type PieceDecoder = (
+  bytes: Uint8Array,
+  limits: { readonly maxDepth: number; readonly maxValues: number },
+  pieceBytes: number,
+) => Steps<unknown>;
+
 export class MalformedBytes extends ConnectionError {}
 
 export function malformed(what: string, Kind = ConnectionError): ConnectionError {

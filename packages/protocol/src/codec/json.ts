@@ -8,7 +8,7 @@ import { hasTooManyValues } from './value-count.js';
 // Bytes are written {"$bytes": base64}. Data that happens to look like that gains one more "$".
 const BYTES_KEY = /^\$+bytes$/;
 
-function soleBytesKey(keys: readonly string[]): string | undefined {
+export function soleBytesKey(keys: readonly string[]): string | undefined {
   const [key] = keys;
   return keys.length === 1 && key !== undefined && BYTES_KEY.test(key) ? key : undefined;
 }
@@ -50,12 +50,15 @@ export function fromJson(value: unknown, room: number): unknown {
   return value;
 }
 
-function parse(text: string): unknown {
+/** Plain JSON, from bytes and whatever must be put around them. */
+export function parseJson(bytes: Uint8Array, before = '', after = ''): unknown {
+  const text = decodeText(bytes);
+  if (text === undefined) throw malformed('text must be UTF-8');
   try {
-    return JSON.parse(text);
+    return JSON.parse(before + text + after);
   } catch (error) {
-    // The parser's own message quotes the input, which may hold a token.
-    throw malformed(`it is not JSON${/ at position \d+/.exec(messageOf(error))?.[0] ?? ''}`);
+    // The parser's own message quotes the input, which may hold a token. A place within a piece would mislead.
+    throw malformed(`it is not JSON${(!before && / at position \d+/.exec(messageOf(error))?.[0]) || ''}`);
   }
 }
 
@@ -70,9 +73,7 @@ export const jsonCodec: Codec = {
 
   decode(bytes, maxDepth, maxValues = defaultLimits.maxValues) {
     jsonCodec.checkCount(bytes, maxValues);
-    const text = decodeText(bytes);
-    if (text === undefined) throw malformed('text must be UTF-8');
-    return fromJson(parse(text), maxDepth);
+    return fromJson(parseJson(bytes), maxDepth);
   },
 
   isList: (bytes) => bytes.find((byte) => byte > SPACE) === OPEN,

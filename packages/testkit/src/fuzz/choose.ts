@@ -20,6 +20,7 @@ const TRAIT_ODDS = {
   consumer: 2,
   reset_on_progress: 3,
   stubborn: 3,
+  immediate: 5,
 };
 const ACTS: StepOf<'tool'>['act'][] = [
   'ask',

@@ -16,6 +16,7 @@ export const TRAITS = [
   'consumer',
   'reset_on_progress',
   'stubborn',
+  'immediate',
 ] as const;
 export const TOOL_ACTS = [
   'ask',

@@ -71,7 +71,7 @@ export class WatchedCall {
     const asks = this.#verdict === 'ask';
     const isGranted = () => this.#app && host.grants().some(({ tool }) => tool === this.made?.tool);
     return {
-      admittedAtOnce: this.#readOnly && !asks,
+      admittedAtOnce: (this.#readOnly || this.has('immediate')) && !asks,
       asksPermission: asks && !isGranted(),
       hasFormHandler: true,
       hasConsumer: this.has('consumer'),
@@ -100,6 +100,7 @@ export class WatchedCall {
     const options: CallOptions = {
       toolCallId: String(this.step.call),
       signal: this.#caller.signal,
+      admission: this.has('immediate') ? 'immediate' : undefined,
       timeoutMs: ms,
       interactionTimeoutMs: ms,
       deadlineMs: ms,

@@ -1,5 +1,5 @@
 import type { Readable } from 'node:stream';
-import { nextTurn } from '../next-turn.js';
+import { nextTurn } from '#protocol';
 
 const KEPT_LINES = 20;
 /** Of one stack trace. More would push out the message above it, which says what went wrong. */
