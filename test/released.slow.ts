@@ -95,15 +95,19 @@ const shapeOf = (value) =>
     ),
   );
 
-/** Today a call also says who asked for it, and a permission request why it asks. */
-function withoutAdditions({ snapshot, summaries, calls, events, ...rest }) {
-  const strip = ({ caller: _, ...one }) => ('requestId' in one ? { ...one, reason: undefined } : one);
-  const permissions = snapshot.permissions.map(strip);
-  return {
-    ...rest,
-    snapshot: { ...snapshot, permissions },
-    lists: [summaries, calls, events].map((list) => list.map(strip)),
-  };
+/** What a tool was given, gave back or failed with. Nothing may be added to these, nor may one appear. */
+const EXACT = ['args', 'result', 'error'];
+
+/** `now` without the fields that `old` lacks: a field may be added, but no list may grow and no value change. */
+function withoutAdditions(now, old) {
+  if (Array.isArray(now)) return now.map((item, at) => withoutAdditions(item, old?.[at]));
+  if (now?.constructor !== Object || old?.constructor !== Object) return now;
+  return Object.fromEntries(
+    Object.entries(now).flatMap(([key, value]) => {
+      if (EXACT.includes(key)) return [[key, value]];
+      return key in old ? [[key, withoutAdditions(value, old[key])]] : [];
+    }),
+  );
 }
 
 test("every mix of the two builds gives a client what the release's own parts give it", async (t) => {
@@ -116,9 +120,9 @@ test("every mix of the two builds gives a client what the release's own parts gi
   ]) {
     const server = await start(t, { hosts, provides });
     await fill(await reads.SessionClient.createOrAttach({ ...server, id: 's' }));
-    seen.push(shapeOf(withoutAdditions(await dump(reads, server))));
+    seen.push(shapeOf(await dump(reads, server)));
   }
-  for (const other of seen.slice(1)) assert.deepEqual(other, seen[0]);
+  for (const other of seen.slice(1)) assert.deepEqual(withoutAdditions(other, seen[0]), seen[0]);
 });
 
 test('NotBegunError means that the tool did not run only where both ends know the frame', async (t) => {
@@ -331,9 +335,7 @@ test('a store that the release left in a crash reads the same after its migratio
     const found = untimed(await dump(current, await start(t, { hosts: current, store })));
     // The release gave no entry to the request that was waiting.
     assert.equal(found.audit.shift().invocationId, requestId);
-    // Nor did it say why a request was withdrawn.
-    for (const event of found.events) if (event.reason === 'the host stopped') delete event.reason;
-    assert.deepEqual(found, expected, `killed after ${ms} ms`);
+    assert.deepEqual(withoutAdditions(found, expected), expected, `killed after ${ms} ms`);
   }
   assert.ok(kills > 0);
 });
