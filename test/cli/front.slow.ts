@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
-import { capbroker, scratchFile } from '../command.js';
+import { CLI, scratchFile } from '../command.js';
 import { allText, ERAS } from '../mcp/rig.js';
 import { appOf, daemonOf, eventually, steered } from './running-rig.js';
 
@@ -75,7 +76,9 @@ test('apps of both revisions reach a daemon through mcp --url', async (t) => {
   });
 });
 
-test('the front changes no digit, and ends its session when the app leaves', async (t) => {
+test('the front changes no digit, and ends its session when the app leaves', {
+  timeout: 60_000,
+}, async (t) => {
   const seen = [];
   const server = createServer(async (request, response) => {
     const body = await text(request);
@@ -86,12 +89,19 @@ test('the front changes no digit, and ends its session when the app leaves', asy
   t.after(() => server.close());
   await once(server, 'listening');
   const value = '{"protocolVersion":"2025-11-25","n":12345678901234567891}';
-  const { stdout } = await capbroker(
-    ['mcp', '--url', `http://127.0.0.1:${server.address().port}`, '--token', 't'],
-    {
-      input: `{"jsonrpc":"2.0","id":1,"method":"initialize","params":${value}}\n`,
-    },
-  );
+  const url = `http://127.0.0.1:${server.address().port}`;
+  const front = spawn(process.execPath, [CLI, 'mcp', '--url', url, '--token', 't'], {
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
+  t.after(() => front.kill());
+  let stdout = '';
+  front.stdout.on('data', (chunk) => {
+    stdout += chunk;
+    // Leaving cancels what is unanswered, so the app stays until it has its reply.
+    if (stdout.endsWith('\n')) front.stdin.end();
+  });
+  front.stdin.write(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":${value}}\n`);
+  await once(front, 'close');
   assert.equal(stdout, `{"jsonrpc":"2.0","id":1,"result":${value}}\n`);
   assert.deepEqual(seen, [
     ['POST', undefined],
