@@ -15,6 +15,7 @@ import { ERAS } from './rig.js';
 import { TOURS } from './tours.js';
 
 const PREFIX = 'real__';
+const TOOLS_CHANGED = 'notifications/tools/list_changed';
 let count = 0;
 /** 2026 clients of one name would share a session. */
 const info = () => ({ name: `tester ${++count}`, version: '1' });
@@ -66,6 +67,12 @@ async function tourOf(name, home, kind, transport, prefix) {
   try {
     const offered = client.getServerCapabilities();
     const listOf = async (capability, list, key) => (offered[capability] ? (await client[list]())[key] : []);
+    // A gateway greets a client even while its server is starting, and says when the server has joined.
+    if (kind.isModern) await client.listen({ toolsListChanged: true });
+    while ((await client.listTools()).tools.length === 0) {
+      await noticeOf(TOOLS_CHANGED).promise;
+      notices.delete(TOOLS_CHANGED);
+    }
     await see('tools', listOf('tools', 'listTools', 'tools'));
     await see('resources', listOf('resources', 'listResources', 'resources'));
     await see('templates', listOf('resources', 'listResourceTemplates', 'resourceTemplates'));
@@ -134,7 +141,7 @@ for (const name of Object.keys(TOURS))
 
     for (const [client, [kind, standIn]] of Object.entries(CLIENTS))
       for (const [way, transportOf] of Object.entries(ways))
-        await t.test(`looks the same to ${client} through ${way}`, { timeout: 30_000 }, async () => {
+        await t.test(`looks the same to ${client} through ${way}`, { timeout: 120_000 }, async () => {
           const expected = direct.get(standIn);
           const seen = await tourOf(name, home, kind, transportOf(kind), PREFIX);
           assert.deepEqual(comparable(seen, kind.isModern), comparable(expected, kind.isModern));
