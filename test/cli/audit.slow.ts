@@ -50,7 +50,7 @@ test('the export is the whole trail, oldest first and inert, from a server or fr
       [['--caller', 'odd', '--tool', 'p__echo', '--limit', '210'], range(31, 449).filter((n) => n % 2)],
       [['--session', 's', '--since', '2001-01-01', '--until', '2999-01-01T09:00+02:00'], [1]],
       [
-        ['--after', '5', '--limit', '2'],
+        ['--after', '5', '--limit', '2', '--json'],
         [6, 7],
       ],
     ])

@@ -74,6 +74,24 @@ test('a broken entry is named with its file and line, and the others load', asyn
   assert.doesNotMatch(config.problems[1], /secret/);
 });
 
+test('a key that does nothing for a provider or a program is named in a warning', async () => {
+  const keys = { trustAnnotations: true, headers: { a: 'b' } };
+  const config = await load({
+    mcpServers: { local: { command: 'a', ...keys }, remote: { url: 'https://example.com/mcp', ...keys } },
+    providers: { p: { command: 'p', ...keys } },
+  });
+  assert.deepEqual(namesOf(config), ['local', 'remote', 'p']);
+  assert.deepEqual(
+    config.warnings.map((warning) =>
+      warning
+        .match(/(\w+): "(\w+)" has no effect/)
+        .slice(1)
+        .join('.'),
+    ),
+    ['local.headers', 'p.headers', 'p.trustAnnotations'],
+  );
+});
+
 test('a server and a provider take stopMs and inheritEnv, and a bad one is named', async () => {
   const config = await load({
     mcpServers: {

@@ -40,6 +40,7 @@ export function addAudit(program: Command): void {
     .option('--before <id>', 'with a smaller id', whole)
     .option('--after <id>', 'with a greater id', whole)
     .option('--limit <count>', 'only the newest so many, or with --after the next so many', whole)
+    .option('--json', 'changes nothing: the output is always JSON')
     .showHelpAfterError(`${KNOWN_FILTERS} Run with --help to see their flags.`)
     .action(async (flags) => (await import('./run.js')).runAudit(flags));
 }

@@ -10,6 +10,7 @@ interface AuditFlags extends AuditQuery {
   readonly store?: string;
   readonly url?: string;
   readonly token?: string;
+  readonly json?: boolean;
 }
 
 type Entries = Iterable<AuditEntry> | AsyncIterable<AuditEntry>;
@@ -43,7 +44,7 @@ async function print(entries: Entries): Promise<void> {
 }
 
 /** `--store` wins over a URL from the environment. */
-export async function runAudit({ store, url, token, ...query }: AuditFlags): Promise<void> {
+export async function runAudit({ store, url, token, json: _, ...query }: AuditFlags): Promise<void> {
   if (store !== undefined) {
     if (url !== undefined && url !== process.env.CAPBROKER_URL)
       throw new UsageError('Give --store or --url, not both.');

@@ -149,6 +149,12 @@ function sortKeys(kind: Launch['kind'], entry: Record<string, unknown>) {
   return { read, unread: Object.keys(entry).filter((key) => !read.has(key) && !NOTES.test(key)) };
 }
 
+/** The keys that are read, but mean nothing to an entry that is started in this way. */
+function idleKeysOf({ kind, target }: Launch): string[] {
+  if ('url' in target) return [];
+  return [...keysOf(remoteSchema), ...(kind === 'provider' ? ['trustAnnotations'] : [])];
+}
+
 /** An entry's limits on its tools. Throws a `Flaw` for a restriction that cannot be applied. */
 export function limitsOf(
   kind: Launch['kind'],
@@ -176,6 +182,7 @@ export async function readEntry(
   const confining = sandboxKeyOf(entry);
   if (confining && 'url' in launch.target)
     throw new Flaw([confining], 'a sandbox confines a "command", and cannot confine a server at a "url"');
+  const idle = idleKeysOf(launch).filter((key) => read.has(key) && (entry[key] ?? '') !== '');
   return {
     launch,
     caveat,
@@ -183,7 +190,7 @@ export async function readEntry(
     excluded: judge ? excludedBy(entry, fill) : [],
     wishes: wishesOf(written, dialect.app.timeoutUnit),
     unused: [
-      ...unread.filter((key) => !isEmpty(entry[key])).map((key) => [key]),
+      ...[...unread, ...idle].filter((key) => !isEmpty(entry[key])).map((key) => [key]),
       ...(entry.timeout && read.has('timeout') && written.timeout === undefined ? [['timeout']] : []),
       ...OAUTH_KEYS.flatMap((key) => respell(entry[key]).unread.map((inner) => [key, inner])),
     ],
