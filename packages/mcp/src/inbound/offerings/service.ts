@@ -34,7 +34,7 @@ export class ErrandService implements Service {
   ): Promise<unknown> {
     const service = { serviceId: this.serviceId, version: this.version, method: 'request' };
     const { record, outcome } = this.core.startErrand({ ...about, service }, options);
-    const pending: Pending = { work, sessionId: options.sessionId, meta: options.meta };
+    const pending: Pending = { work, sessionId: options.sessionId, meta: record.sentContext.meta };
     this.#pending.set(record.invocationId, pending);
     options.onStarted?.(record);
     try {
