@@ -2,15 +2,24 @@
 // users their source maps and second formats, and lets the CommonJS ones go into an ES module bundle.
 import { readdirSync, readFileSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
+import { relative } from 'node:path';
 import type { BuildOptions, Metafile, Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
 
+export const dependencies = Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies });
+const peers = Object.keys(manifest.peerDependencies);
 /** The libraries that the user's package manager provides. */
-export const installed = Object.keys({
-  ...manifest.dependencies,
-  ...manifest.optionalDependencies,
-  ...manifest.peerDependencies,
-});
+export const installed = [...dependencies, ...peers];
+
+/** A peer may be absent, so a carried library that imports one, as the MCP SDK does OpenTelemetry, cannot rely on it. */
+const peersForOwnCode: Plugin = {
+  name: 'peers',
+  setup(build) {
+    build.onResolve({ filter: new RegExp(`^(${peers.join('|')})(/|$)`) }, ({ importer }) =>
+      relative('.', importer).startsWith('node_modules') ? undefined : { external: true },
+    );
+  },
+};
 
 /**
  * These are files of their own, imported as `#NAME`. That keeps their names for an `import()`, and lets package.json
@@ -79,7 +88,7 @@ const withLessOfWs: Plugin = {
 };
 
 export const carrying = {
-  plugins: [asOwnEntries, withoutRequire, withLessOfWs],
+  plugins: [asOwnEntries, peersForOwnCode, withoutRequire, withLessOfWs],
   mainFields: ['module', 'main'],
   define: {
     // With these, ws does not look for its optional native addons.

@@ -4,7 +4,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { posix } from 'node:path';
 import { build, type Plugin } from 'esbuild';
 import manifest from '../package.json' with { type: 'json' };
-import { carriedEntries, carrying, installed, licencesOf } from './build-carried.js';
+import { carriedEntries, carrying, dependencies, licencesOf } from './build-carried.js';
 import { cborAsModules } from './build-cbor.js';
 import { writeDeclarations } from './build-types.js';
 
@@ -40,7 +40,7 @@ const code = await build({
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  external: ['capbroker', '#*', ...installed],
+  external: ['capbroker', '#*', ...dependencies],
   metafile: true,
 });
 // Chunks and zod are declared to have no side effects, so a bundler drops an import that takes nothing from one,

@@ -15,6 +15,7 @@ const mayImport = {
   client: ['protocol', 'contract'],
   mcp: ['protocol', 'transport', 'provider', 'host', 'display'],
   acp: ['protocol', 'contract', 'client', 'display'],
+  otel: ['protocol', 'host'],
   ui: ['protocol', 'contract', 'client', 'display'],
   testkit: ['protocol', 'broker', 'transport', 'provider', 'host', 'session', 'client'],
 };

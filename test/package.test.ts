@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { build } from 'esbuild';
 import { VERSION } from '#protocol';
@@ -26,6 +27,7 @@ const carriedIn = (file) =>
 
 for (const [entry, allowed] of Object.entries({
   capbroker: ['cbor-x', 'ws', 'zod'],
+  'capbroker/otel': ['@opentelemetry/api', 'cbor-x', 'ws', 'zod'],
   'capbroker/ui': ['cbor-x', 'zod'],
   'capbroker/ui/slack': ['cbor-x', 'eventsource-parser', 'zod'],
 })) {
@@ -74,6 +76,14 @@ test('every library that dist/ carries has its licence there', () => {
   assert.deepEqual([carried.has('ws'), carried.has('zod')], [true, false]);
   const licences = `\n${read('dist/BUNDLED-LICENSES')}`;
   for (const name of [...carried, 'lit-html', 'ajv']) assert.ok(licences.includes(`\n${name} (`), name);
+});
+
+test('only capbroker/otel imports OpenTelemetry, which may not be installed', () => {
+  const files = readdirSync('dist', { recursive: true }).filter((file) => file.endsWith('.js'));
+  assert.deepEqual(
+    files.filter((file) => read(`dist/${file}`).includes('"@opentelemetry/api"')),
+    [join('otel', 'src', 'index.js')],
+  );
 });
 
 test('public types name only libraries that are installed with the package, or its peers', () => {

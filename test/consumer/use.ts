@@ -7,10 +7,11 @@ import { z } from 'zod';
 
 const require = createRequire(import.meta.url);
 for (const subpath of Object.keys(require('capbroker/package.json').exports)) {
-  // `session/ai` needs the optional peer `ai`, which is not installed here, and `conditions` exports nothing.
-  if (!['./package.json', './session/ai', './conditions'].includes(subpath))
+  // `session/ai` and `otel` need optional peers, which are not installed here, and `conditions` exports nothing.
+  if (!['./package.json', './session/ai', './otel', './conditions'].includes(subpath))
     assert.notDeepEqual(Object.keys(await import(`capbroker${subpath.slice(1)}`)), []);
 }
+await assert.rejects(import('capbroker/otel'), /Cannot find package '@opentelemetry\/api'/);
 assert.throws(() => createHost({ rules: [{ when: 'nobody == 1', decision: 'deny' }] }), /nobody/);
 await createHost({ rules: [{ when: 'args.n == 1', decision: 'deny' }] }).close();
 assert.equal(require('capbroker').createHost, createHost);

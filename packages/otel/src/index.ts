@@ -1,0 +1,2 @@
+export type { TraceOptions } from './options.js';
+export { traceCalls } from './trace-calls.js';
