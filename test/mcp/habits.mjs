@@ -1,4 +1,5 @@
-// An MCP server written against the wire. Its tool `say` writes whatever text it is given, with `$ID` for the id.
+// An MCP server written against the wire. Its tool `say` writes whatever text it is given, with `$ID` for the id
+// and `$META` for the request's `_meta`.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
@@ -27,7 +28,9 @@ function textsFor(message, { modern, listChanged, says = {} }) {
     ...says,
   }[method];
   const texts = typeof given === 'function' ? given(message) : (given ?? NOT_FOUND);
-  return [texts].flat().map((one) => one.replaceAll('$ID', JSON.stringify(id)));
+  const filled = (one) =>
+    one.replaceAll('$ID', JSON.stringify(id)).replaceAll('$META', () => JSON.stringify(params._meta));
+  return [texts].flat().map(filled);
 }
 
 export const habitsChild = (options = {}) => ({

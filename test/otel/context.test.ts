@@ -3,10 +3,13 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { context, propagation } from '@opentelemetry/api';
 import { CompositePropagator, W3CBaggagePropagator, W3CTraceContextPropagator } from '@opentelemetry/core';
+import { connectMcp } from 'capbroker/mcp';
 import { traceCalls } from 'capbroker/otel';
 import { durableRig } from '../durable/rig.js';
 import { behind, rawClient } from '../mcp/fidelity-rig.js';
+import { habitsChild } from '../mcp/habits.mjs';
 import { shelf } from '../mcp/library-rig.js';
+import { hostFor } from '../mcp/rig.js';
 import { rig } from '../rig.js';
 import { outcomeOf, raise, sessionRig } from '../sessions/rig.js';
 import { endOf, inSpan, REMOTE, sdk, traceparentOf } from './rig.js';
@@ -96,6 +99,17 @@ test("a trace goes from the gateway's client, through the call's span, to an MCP
       [sentBy(own), undefined],
     ],
   );
+});
+
+test('a plain call that goes round the MCP SDK, from pipes to pipes, is traced too', async (t) => {
+  const { spans } = sdk(t);
+  const { host } = hostFor(t);
+  await connectMcp(host, { name: 's', ...habitsChild() });
+  traceCalls(host);
+  const request = await rawClient(host);
+  const texts = ['{"jsonrpc":"2.0","id":$ID,"result":{"content":[],"structuredContent":$META}}'];
+  const { result } = await request('tools/call', { name: 's__say', arguments: { texts } });
+  assert.equal(result.structuredContent.traceparent, sentBy(spans()[0]));
 });
 
 test("the read of a resource is traced to a server of the MCP SDK's", async (t) => {
