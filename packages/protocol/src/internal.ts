@@ -91,5 +91,6 @@ export { blockText } from './result-text.js';
 export { resultSchema } from './results.js';
 export { dropFlawedKeywords, isPattern } from './schema-check.js';
 export { fieldsFromJsonSchema } from './schema-fields.js';
+export { openSource } from './stream-source.js';
 export { bytesOf, copyOf, isRecord, toWireValue, weigh } from './values.js';
 export { VERSION } from './version.js';

@@ -4,13 +4,13 @@ import {
   type Encoding,
   type Limits,
   type Link,
+  openSource,
   slices,
   splitResult,
   type ToolResult,
   toWireValue,
   weigh,
 } from '#protocol';
-import { openSource } from './stream-source.js';
 
 /** The link to a host, and the terms agreed on it. */
 export interface Uplink {

@@ -9,6 +9,7 @@ import { Prompts } from '../../session/src/prompts.js';
 import { CallTable } from '../../session/src/store/call-table.js';
 import { DurableTable } from '../../session/src/store/durable-table.js';
 import { durableSessions } from '../src/sessions/subject.js';
+import { call as numberedCall, session, size } from './session-steps.js';
 
 test('runs of durable sessions break nothing, and play again exactly', async () => {
   const { subject, schema } = durableSessions;
@@ -25,22 +26,11 @@ test('runs of durable sessions break nothing, and play again exactly', async () 
     assert.ok(reached.has(`sessions ${what}`), what);
 });
 
-const [session, client, size] = ['s', 'ann', 'small'];
 const run = (...steps) => ({
   setup: { layer: 'sessions', store: 'file', handlers: false, log: 'whole', retain: 'all', durable: true },
   steps: [{ do: 'open', session }, ...steps],
 });
-const call = (tool, script, stubborn) => ({
-  do: 'call',
-  call: 1,
-  session,
-  client,
-  via: 'call',
-  tool,
-  size,
-  script,
-  stubborn,
-});
+const call = (tool, script, stubborn) => ({ ...numberedCall(1, tool, script), stubborn });
 const crash = { do: 'restart', crash: true };
 const finish = { do: 'tool', call: 1, act: 'return', size };
 const running = run(call('look', 'waits'), crash, finish);

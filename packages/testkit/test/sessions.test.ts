@@ -9,21 +9,11 @@ import { EventLog } from '../../session/src/store/event-log.js';
 import { TurnTable } from '../../session/src/store/turn-table.js';
 import { Register } from '../src/sessions/register.js';
 import { sessions } from '../src/sessions/subject.js';
+import { call, client, session, size } from './session-steps.js';
 
-const [session, client, size] = ['s', 'ann', 'small'];
 const run = (steps, setup = {}) => ({
   setup: { layer: 'sessions', store: 'memory', handlers: false, log: 'whole', retain: 'all', ...setup },
   steps: [{ do: 'open', session }, ...steps],
-});
-const call = (number, tool, script) => ({
-  do: 'call',
-  call: number,
-  session,
-  client,
-  via: 'call',
-  tool,
-  size,
-  script,
 });
 const granted = [call(1, 'edit', 'returns'), { do: 'decide', call: 1, by: 'bob', with: 'always' }];
 const crashed = run(

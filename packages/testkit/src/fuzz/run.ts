@@ -5,6 +5,7 @@ import { playEpilogue } from './own-epilogue.js';
 import { HonestPeer, RoguePeer } from './peers.js';
 import { perform } from './perform.js';
 import { Simulation, type SimulationOptions } from './simulation.js';
+import { watchStrays } from './strays.js';
 import type { Setup, Step } from './transcript.js';
 
 /** Each round of healing does all that can be done, so an honest call needs only a few for each form and chunk. */
@@ -175,13 +176,6 @@ async function tearDown(sim: Simulation): Promise<void> {
     sim.flag('nothing-left', `host.stats() is ${JSON.stringify(stats)}`);
 }
 
-/** A stray error may come from an earlier run, so its place in the code is the best clue. */
-function originOf(error: unknown): string {
-  const place =
-    error instanceof Error && /^ +at .*?([^/\\(?]+?)(?:\?[^:]*)?(:\d+):\d+\)?$/m.exec(error.stack ?? '');
-  return place ? ` (${place[1]}${place[2]})` : '';
-}
-
 /** One whole run: start, let `drive` take steps, stop the faults, and close. */
 export async function simulate(
   setup: Setup,
@@ -190,13 +184,7 @@ export async function simulate(
 ): Promise<Simulation> {
   if (options.code?.beforeRun) await prepare(options.code, options.isReplay ?? false);
   const sim = new Simulation(setup, options);
-  // Otherwise a stray rejection would end the process, and with it the chance to shrink the run that caused it.
-  const onStray = (error: unknown) =>
-    sim.flag(
-      sim.own ? 'tool-bug' : 'nothing-left',
-      `nothing caught this: ${messageOf(error)}${originOf(error)}`,
-    );
-  process.on('unhandledRejection', onStray).on('uncaughtException', onStray);
+  const unwatch = watchStrays((message) => sim.flag(sim.own ? 'tool-bug' : 'nothing-left', message));
   try {
     await boot(sim);
     if (!sim.violation) await drive(sim);
@@ -209,7 +197,7 @@ export async function simulate(
   } catch (error) {
     sim.flag('true-account', `the host threw: ${messageOf(error)}`);
   } finally {
-    process.off('unhandledRejection', onStray).off('uncaughtException', onStray);
+    unwatch();
   }
   return sim;
 }

@@ -1,6 +1,7 @@
 import { messageOf } from '#protocol';
 import { settle } from '../../settle.js';
 import { Dice } from '../dice.js';
+import { watchStrays } from '../strays.js';
 import type { Subject, Verdict } from '../subject.js';
 import type { TraceEntry } from '../trace.js';
 import { App } from './app.js';
@@ -98,8 +99,7 @@ async function simulate(
     steps++;
     return true;
   };
-  const onStray = (error: unknown) => app.flag('nothing-left', `nothing caught this: ${messageOf(error)}`);
-  process.on('unhandledRejection', onStray).on('uncaughtException', onStray);
+  const unwatch = watchStrays((message) => app.flag('nothing-left', message));
   try {
     const started = setup.slots.map((slot) => app.processes[slot]);
     for (const one of started) one.start('same');
@@ -119,7 +119,7 @@ async function simulate(
   } catch (error) {
     app.flag('true-account', `the host threw: ${messageOf(error)}`);
   } finally {
-    process.off('unhandledRejection', onStray).off('uncaughtException', onStray);
+    unwatch();
   }
   return { violation: app.violation, steps };
 }

@@ -1,5 +1,5 @@
 /** A tool's stream, of whatever kind, in a form that can be closed while a read is waiting. */
-export interface Source {
+interface Source {
   next(): Promise<{ readonly done?: boolean; readonly value?: unknown }>;
   close(): Promise<unknown>;
 }
