@@ -1,4 +1,4 @@
-// What the inspector keeps of a person's typing, and does at a slip. inspector.slow.ts runs these in each browser.
+// What the inspector keeps of a person's typing, and does at a slip. inspector-shell.slow.ts runs these.
 import assert from 'node:assert/strict';
 import { SessionClient } from 'capbroker/client';
 import { coreOf } from '#host';
@@ -21,7 +21,9 @@ export async function careCases(t, tab) {
     await ask({ word: 'first' });
     await ask({ word: 'second' });
     await see(page, '2 waiting');
-    await doubleClick(page, page.getByRole('button', { name: 'Allow once' }).first());
+    await doubleClick(page, page.getByRole('button', { name: 'Allow once' }).first(), () =>
+      see(page, '1 waiting'),
+    );
     await press(page, 'Deny');
     await see(page, 'Nothing is waiting');
     assert.deepEqual(runs, [{ word: 'first' }]);
@@ -38,8 +40,7 @@ export async function careCases(t, tab) {
     await go(page, 'Permissions');
     const revoke = page.getByRole('button', { name: 'Revoke' });
     await revoke.nth(1).waitFor();
-    await doubleClick(page, revoke.first());
-    await revoke.nth(1).waitFor({ state: 'detached' });
+    await doubleClick(page, revoke.first(), () => revoke.nth(1).waitFor({ state: 'detached' }));
     await go(page, 'Tools');
     await word.waitFor();
     assert.equal(host.grants().length, 1);

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { sessionRig } from '../sessions/rig.js';
-import { doubleClick, settled } from './element-rig.js';
+import { doubleClick, twice } from './element-rig.js';
 import { inspectorPages } from './inspector-rig.js';
 import { watchedPage } from './page.js';
 
@@ -30,14 +30,14 @@ export async function argumentsFormTests(t, browser) {
   await t.test(
     'Call runs once for a double-click or two Enters, with null for an empty nullable',
     async () => {
-      await doubleClick(page, button('Call'));
-      await settled(page);
+      const idle = () => page.locator('form[aria-busy=true]').waitFor({ state: 'detached' });
+      const ran = (count) => () => page.getByText(`Run ${count}.`).first().waitFor().then(idle);
+      await doubleClick(page, button('Call'), ran(1));
+      await idle();
+      assert.deepEqual(runs, [{ note: null }]);
       await field('title').fill('x');
-      await page.keyboard.press('Enter');
-      await page.waitForTimeout(200);
-      await page.keyboard.press('Enter');
-      await settled(page);
-      await page.getByText('Run 2.').first().waitFor();
+      await twice(page, () => page.keyboard.press('Enter'), ran(2));
+      await idle();
       assert.deepEqual(runs, [{ note: null }, { note: null, title: 'x' }]);
     },
   );

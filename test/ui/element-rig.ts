@@ -1,16 +1,23 @@
-import { setTimeout } from 'node:timers/promises';
+import { inOneMoment } from './moment.js';
 
 /** Waits until no button is being held against a slip. */
 export const settled = (page) =>
   page.locator('button[aria-disabled=true]').first().waitFor({ state: 'detached' });
 
+/** Does a thing twice, 200 ms apart by the page's time. The second comes once `tookEffect` has seen the first's work. */
+export const twice = (page, act, tookEffect) =>
+  inOneMoment(page, async (pass) => {
+    await act();
+    await tookEffect();
+    await pass(200);
+    await act();
+  });
+
 /** Two clicks on one spot, whatever is there for the second. */
-export async function doubleClick(page, button) {
+export async function doubleClick(page, button, tookEffect) {
   await button.click({ trial: true });
   const { x, y } = await button.boundingBox();
-  // Side by side, so that a busy machine's slowness is not added to the gap.
-  await Promise.all([page.mouse.click(x + 9, y + 9), setTimeout(200)]);
-  await page.mouse.click(x + 9, y + 9);
+  await twice(page, () => page.mouse.click(x + 9, y + 9), tookEffect);
 }
 
 /** Through the browser's own clipboard. */

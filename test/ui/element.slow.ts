@@ -5,6 +5,7 @@ import { inEachBrowser } from './browsers.js';
 import { argumentsFormTests } from './element-arguments.js';
 import { doubleClick, paste, settled } from './element-rig.js';
 import { FIELDS, FILLED } from './fields.js';
+import { inOneMoment } from './moment.js';
 import { assertAccessible, watchedPage } from './page.js';
 
 const script = (body) => ({ type: 'text/javascript', body });
@@ -100,7 +101,7 @@ inEachBrowser('Forms, with no bundler and under a strict policy', async (t, brow
 
   await t.test('takes a double-click for one request, and a later click for the next', async () => {
     await waitFor('one', 'two');
-    await doubleClick(page, allow.first());
+    await doubleClick(page, allow.first(), () => allow.nth(1).waitFor({ state: 'detached' }));
     assert.deepEqual(await page.evaluate('replies'), ['one allow']);
     await allow.click();
     assert.deepEqual(await page.evaluate('replies'), ['one allow', 'two allow']);
@@ -110,13 +111,14 @@ inEachBrowser('Forms, with no bundler and under a strict policy', async (t, brow
     await waitFor('one');
     await settled(page);
     const { x, y } = await allow.boundingBox();
-    await page.evaluate("document.querySelector('capability-form').style.marginTop = '90px'");
-    const moved = await allow.boundingBox();
-    assert.notEqual(moved.y, y);
-    await page.mouse.click(x + 5, moved.y + 5);
+    await inOneMoment(page, async () => {
+      await page.evaluate("document.querySelector('capability-form').style.marginTop = '90px'");
+      const moved = await allow.boundingBox();
+      assert.notEqual(moved.y, y);
+      await page.mouse.click(x + 5, moved.y + 5);
+    });
     await page.evaluate('document.activeElement.blur()');
     await page.keyboard.down('Enter');
-    await settled(page);
     await allow.focus();
     await page.keyboard.down('Enter');
     await page.keyboard.up('Enter');
@@ -187,7 +189,8 @@ inEachBrowser('Forms, with no bundler and under a strict policy', async (t, brow
     assert.equal(await page.evaluate('sessionStorage.length'), 0);
 
     await place();
-    await page.clock.install();
+    await page.clock.install({ time: 0 });
+    await page.clock.pauseAt(3_600_000);
     await page.reload();
     assert.equal(await page.evaluate('sessionStorage.length'), 1);
     await page.clock.fastForward(10_000);

@@ -5,10 +5,8 @@ import { SessionClient } from 'capbroker/client';
 import { scratchFile, serving } from '../command.js';
 import { EVERYTHING } from '../mcp/rig.js';
 import { inEachBrowser } from './browsers.js';
-import { careCases } from './care-cases.js';
 import { leave } from './inspector-rig.js';
 import { assertAccessible, watchedPage } from './page.js';
-import { shellCases } from './shell-cases.js';
 
 const EVIL = '<img src=x onerror=alert(1) class=evil>';
 
@@ -190,6 +188,4 @@ async function tour(t, page, name) {
 inEachBrowser('the inspector', async (t, browser, name) => {
   const tab = await watchedPage(t, await browser.newContext());
   await t.test('on capbroker serve', (t) => tour(t, tab, name));
-  await shellCases(t, tab);
-  await t.test('with care', (t) => careCases(t, tab));
 });

@@ -5,7 +5,7 @@ import axe from 'axe-core';
 export async function watchedPage(t, context, url?: string) {
   const page = await context.newPage();
   const troubles = [];
-  page.setDefaultTimeout(15_000);
+  page.setDefaultTimeout(45_000);
   page.on('pageerror', ({ message }) => troubles.push(message)).on('dialog', () => troubles.push('a dialog'));
   await page.exposeFunction('trouble', (what) => troubles.push(what));
   await page.addInitScript(

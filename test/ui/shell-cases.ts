@@ -1,4 +1,4 @@
-// The inspector's link, tool list and inbox. inspector.slow.ts runs these in each browser.
+// The inspector's link, tool list and inbox. inspector-shell.slow.ts runs these in each browser.
 import assert from 'node:assert/strict';
 import { SessionClient } from 'capbroker/client';
 import { scratchFile, serving } from '../command.js';

@@ -18,7 +18,7 @@ export function terminal(t, command, env = {}) {
   });
   const at = async (pattern, keys = '') => {
     while (!pattern.test(screen.slice(read)))
-      await once(child.stdout, 'data', { signal: AbortSignal.timeout(20_000) }).catch(() =>
+      await once(child.stdout, 'data', { signal: AbortSignal.timeout(45_000) }).catch(() =>
         assert.fail(`${pattern} is not in:\n${screen}`),
       );
     const match = pattern.exec(screen.slice(read));

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { setTimeout } from 'node:timers/promises';
 import { checkAnswer } from 'capbroker/protocol';
 import { CLI, NATIVE, scratchFile } from '../command.js';
 import { FIELDS, FILLED } from './fields.js';
@@ -72,10 +71,12 @@ test('keys that are pressed twice answer one request, and do not send a form', {
     { provider: 'p', tool: 'two' },
     { message: 'Fill me', fields: [text('Name')] },
   );
+  const pid = Number(await at(/PID (\d+)\./));
   const twice = async (pattern, keys) => {
-    await at(pattern, keys);
-    await setTimeout(200);
-    await at(/(?:)/, keys);
+    await at(pattern);
+    process.kill(pid, 'SIGALRM');
+    await at(/ONCE\./, keys);
+    await at(/AGAIN\./, keys);
   };
   await twice(/Let p\/one run/, `y${ENTER}`);
   await at(/Let p\/two run/, ENTER);
