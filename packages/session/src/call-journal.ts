@@ -23,6 +23,15 @@ const MOST_BACKLOG = 1_000;
 const wasCancelled = (error: CapabilityError) =>
   error.code === 'cancelled' || (error instanceof OutcomeUnknownError && error.reason === 'cancelled');
 
+const credentials = new WeakMap<object, string>();
+
+/** A digest, made once for each connection. */
+function credentialOf({ connection, credential }: NonNullable<RecordedCall['target']>): string {
+  const digest = credentials.get(connection) ?? digestOfJson(credential);
+  credentials.set(connection, digest);
+  return digest;
+}
+
 const closed = () => Promise.reject(new Error('its session has closed'));
 
 /** Writes the changes of one session's calls to the store, and holds each call until its end is on disk. */
@@ -129,7 +138,7 @@ export class CallJournal implements Journal {
       summary: call.summary,
       name,
       invocationId,
-      credential: target && digestOfJson(target.credential),
+      credential: target && credentialOf(target),
       admitted,
       secretPlaces: call.secretPlaces,
     };
@@ -146,7 +155,7 @@ export class CallJournal implements Journal {
     };
     if (origin) {
       call.stored = lane.requestWith(['args', call.args], (args) => {
-        store.room.check();
+        store.room.checkReserve();
         write(args);
       });
       call.stored.catch(() => this.#forget(call));
@@ -164,7 +173,7 @@ export class CallJournal implements Journal {
     const { summary } = call;
     return this.lane.request(() => {
       if (call.unstorable) throw call.unstorable;
-      if (!call.record.origin) this.context.store.room.check();
+      if (!call.record.origin) this.context.store.room.checkReserve();
       this.context.store.calls.admit(summary, call.record.target?.connection.holder);
     });
   }

@@ -2,7 +2,7 @@ import type { StreamNotice } from '#contract';
 import { type CancelTimer, messageOf } from '#protocol';
 import type { Context } from '../context.js';
 import { Refusal } from '../refusal.js';
-import type { Reader, StoredEvent } from '../store/event-log.js';
+import { PAGE_BYTES, type Reader, type StoredEvent } from '../store/event-log.js';
 import { gathered } from './outlet.js';
 import { frame, type SseResponse } from './sse.js';
 
@@ -44,9 +44,10 @@ export class EventStream implements Reader {
     void this.#pump(cursor === this.cursor ? '' : gap(cursor, this.cursor + 1));
   }
 
-  wake(bytes: number): void {
+  wake(events: readonly StoredEvent[], bytes: number): void {
     if (!this.#pumping) {
-      void this.#pump();
+      const areNext = events[0]?.id === this.cursor + 1 && bytes <= PAGE_BYTES;
+      void this.#pump('', areNext ? events : undefined);
       return;
     }
     const { clock, limits } = this.context;
@@ -63,15 +64,16 @@ export class EventStream implements Reader {
     this.#end(last ? [...this.#textOf([last], this.cursor)].join('') : notice({ type: 'connection_closed' }));
   }
 
-  async #pump(first = ''): Promise<void> {
+  /** `fresh` is the next page, if that need not be read from the store. */
+  async #pump(first: string, fresh?: readonly StoredEvent[]): Promise<void> {
     const { out, sessionId } = this;
     const { store, log } = this.context;
     this.#pumping = true;
     try {
       if (first) await out.pour([first], []);
-      while (out.takesMore) {
+      for (let known = fresh; out.takesMore; known = undefined) {
         const after = this.cursor;
-        const events = store.log.page(sessionId, after);
+        const events = known ?? store.log.page(sessionId, after);
         this.cursor = events.at(-1)?.id ?? Math.max(after, store.log.lastId(sessionId));
         if (this.cursor === after) break;
         // With no events, even the newest have been dropped.

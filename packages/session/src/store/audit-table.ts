@@ -10,6 +10,7 @@ import {
   type Stop,
   undecidedRow,
 } from './audit-rows.js';
+import type { Batch } from './batch.js';
 import { type Database, encode } from './database.js';
 import type { Payloads } from './values/payloads.js';
 import type { Writer } from './writer.js';
@@ -35,6 +36,15 @@ const CONDITIONS: Record<Exclude<keyof AuditQuery, 'limit'>, string> = {
   after: 'id > ?',
 };
 
+/** What an entry has of its call: the two columns of its arguments, and its position. */
+type Attached = readonly [args: string | null, payload: number | null, position: number | null];
+
+const NOTHING: Attached = [null, null, null];
+
+const withoutArgs = (entry: NewEntry) => encode({ ...entry, args: undefined });
+/** A revocation is of no call. */
+const callOf = (entry: NewEntry) => (entry.revoked === undefined ? entry.invocationId : null);
+
 const idRow = z.object({ invocation_id: z.string() }).transform((row) => row.invocation_id);
 
 /**
@@ -44,13 +54,59 @@ const idRow = z.object({ invocation_id: z.string() }).transform((row) => row.inv
 export class AuditTable {
   /** Called after each commit that has changed the trail. */
   onChange = () => {};
+  readonly #opened: Batch<{ readonly entry: NewEntry; readonly attached: Attached }>;
+  /** One that was never undecided on disk brings what is attached to it. */
+  readonly #recorded: Batch<{ readonly entry: NewEntry; readonly attached: Attached | undefined }>;
+  readonly #unexpected: Batch<string>;
+  readonly #settled: Batch<{ readonly invocationId: string; readonly outcome: AuditEntry['outcome'] }>;
 
   constructor(
     private readonly db: Database,
     private readonly writer: Writer,
     private readonly payloads: Payloads,
     private readonly limits: SessionLimits,
-  ) {}
+  ) {
+    this.#opened = db.batch({
+      sql: (rows) => `INSERT INTO undecided (invocation_id, record, args, args_payload, position)
+        SELECT * FROM (${rows}) WHERE NOT EXISTS (SELECT 1 FROM audit WHERE invocation_id = column1) ON CONFLICT DO NOTHING`,
+      row: ({ entry, attached }) => [entry.invocationId, withoutArgs(entry), ...attached],
+      isCounted: true,
+    });
+    this.#recorded = db.batch({
+      sql: (
+        rows,
+      ) => `INSERT INTO audit (session_id, record, invocation_id, is_open, args, args_payload, position)
+        SELECT column1, column2, column3, column3 NOT NULL,
+          coalesce(column4, args), coalesce(column5, args_payload), coalesce(column6, position)
+        FROM (${rows}) LEFT JOIN undecided ON invocation_id = column3`,
+      row: ({ entry, attached = NOTHING }) => [
+        entry.sessionId ?? null,
+        withoutArgs(entry),
+        callOf(entry),
+        ...attached,
+      ],
+      after: (_, { rowId }) => {
+        db.run('DELETE FROM audit WHERE id <= ?', rowId - limits.maxAuditEntries);
+        this.#changed();
+      },
+    });
+    this.#unexpected = db.batch({
+      sql: (rows) => `DELETE FROM undecided WHERE invocation_id IN (${rows})`,
+      row: (invocationId) => [invocationId],
+    });
+    this.#settled = db.batch({
+      sql: (rows) => `UPDATE audit SET record = json_patch(record, column2), is_open = 0,
+        bytes = coalesce((SELECT bytes FROM payloads WHERE id = args_payload), 0)
+        FROM (${rows}) WHERE invocation_id = column1 AND is_open`,
+      row: ({ invocationId, outcome }) => [invocationId, encode({ outcome })],
+      after: (calls, { changes }) => {
+        if (changes < calls.length) for (const { invocationId } of calls) this.stopExpecting(invocationId);
+        if (changes === 0) return;
+        this.#dropArgs();
+        this.#changed();
+      },
+    });
+  }
 
   /** With `seenBy`, only among the entries of that person. Large `args` are deferred. */
   search({ limit, ...query }: AuditQuery & { readonly limit: number }, seenBy?: string): AuditEntry[] {
@@ -86,36 +142,33 @@ export class AuditTable {
   }
 
   stopExpecting(invocationId: string): void {
-    this.db.run(`DELETE FROM undecided ${ONE}`, invocationId);
+    this.#unexpected.add(invocationId);
+  }
+
+  /** `expect` and then `attach`, for a call that a session has just stored. */
+  open(entry: NewEntry, args: unknown, position: number): void {
+    if (this.#opened.add({ entry, attached: this.#attached(args, position) })) return;
+    this.expect(entry);
+    this.attach(entry.invocationId, args, position);
   }
 
   /** `args` is small, a payload, or undefined if they could not be stored. `position` is its call's, in a session. */
   attach(invocationId: string, args: unknown, position: number | null): void {
-    const kept = args === undefined ? [null, null] : this.payloads.columnsOf(args);
+    const attached = this.#attached(args, position);
     const set = (table: string) =>
       this.db.run(
         `UPDATE ${table} SET args = ?, args_payload = ?, position = ? ${ONE}`,
-        ...kept,
-        position,
+        ...attached,
         invocationId,
       ).changes > 0;
     if (!set('undecided') && set('audit')) this.#changed();
   }
 
-  record({ args: _, ...entry }: NewEntry): void {
-    const { db } = this;
-    const invocationId = entry.revoked === undefined ? entry.invocationId : null;
-    const { rowId } = db.run(
-      `INSERT INTO audit (session_id, record, invocation_id, is_open, position, args, args_payload)
-        SELECT ?, ?, call, call NOT NULL, position, args, args_payload
-        FROM (SELECT ? AS call) LEFT JOIN undecided ON invocation_id = call`,
-      entry.sessionId ?? null,
-      encode(entry),
-      invocationId,
-    );
-    if (invocationId !== null) this.stopExpecting(invocationId);
-    db.run('DELETE FROM audit WHERE id <= ?', rowId - this.limits.maxAuditEntries);
-    this.#changed();
+  record(entry: NewEntry): void {
+    const invocationId = callOf(entry);
+    const opened = this.#opened.withdraw((one) => one.entry.invocationId === invocationId);
+    this.#recorded.add({ entry, attached: opened?.attached });
+    if (invocationId !== null && !opened) this.stopExpecting(invocationId);
   }
 
   /** For a call that was judged again after a restart. It has one entry, which changes only for what is news. */
@@ -139,15 +192,7 @@ export class AuditTable {
 
   /** For a call that has ended. From here on its large arguments count toward `maxAuditBytes`. */
   settle(invocationId: string, outcome: AuditEntry['outcome']): void {
-    const { db } = this;
-    const bytes = 'coalesce((SELECT bytes FROM payloads WHERE id = args_payload), 0)';
-    const sql = `UPDATE audit SET record = json_patch(record, ?), is_open = 0, bytes = ${bytes} ${ONE} AND is_open`;
-    if (db.run(sql, encode({ outcome }), invocationId).changes === 0) {
-      this.stopExpecting(invocationId);
-      return;
-    }
-    this.#dropArgs();
-    this.#changed();
+    this.#settled.add({ invocationId, outcome });
   }
 
   /** The calls whose entries lack a decision or an outcome. */
@@ -180,6 +225,10 @@ export class AuditTable {
       this.#changed();
     };
     writer.afterCommit(() => void writer.record(more));
+  }
+
+  #attached(args: unknown, position: number | null): Attached {
+    return args === undefined ? [null, null, position] : [...this.payloads.columnsOf(args), position];
   }
 
   #changed(): void {

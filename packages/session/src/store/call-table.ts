@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { type CallSummary, callSummarySchema } from '#contract';
 import { resultSchema, type ToolResult } from '#protocol';
 import { type Database, decode, encode, json } from './database.js';
+import type { Parameter } from './driver.js';
 import type { EventLog } from './event-log.js';
 import { digestOfArgs, type KnownArgs } from './same-args.js';
 import type { Kept } from './values/deferred.js';
@@ -62,15 +63,52 @@ const sizeOf = (column: string) =>
 /** What a row of `calls` counts toward `retain.bytes`. */
 export const RETAINED_BYTES = `${sizeOf('args')} + ${sizeOf('result')}`;
 
+type Row = Parameter[];
+
+const asGiven = (row: Row) => row;
+const OF_ROW = 'session_id = column1 AND call_id = column2';
+
+/** The writes that every call makes, in its order. Each row begins with the ids of the session and the call. */
+const batchesOf = (db: Database) => ({
+  start: db.batch({
+    sql: (rows) => `INSERT INTO calls
+      (session_id, call_id, position, turn_id, admitted, record, invocation_id, credential, secret_places, args, args_payload, owner)
+      SELECT *, (SELECT record ->> 'owner' FROM sessions WHERE id = column1) FROM (${rows})`,
+    row: asGiven,
+  }),
+  admit: db.batch({
+    sql: (rows) =>
+      `UPDATE calls SET admitted = 1, record = column3, holder = column4 FROM (${rows}) WHERE ${OF_ROW}`,
+    row: asGiven,
+    isCounted: true,
+  }),
+  end: db.batch({
+    sql: (
+      rows,
+    ) => `UPDATE calls SET ended = 1, in_doubt = column3, record = column4, result = column5, result_payload = column6
+      FROM (${rows}) WHERE ${OF_ROW} AND NOT ended`,
+    row: asGiven,
+    isCounted: true,
+  }),
+  retain: db.batch({
+    sql: (rows) => `INSERT INTO retained SELECT NULL, position, column3, column4, ${RETAINED_BYTES}
+      FROM (${rows}) CROSS JOIN calls ON ${OF_ROW}`,
+    row: asGiven,
+  }),
+});
+
 /** Every call of every session. Its row stays until the session is deleted, so that its id can never start another. */
 export class CallTable {
   #lastPosition: number | undefined;
+  readonly #batches: ReturnType<typeof batchesOf>;
 
   constructor(
     private readonly db: Database,
     private readonly payloads: Payloads,
     private readonly log: EventLog,
-  ) {}
+  ) {
+    this.#batches = batchesOf(db);
+  }
 
   has(sessionId: string, callId: string): boolean {
     return this.db.number(`SELECT 1 FROM calls ${ONE}`, sessionId, callId) === 1;
@@ -138,12 +176,11 @@ export class CallTable {
   /** Returns its position. `args` is small, or a payload. */
   start({ summary, name, invocationId, credential, admitted, secretPlaces }: Opening, args: unknown): number {
     const { sessionId, callId, turnId } = summary;
-    const { rowId } = this.db.run(
-      `INSERT INTO calls (position, session_id, call_id, turn_id, admitted, record, invocation_id, credential, secret_places, args, args_payload, owner)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT record ->> 'owner' FROM sessions WHERE id = ?))`,
-      this.nextPosition(),
+    const position = this.nextPosition();
+    this.#batches.start.add([
       sessionId,
       callId,
+      position,
       turnId ?? null,
       Number(admitted),
       encode(summary),
@@ -151,15 +188,13 @@ export class CallTable {
       credential ?? null,
       secretPlaces ?? null,
       ...this.payloads.columnsOf(args),
-      sessionId,
-    );
+    ]);
     this.log.append(sessionId, { type: 'call_started', callId, turnId, tool: name, args });
-    return rowId;
+    return position;
   }
 
   admit(call: CallSummary, holder: string | undefined): void {
-    const sql = `UPDATE calls SET admitted = 1, record = ?, holder = ? ${ONE}`;
-    if (this.db.run(sql, encode(call), holder ?? null, call.sessionId, call.callId).changes === 0)
+    if (!this.#batches.admit.add([call.sessionId, call.callId, encode(call), holder ?? null]))
       throw new Error('the call is not in the store');
   }
 
@@ -178,10 +213,9 @@ export class CallTable {
   /** `result` is small, a payload, or undefined for a call that failed. */
   end(call: CallSummary & { readonly endedAt: number }, result?: unknown): void {
     const { sessionId, callId, turnId, error, endedAt } = call;
-    const sql = `UPDATE calls SET ended = 1, in_doubt = ?, record = ?, result = ?, result_payload = ? ${ONE} AND NOT ended`;
     const stored = result === undefined ? [null, null] : this.payloads.columnsOf(result);
     const inDoubt = Number(error?.code === 'outcome_unknown');
-    if (this.db.run(sql, inDoubt, encode(call), ...stored, sessionId, callId).changes === 0) return;
+    if (!this.#batches.end.add([sessionId, callId, inDoubt, encode(call), ...stored])) return;
     const event = this.log.append(sessionId, { type: 'call_ended', callId, turnId, result, error });
     this.#retain(call, endedAt, event.id);
   }
@@ -208,8 +242,7 @@ export class CallTable {
   }
 
   #retain({ sessionId, callId }: CallSummary, at: number, eventId: number): void {
-    const sql = `INSERT INTO retained SELECT NULL, position, ?, ?, ${RETAINED_BYTES} FROM calls ${ONE}`;
-    this.db.run(sql, at, eventId, sessionId, callId);
+    this.#batches.retain.add([sessionId, callId, at, eventId]);
   }
 
   /** Forgets the arguments and result of a call that has ended. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { ANY_DEPTH, fromJson, toJson } from '#protocol';
+import { type Applied, Batch, type BatchSpec } from './batch.js';
 import type { Connection, Parameter, Statement } from './driver.js';
 
 export const encode = (value: unknown): string => JSON.stringify(toJson(value) ?? null);
@@ -19,8 +20,15 @@ export class Database {
   readonly path: string | undefined;
   /** Roughly how many bytes its statements have been given to write, ever. */
   written = 0;
+  /** How many writes it has been given, ever. */
+  writes = 0;
   readonly #connection: Connection;
   readonly #statements = new Map<string, Statement>();
+  readonly #batches: Pick<Batch<unknown>, 'flush' | 'discard'>[] = [];
+  #isGathering = false;
+  #hasGathered = false;
+  /** Kept, since the statement that set off the failed flush may have caught it. */
+  #flushFailure: { readonly error: unknown } | undefined;
 
   constructor(connection: Connection, path: string | undefined) {
     this.#connection = connection;
@@ -31,8 +39,39 @@ export class Database {
     return this.#connection.isTransaction;
   }
 
+  /** Batches are written in the order that they were made, which must be the order that one call comes to them. */
+  batch<Item>(spec: BatchSpec<Item>): Batch<Item> {
+    const holds = () => {
+      this.writes++;
+      this.#hasGathered = this.#isGathering;
+      return this.#isGathering;
+    };
+    const batch = new Batch({ run: (...statement) => this.run(...statement), holds }, spec);
+    this.#batches.push(batch);
+    return batch;
+  }
+
+  /**
+   * Within `work`, what is added to batches waits until any other statement is run, so no statement can tell. If this
+   * throws, the fault may be that of any write within it, and the transaction must be rolled back.
+   */
+  gather(work: () => void): void {
+    this.#isGathering = true;
+    try {
+      work();
+      this.#flush();
+      if (this.#flushFailure) throw this.#flushFailure.error;
+    } finally {
+      this.#isGathering = this.#hasGathered = false;
+      this.#flushFailure = undefined;
+      for (const batch of this.#batches) batch.discard();
+    }
+  }
+
   /** For several statements, or one that is rarely run. */
   exec(sql: string): void {
+    this.writes++;
+    this.#flush();
     this.#connection.exec(sql);
   }
 
@@ -41,7 +80,8 @@ export class Database {
     this.exec('PRAGMA wal_checkpoint(PASSIVE)');
   }
 
-  run(sql: string, ...parameters: Parameter[]): { changes: number; rowId: number } {
+  run(sql: string, ...parameters: Parameter[]): Applied {
+    this.writes++;
     for (const parameter of parameters)
       if (parameter && typeof parameter !== 'number') this.written += parameter.length;
     const { changes, lastInsertRowid } = this.#prepare(sql).run(...parameters);
@@ -77,8 +117,24 @@ export class Database {
     this.#connection.close();
   }
 
+  #flush(): void {
+    if (!this.#hasGathered) return;
+    this.#isGathering = this.#hasGathered = false;
+    try {
+      for (const batch of this.#batches) batch.flush();
+    } catch (error) {
+      this.#flushFailure ??= { error };
+      throw error;
+    } finally {
+      this.#isGathering = true;
+    }
+  }
+
   #prepare(sql: string): Statement {
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    this.#flush();
+    const known = this.#statements.get(sql);
+    if (known) return known;
+    const statement = this.#connection.prepare(sql);
     this.#statements.set(sql, statement);
     return statement;
   }

@@ -3,6 +3,7 @@ import type { SessionEvent } from '#contract';
 import { type Clock, joinGroup } from '#protocol';
 import type { SessionLimits } from '../limits.js';
 import { notFound } from '../refusal.js';
+import type { Batch } from './batch.js';
 import { type Database, encode } from './database.js';
 import { type Packed, type Payloads, packedRow } from './values/payloads.js';
 import type { Writer } from './writer.js';
@@ -39,8 +40,8 @@ export interface StoredEvent extends Packed {
 export interface Reader {
   /** The last event that it has taken. */
   readonly cursor: number;
-  /** An event of this size has been committed. */
-  wake(bytes: number): void;
+  /** These events, of this size, have just been committed. They may be used only within this call. */
+  wake(events: readonly StoredEvent[], bytes: number): void;
   /** There will be no more. `last` is not in the store, which has just forgotten the session. */
   finish(last?: StoredEvent): void;
 }
@@ -51,15 +52,23 @@ const eventRow = packedRow.extend({ id: z.number() });
 
 type Head = z.output<typeof headRow>;
 
+/** An event that is being written, and where its log stands with it. */
+interface Appended extends StoredEvent {
+  readonly sessionId: string;
+  readonly bytes: number;
+  readonly head: Head;
+}
+
 const HEAD =
   'SELECT base_event_id AS base, last_event_id AS last, trimmed_to AS trimmed, log_bytes AS bytes FROM sessions WHERE id = ?';
-const PAGE_BYTES = 256 * 1024;
+export const PAGE_BYTES = 256 * 1024;
 /** Trimming takes a little more than it must, so that it is not needed again at the next event. */
 const KEPT_SHARE = 0.9;
 
 /** The numbered events of every session. Replay and live delivery are one thing: reading past a cursor. */
 export class EventLog {
   readonly #readers = new Map<string, Set<Reader>>();
+  readonly #appended: Batch<Appended>;
 
   constructor(
     private readonly db: Database,
@@ -67,7 +76,13 @@ export class EventLog {
     private readonly payloads: Payloads,
     private readonly clock: Clock,
     private readonly limits: SessionLimits,
-  ) {}
+  ) {
+    this.#appended = db.batch({
+      sql: (rows) => `INSERT INTO events ${rows}`,
+      row: ({ sessionId, id, bytes, data, payload }) => [sessionId, id, bytes, data, payload],
+      after: (events) => this.#advance(events),
+    });
+  }
 
   /** Where a session's log stands. Ids up to `base` belong to an earlier session of the same id. */
   head(sessionId: string): Head {
@@ -80,25 +95,16 @@ export class EventLog {
   }
 
   /** For use within a write. The id is given here, so one that is rolled back leaves no hole. */
-  append(sessionId: string, { type, ...rest }: NewEvent): StoredEvent {
-    const head = this.head(sessionId);
-    const id = head.last + 1;
-    const { data, payload } = this.payloads.pack({ type, id, at: this.clock.now(), ...rest }, bulkOf(type));
+  append(sessionId: string, event: NewEvent): StoredEvent {
+    const { type } = event;
+    const before = this.#appended.find((one) => one.sessionId === sessionId)?.head ?? this.head(sessionId);
+    const id = before.last + 1;
+    const stamped = Object.assign({ type, id, at: this.clock.now() }, event);
+    const { data, payload } = this.payloads.pack(stamped, bulkOf(type));
     const bytes =
       Buffer.byteLength(data) + (payload === null ? 0 : this.payloads.get(payload).head.json_bytes);
-    this.db.run('INSERT INTO events VALUES (?, ?, ?, ?, ?)', sessionId, id, bytes, data, payload);
-    this.db.run(
-      'UPDATE sessions SET last_event_id = ?, log_bytes = ? WHERE id = ?',
-      id,
-      head.bytes + bytes,
-      sessionId,
-    );
-    const isOver = this.#isOver({ ...head, last: id, bytes: head.bytes + bytes }, 1);
-    this.writer.afterCommit(() => {
-      for (const reader of this.#readers.get(sessionId) ?? []) reader.wake(bytes);
-      // In a later transaction, so that readers who keep up see every event.
-      if (isOver) void this.writer.record(() => this.#trim(sessionId));
-    });
+    const head = { base: before.base, last: id, trimmed: before.trimmed, bytes: before.bytes + bytes };
+    this.#appended.add({ sessionId, id, bytes, data, payload, head });
     return { id, data, payload };
   }
 
@@ -161,6 +167,27 @@ export class EventLog {
     for (const reader of [...this.#readers.values()].flatMap((readers) => [...readers])) reader.finish();
   }
 
+  /** Moves the head of each log past these events, and has its readers told. */
+  #advance(appended: readonly Appended[]): void {
+    const logs = new Map<string, { events: Appended[]; bytes: number; head: Head }>();
+    for (const event of appended) {
+      const log = logs.get(event.sessionId) ?? { events: [], bytes: 0, head: event.head };
+      log.events.push(event);
+      log.bytes += event.bytes;
+      log.head = event.head;
+      logs.set(event.sessionId, log);
+    }
+    for (const [sessionId, { events, bytes, head }] of logs) {
+      const sql = 'UPDATE sessions SET last_event_id = ?, log_bytes = ? WHERE id = ?';
+      this.db.run(sql, head.last, head.bytes, sessionId);
+      this.writer.afterCommit(() => {
+        for (const reader of this.#readers.get(sessionId) ?? []) reader.wake(events, bytes);
+        // In a later transaction, so that readers who keep up see every event.
+        if (this.#isOver(head, 1)) void this.writer.record(() => this.#trim(sessionId));
+      });
+    }
+  }
+
   #sizes(sessionId: string, after: number) {
     const sql = 'SELECT id, bytes FROM events WHERE session_id = ? AND id > ? ORDER BY id LIMIT 256';
     return this.db.all(sizeRow, sql, sessionId, after);
@@ -174,6 +201,10 @@ export class EventLog {
   #trim(sessionId: string): void {
     const head = this.db.get(headRow, HEAD, sessionId);
     if (!head || !this.#isOver(head, 1)) return;
+    // The bound on their number needs no sizes to be read one by one.
+    const byCount = head.last - Math.max(1, Math.floor(this.limits.maxLogEvents * KEPT_SHARE));
+    this.trimThrough(sessionId, byCount);
+    Object.assign(head, this.head(sessionId));
     for (let sizes = this.#sizes(sessionId, head.trimmed); this.#isOver(head, KEPT_SHARE); ) {
       const oldest = sizes.shift();
       if (!oldest) break;

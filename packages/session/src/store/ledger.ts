@@ -112,9 +112,9 @@ export class StoredLedger implements Ledger, Journal {
     const entry = call.decision || call.admitted ? undefined : this.#ifCutOff(call);
     const isLate = call.decision !== undefined;
     return (args, position) => {
-      if (entry) audit.expect(entry);
       if (isLate) audit.amend(invocationId, { callId });
-      audit.attach(invocationId, args, position);
+      if (entry) audit.open(entry, args, position);
+      else audit.attach(invocationId, args, position);
     };
   }
 

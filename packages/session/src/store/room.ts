@@ -2,6 +2,7 @@ import { statfsSync } from 'node:fs';
 import { contain } from '#protocol';
 import type { Database } from './database.js';
 import { cannotWrite, NO_ROOM } from './faults.js';
+import type { Writer } from './writer.js';
 
 /** New work must leave this free, so that what is under way can end and a session can still be deleted. */
 export const RESERVE_BYTES = 256 * 1024;
@@ -10,7 +11,19 @@ const LOW_BYTES = 16 * 1024 * 1024;
 
 /** The room that is left on a store's disk. */
 export class Room {
-  constructor(private readonly db: Database) {}
+  /** The last transaction in which the reserve was seen to be free. */
+  #checkedIn = 0;
+
+  constructor(
+    private readonly db: Database,
+    private readonly writer: Writer,
+  ) {}
+
+  /** For use within a small write. A transaction takes no room until it commits, so one look serves all its writes. */
+  checkReserve(): void {
+    if (this.#checkedIn !== this.writer.transactions) this.check();
+    this.#checkedIn = this.writer.transactions;
+  }
 
   /** Throws a `Refusal` unless this much is free beyond the reserve. */
   check(bytes = 0): void {

@@ -24,7 +24,7 @@ function countUses(table: string, column: string): string {
   const trigger = `CREATE TRIGGER ${table}_${column}`;
   return `
 ${trigger}_added AFTER INSERT ON ${table} WHEN NEW.${column} NOT NULL BEGIN ${add} END;
-${trigger}_changed AFTER UPDATE OF ${column} ON ${table} BEGIN ${add} ${take} END;
+${trigger}_changed AFTER UPDATE OF ${column} ON ${table} WHEN NEW.${column} IS NOT OLD.${column} BEGIN ${add} ${take} END;
 ${trigger}_removed AFTER DELETE ON ${table} WHEN OLD.${column} NOT NULL BEGIN ${take} END;`;
 }
 

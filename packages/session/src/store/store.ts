@@ -57,7 +57,7 @@ export class Store {
     { clock, log, limits, retain }: StoreSettings,
   ) {
     this.writer = new Writer(db, clock, log);
-    this.room = new Room(db);
+    this.room = new Room(db, this.writer);
     this.writer.onCommit(() => this.room.keepLogShort());
     this.payloads = new Payloads(db);
     this.sweeper = new Sweeper(db, this.writer);

@@ -36,6 +36,8 @@ export class Writer {
   /** Set while the store cannot be written. */
   outage: Refusal | undefined;
   closed = false;
+  /** How many transactions it has begun. */
+  transactions = 0;
   readonly #db: Database;
   readonly #clock: Clock;
   readonly #log: Log;
@@ -142,15 +144,7 @@ export class Writer {
     this.#cancelRetry?.();
     this.#cancelRetry = undefined;
     const batch: Change[] = [];
-    const from = this.#db.written;
-    const failure = this.#transact(() => {
-      while (batch.length < STEP_CHANGES && this.#db.written - from < STEP_BYTES) {
-        const change = this.#queue.shift();
-        if (!change) break;
-        batch.push(change);
-        this.#apply(change);
-      }
-    });
+    const failure = this.#transact(() => this.#fill(batch));
     if (failure) {
       this.#onFailure(batch, failure);
       return;
@@ -158,6 +152,38 @@ export class Writer {
     this.outage = undefined;
     this.#isRetry = false;
     this.#tell([...this.#committed.splice(0), ...this.#watchers]);
+  }
+
+  /** Changes seldom fail, so they are first tried together, with no way to undo one alone. */
+  #fill(batch: Change[]): void {
+    const db = this.#db;
+    const from = db.written;
+    try {
+      db.gather(() => {
+        while (batch.length < STEP_CHANGES && db.written - from < STEP_BYTES) {
+          const change = this.#queue.shift();
+          if (!change) break;
+          batch.push(change);
+          this.#try(change);
+        }
+      });
+    } catch (error) {
+      if (outageOf(error) || !db.inTransaction) throw error;
+      db.exec('ROLLBACK; BEGIN IMMEDIATE');
+      this.#committed = [];
+      for (const change of batch) this.#apply(change);
+    }
+  }
+
+  /** A change that refuses before it has written has nothing to undo. */
+  #try(change: Change): void {
+    const [mark, writes] = [this.#committed.length, this.#db.writes];
+    try {
+      this.#committed.push(change.write());
+    } catch (error) {
+      if (outageOf(error) || this.#db.writes !== writes) throw error;
+      this.#committed.splice(mark, Infinity, () => change.fail(error));
+    }
   }
 
   #writeSolitary(): void {
@@ -170,6 +196,7 @@ export class Writer {
 
   #transact(work: () => void, needsEmptyLog = false): Refusal | undefined {
     this.#committed = [];
+    this.transactions++;
     try {
       if (needsEmptyLog) this.#db.checkpoint();
       this.#db.run('BEGIN IMMEDIATE');
