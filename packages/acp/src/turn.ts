@@ -144,7 +144,7 @@ export class Turn {
     const { client } = this.context;
     const { id: turnId } = this;
     return {
-      start: (signal) => this.#start(content, signal),
+      start: ({ signal }) => this.#start(content, signal),
       cancel: (signal) => client.cancel({ turnId, signal }).then(() => undefined),
       look: async (signal, how) => {
         const record = await client.getTurn(turnId, { wait: how === 'wait', signal });

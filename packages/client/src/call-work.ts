@@ -2,6 +2,7 @@ import { type CallRecord, routes, type SessionEvent, type Snapshot } from '#cont
 import { contain, type Progress, Refused } from '#protocol';
 import { ServerError } from './errors.js';
 import type { Feed } from './feed.js';
+import { LazyAbort } from './lazy-abort.js';
 import { OpenRequests, type PendingRequest } from './open-requests.js';
 import type { Work } from './pursuit.js';
 import { type Reading, readWork } from './read-work.js';
@@ -38,7 +39,7 @@ export class CallWork implements Work<Fate> {
   readonly #requests: OpenRequests;
   readonly #params: { readonly id: string; readonly callId: string };
   /** A cancel does not abort a start, whose reply says whether there is a call to cancel. */
-  readonly #closed = new AbortController();
+  readonly #closed = new LazyAbort();
   #posting: Promise<unknown> | undefined;
   /** Of the session that the first request went to. */
   #createdAt: number | undefined;
@@ -70,7 +71,7 @@ export class CallWork implements Work<Fate> {
 
   start(): Promise<unknown> {
     const isFirst = !this.#posting;
-    const request = { body: this.call, query: this.#sameSession(), signal: this.#closed.signal };
+    const request = { body: this.call, query: this.#sameSession(), until: this.#closed };
     this.#posting = this.feed.http.request(routes.startCall, this.#params, request).then(
       () => {
         this.isConfirmed = true;

@@ -1,5 +1,5 @@
 import { type Inbox, routes, type SessionEvent, type Snapshot } from '#contract';
-import { backoffMs, joinGroup, pause } from '#protocol';
+import { backoffMs, joinGroup, pause, randomId } from '#protocol';
 import { isPassing } from './errors.js';
 import { type Cursor, follow, type SequenceGap } from './follow.js';
 import { type Http, pathOf } from './http.js';
@@ -19,6 +19,8 @@ export class Feed {
   #waiting = new WaitingRequests();
   #ready: Promise<void> | undefined;
   #isDurable = false;
+  readonly #idPrefix = randomId(8);
+  #idCount = 0;
 
   constructor(
     readonly http: Http,
@@ -32,6 +34,12 @@ export class Feed {
   /** How long the server may be away before the runs are given up. */
   get patienceMs(): number {
     return this.#isDurable ? Infinity : RECONNECT_MS;
+  }
+
+  /** The ids of calls that run together sort together, so that a store writes one page of its index for them all. */
+  newCallId(): string {
+    const count = this.#idCount++;
+    return count === 0 ? this.#idPrefix : this.#idPrefix + count.toString(16).padStart(8, '0');
   }
 
   /** Whether this is only a sign that the server is away, which the runs wait out. */

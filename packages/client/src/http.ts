@@ -13,6 +13,7 @@ import {
   toWireValue,
 } from '#protocol';
 import { NetworkError, ServerError } from './errors.js';
+import { shortcuts } from './shortcut.js';
 
 /** Which session server to use, and as whom. */
 export interface ClientOptions {
@@ -39,6 +40,8 @@ interface Request<Body, Query> extends RequestOptions {
   readonly query?: Partial<Query>;
   /** How long the server may rightly hold its reply. */
   readonly extraMs?: number;
+  /** In place of `signal`, when all that it is for is to let go of the network. */
+  readonly until?: { readonly signal: AbortSignal };
 }
 
 export type Params<Path extends string> = Readonly<Record<ParamOf<Path>, string>>;
@@ -97,12 +100,17 @@ export class Http {
     request: NoInfer<Request<Body, Query>> = {},
   ): Promise<Reply> {
     const [method, path] = [route.method.toUpperCase(), pathOf(route, params)];
-    const { signal, body, query = {}, extraMs = 0 } = request;
-    signal?.throwIfAborted();
+    const { body, query = {}, extraMs = 0 } = request;
+    request.signal?.throwIfAborted();
     const text = body && JSON.stringify(toJson(toWireValue(body, ANY_DEPTH)));
     const search = Object.entries(query).flatMap(([name, value]) =>
       value === undefined ? [] : [[name, String(value)]],
     );
+    const shortcut = this.options.fetch && !request.signal ? shortcuts.get(this.options.fetch) : undefined;
+    const reply = shortcut?.(route, { params, query: Object.fromEntries(search), body: text ?? '' });
+    if (reply) return route.reply.parse(await reply);
+    const { signal } = request.until ?? request;
+    signal?.throwIfAborted();
     const stop = new AbortController();
     const late = () => stop.abort(new Error(`no reply came within ${this.timeoutMs + extraMs} ms`));
     const cancelTimer = this.clock.scheduleTimeout(late, this.timeoutMs + extraMs, { purpose: 'request' });

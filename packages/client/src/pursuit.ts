@@ -1,12 +1,13 @@
 import type { SessionEvent, Snapshot } from '#contract';
-import { type Clock, onAbort, pause, waitAtMost } from '#protocol';
+import { type CancelTimer, type Clock, onAbort, pause, waitAtMost } from '#protocol';
 import { ServerError } from './errors.js';
 import type { SequenceGap } from './follow.js';
-import { persist } from './persist.js';
+import { LazyAbort } from './lazy-abort.js';
+import { persist, persistAfter } from './persist.js';
 
 /** A call or a turn. It has an id that the client chose, so every request here is safe to repeat. */
 export interface Work<Fate> {
-  start(signal: AbortSignal): Promise<unknown>;
+  start(until: { readonly signal: AbortSignal }): Promise<unknown>;
   /** Gives its fate, if the reply says. */
   cancel(signal: AbortSignal): Promise<Fate | undefined>;
   /** Reads its record, and gives its fate if it has ended. `last` means that no more events will come. */
@@ -42,9 +43,10 @@ export class Pursuit<Fate> {
   readonly ending: Promise<Ending<Fate>>;
   /** Whether the server has been heard to have the work. */
   started = false;
-  readonly #over = new AbortController();
+  readonly #over = new LazyAbort();
   /** Aborts once no further start may be sent. */
-  readonly #noMore = new AbortController();
+  readonly #noMore = new LazyAbort();
+  readonly #timers = new Set<CancelTimer>();
   #resolve = (_ending: Ending<Fate>) => {};
 
   constructor(
@@ -66,33 +68,35 @@ export class Pursuit<Fate> {
     const { clock, replyMs } = this.patience;
     const noMore = this.#noMore;
     const unwatch = cancelled && onAbort(cancelled, () => this.cancel());
-    void this.ending.then(unwatch);
+    if (unwatch) void this.ending.then(unwatch);
     if (cancelled?.aborted) this.cancel();
-    if (noMore.signal.aborted) return;
+    if (noMore.aborted) return;
 
     let tries = 0;
     const send = async () => {
       tries++;
-      if (!this.started) await this.work.start(noMore.signal);
+      if (!this.started) await this.work.start(noMore);
       this.started = true;
     };
-    const starting = persist(send, noMore.signal, clock).catch((cause) => {
-      if (this.started || (noMore.signal.aborted && cause === noMore.signal.reason)) return;
-      // A refusal speaks for its own request, and not for an earlier one whose reply was lost.
-      this.#end({ how: tries === 1 ? 'refused' : 'lost', cause });
-    });
+    const starting = send()
+      .catch((error) => persistAfter(error, send, noMore.signal, clock))
+      .catch((cause) => {
+        if (this.started || (noMore.aborted && cause === noMore.signal.reason)) return;
+        // A refusal speaks for its own request, and not for an earlier one whose reply was lost.
+        this.#end({ how: tries === 1 ? 'refused' : 'lost', cause });
+      });
     await this.#guard(starting, replyMs, () => this.started);
   }
 
   cancel(): void {
-    if (this.#noMore.signal.aborted) return;
+    if (this.#noMore.aborted) return;
     this.#noMore.abort();
     void this.#guard(this.#stop(), this.patience.cancelMs);
   }
 
   /** Takes one of the work's own events, or a gap. */
   async take(event: SessionEvent | SequenceGap): Promise<void> {
-    if (this.over.aborted) return;
+    if (this.#over.aborted) return;
     if (event.type === 'sequence_gap')
       return this.#guard(this.#resync(event.snapshot), this.patience.replyMs);
     this.started = true;
@@ -111,7 +115,7 @@ export class Pursuit<Fate> {
 
   /** The stream is lost for good, but the server may still be able to say that the work has ended. */
   async onStreamLost(cause: unknown): Promise<void> {
-    if (this.over.aborted) return;
+    if (this.#over.aborted) return;
     const asking = this.work.look(this.over, 'last').then((fate) => this.#settle(fate));
     await waitAtMost(this.patience.clock, asking, LAST_WORD_MS, 'request');
     this.giveUp(cause);
@@ -125,6 +129,7 @@ export class Pursuit<Fate> {
     this.#resolve(ending);
     this.#over.abort();
     this.#noMore.abort();
+    for (const cancelTimer of this.#timers) cancelTimer();
   }
 
   #settle(fate: Fate | undefined): void {
@@ -136,10 +141,10 @@ export class Pursuit<Fate> {
     const expire = () => excused() || this.giveUp();
     const cancelTimer =
       ms === Infinity ? () => {} : this.patience.clock.scheduleTimeout(expire, ms, { purpose: 'request' });
-    const unwatch = onAbort(this.over, cancelTimer);
+    this.#timers.add(cancelTimer);
     await step.catch((cause) => this.giveUp(cause));
     cancelTimer();
-    unwatch();
+    this.#timers.delete(cancelTimer);
   }
 
   async #look(how: 'now' | 'wait'): Promise<void> {

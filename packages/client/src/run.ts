@@ -8,7 +8,6 @@ import {
   messageOf,
   onAbort,
   Refused,
-  randomId,
   type ToolResult,
   toWireValue,
   UnsendableError,
@@ -109,7 +108,7 @@ export async function runCall(
   args: object,
   options: RunOptions,
 ): Promise<ToolResult> {
-  const { callId = randomId(8) } = options;
+  const { callId = feed.newCallId() } = options;
   const call = requestOf(feed.sessionId, callId, tool, args, options);
   if ('code' in call) throw errorFor(String(tool), call);
   let unshown: Failure | undefined;

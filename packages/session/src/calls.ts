@@ -37,7 +37,7 @@ export class SessionCalls {
   ) {}
 
   /** Starts a call in the background, unless its id has been used. Resolves, with the id, once that is on disk. */
-  async start({ cwd }: SessionInfo, request: CallRequest, caller: Caller): Promise<string> {
+  async start({ cwd }: Pick<SessionInfo, 'cwd'>, request: CallRequest, caller: Caller): Promise<string> {
     const { sessionId, journal } = this;
     const { core, store } = this.context;
     const { callId = randomId(8), tool, args } = request;

@@ -27,6 +27,7 @@ export class Session implements Seat {
   permissionMode: PermissionMode;
   readonly #lane: Lane;
   readonly #callJournal: CallJournal;
+  #origin: SessionInfo | undefined;
   #configuring: Promise<unknown> = Promise.resolve();
 
   constructor(
@@ -80,6 +81,12 @@ export class Session implements Seat {
     const models = options.models ?? [];
     // The offer may have changed since the session was stored.
     return { ...stored, config: { ...stored.config, model: stored.config.model ?? models[0], models } };
+  }
+
+  /** The part of `info` that never changes, and so is read only once. */
+  get origin(): Pick<SessionInfo, 'createdAt' | 'cwd'> {
+    this.#origin ??= this.info;
+    return this.#origin;
   }
 
   snapshot(): Partly<Snapshot> {

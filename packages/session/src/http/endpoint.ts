@@ -1,6 +1,7 @@
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { Context as HonoContext } from 'hono';
 import type * as z from 'zod';
+import type { PlainRequest } from '#client';
 import { type ParamOf, type Route, whyNotAllowed } from '#contract';
 import {
   type Caller,
@@ -35,6 +36,8 @@ export type Http = Pick<HonoContext, 'req' | 'json' | 'body'> & { readonly env: 
 export interface Endpoint {
   readonly route: Route;
   respond(http: Http, visitor: Visitor, context: Context): Promise<Response>;
+  /** Gives the reply itself, if the route needs nothing of HTTP. */
+  answer?(request: PlainRequest, visitor: Visitor, context: Context): Promise<unknown>;
 }
 
 interface Request<Path extends string, Body, Query> {
@@ -57,17 +60,31 @@ function checked<Value>(schema: z.ZodType<Value> | undefined, value: unknown, wh
   );
 }
 
-async function textOfBody(http: Http, { maxBodyBytes, maxBodyValues }: SessionLimits): Promise<string> {
-  const bytes = await readBody(http.env.incoming, maxBodyBytes).catch((error) => {
-    throw new Refusal('invalid_request', `The body did not arrive whole: ${messageOf(error)}.`);
-  });
-  if (!bytes) throw new Refusal('body_too_large', `The body is over limits.maxBodyBytes (${maxBodyBytes}).`);
+/** `bytes` is undefined for a body that was given up as too long. */
+function requireWithinLimits(
+  bytes: Uint8Array | undefined,
+  { maxBodyBytes, maxBodyValues }: SessionLimits,
+): asserts bytes {
+  if (!bytes || bytes.length > maxBodyBytes)
+    throw new Refusal('body_too_large', `The body is over limits.maxBodyBytes (${maxBodyBytes}).`);
   if (hasTooManyValues(bytes, maxBodyValues))
     throw new Refusal(
       'body_too_large',
       `The body holds more values than limits.maxBodyValues (${maxBodyValues}).`,
     );
+}
+
+async function textOfBody(http: Http, limits: SessionLimits): Promise<string> {
+  const bytes = await readBody(http.env.incoming, limits.maxBodyBytes).catch((error) => {
+    throw new Refusal('invalid_request', `The body did not arrive whole: ${messageOf(error)}.`);
+  });
+  requireWithinLimits(bytes, limits);
   return new TextDecoder().decode(bytes);
+}
+
+function requireRole(caller: Caller, { needs }: Route): void {
+  const lack = whyNotAllowed(caller, needs);
+  if (lack) throw new Refusal('forbidden', `This is not allowed: ${lack}.`);
 }
 
 function parseJson(text: string): unknown {
@@ -109,8 +126,7 @@ export function endpoint<Path extends string, Body, Query, Reply>(
     route,
     async respond(http, visitor, context) {
       const { caller } = visitor;
-      const lack = whyNotAllowed(caller, route.needs);
-      if (lack) throw new Refusal('forbidden', `This is not allowed: ${lack}.`);
+      requireRole(caller, route);
       const text = route.body ? await textOfBody(http, context.limits) : '';
       const reply = await handle({
         http,
@@ -121,6 +137,28 @@ export function endpoint<Path extends string, Body, Query, Reply>(
         param: (name) => http.req.param(name) ?? '',
       });
       return reply instanceof Response ? reply : send(http, route.status ?? 200, reply, context);
+    },
+  };
+}
+
+/** An endpoint that needs nothing of HTTP, so that a client in this process can skip it. It is checked in the same way. */
+export function plainEndpoint<Path extends string, Body, Query, Reply>(
+  route: Route<Path, Body, Query, Reply>,
+  handle: (request: Omit<Request<Path, Body, Query>, 'http'>) => Promise<NoInfer<Partly<Reply>>>,
+): Endpoint {
+  return {
+    ...endpoint(route, handle),
+    async answer({ params, query, body }, visitor, { limits }) {
+      const { caller } = visitor;
+      requireRole(caller, route);
+      requireWithinLimits(Buffer.from(body), limits);
+      return await handle({
+        visitor,
+        caller,
+        body: () => checked(route.body, parseBody(body), 'body'),
+        query: () => checked(route.query, query, 'query'),
+        param: (name) => params[name] ?? '',
+      });
     },
   };
 }

@@ -1,10 +1,11 @@
 import { Readable, Writable } from 'node:stream';
 import { ServerError } from 'capbroker/client';
 import { Hono } from 'hono';
+import { shortcuts } from '#client';
 import { onAbort, systemClock, waitAtMost } from '#protocol';
 import type { Context } from '../context.js';
 import type { Sessions } from '../sessions.js';
-import { withApi } from './app.js';
+import { endpointsOf, refusalFor, withApi } from './app.js';
 import type { ApiEnv, Exchange } from './endpoint.js';
 import type { Outgoing } from './outlet.js';
 import { THE_APP } from './visitor.js';
@@ -76,11 +77,13 @@ async function letFinish(outgoing: LocalResponse, closed: Promise<unknown>): Pro
 /** Below 500, so that a client does not wait for them to come back. */
 const closedError = () => new ServerError(410, 'closed', 'These sessions have been closed.');
 
+interface Front {
+  readonly fetch: typeof fetch;
+  close(): Promise<unknown>;
+}
+
 /** The API as a `fetch` that opens no socket, and so needs no token. */
-export function inProcess(
-  sessions: Sessions,
-  context: Context,
-): { fetch: typeof fetch; close(): Promise<unknown> } {
+export function inProcess(sessions: Sessions, context: Context): Front {
   const door = new Hono<ApiEnv<Exchange>>().use((http, next) => {
     http.set('visitor', THE_APP);
     return next();
@@ -88,7 +91,7 @@ export function inProcess(
   const app = withApi(door, sessions, context);
   const open = new Map<LocalResponse, Promise<undefined>>();
   let isClosed = false;
-  return {
+  const front: Front = {
     async fetch(address, { body, signal, ...init } = {}) {
       signal?.throwIfAborted();
       if (isClosed) throw closedError();
@@ -114,4 +117,15 @@ export function inProcess(
       return Promise.all([...open].map((exchange) => letFinish(...exchange)));
     },
   };
+  const answerers = new Map(endpointsOf(sessions, context).map(({ route, answer }) => [route, answer]));
+  shortcuts.set(front.fetch, (route, request) => {
+    if (isClosed) return undefined;
+    return answerers
+      .get(route)?.(request, THE_APP, context)
+      .catch((error) => {
+        const { status, code, message, issues } = refusalFor(error, `${route.method} ${route.path}`, context);
+        throw new ServerError(status, code, message, issues);
+      });
+  });
+  return front;
 }

@@ -5,7 +5,7 @@ import { detailOf } from '../../call-detail.js';
 import type { Context } from '../../context.js';
 import { notFound } from '../../refusal.js';
 import type { Sessions } from '../../sessions.js';
-import { type Endpoint, endpoint, type Http } from '../endpoint.js';
+import { type Endpoint, endpoint, type Http, plainEndpoint } from '../endpoint.js';
 
 /** Turns and background calls. */
 export function workRoutes(sessions: Sessions, { store, clock, limits }: Context): Endpoint[] {
@@ -24,7 +24,7 @@ export function workRoutes(sessions: Sessions, { store, clock, limits }: Context
     toRead = false,
   ) => {
     const session = sessions.get(id, caller, toRead);
-    return sessionCreatedAt === undefined || sessionCreatedAt === session.info.createdAt
+    return sessionCreatedAt === undefined || sessionCreatedAt === session.origin.createdAt
       ? session
       : notFound('session', id);
   };
@@ -63,9 +63,9 @@ export function workRoutes(sessions: Sessions, { store, clock, limits }: Context
     endpoint(routes.listCallsOfTurn, ({ caller, param }) => ({
       calls: store.calls.ofTurn(sessions.get(param('id'), caller, true).id, param('turnId')),
     })),
-    endpoint(routes.startCall, async ({ caller, param, body, query }) => {
-      const { calls, info } = sessionOf(param('id'), caller, query());
-      return { callId: await calls.start(info, body(), caller) };
+    plainEndpoint(routes.startCall, async ({ caller, param, body, query }) => {
+      const { calls, origin } = sessionOf(param('id'), caller, query());
+      return { callId: await calls.start(origin, body(), caller) };
     }),
     endpoint(routes.getCall, async ({ caller, http, param, query }) => {
       const calls = callsOf(param('id'), caller, query(), true);
