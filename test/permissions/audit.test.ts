@@ -235,7 +235,7 @@ test("an outcome is written in the commit that ends its session's call", async (
     .map((call) => call.arguments[0])
     .join('\n')
     .split('COMMIT');
-  const ofTrail = commits.filter((sql) => /(INTO|UPDATE|FROM) (audit|undecided)/.test(sql));
+  const ofTrail = commits.filter((sql) => /(INTO|UPDATE|FAIL|FROM) (audit|undecided)/.test(sql));
   assert.deepEqual(
     ofTrail.map((sql) => [/INSERT INTO calls/.test(sql), /SET ended = 1/.test(sql), /is_open = 0/.test(sql)]),
     [

@@ -146,6 +146,7 @@ export class CallJournal implements Journal {
     const shareWithAudit = store.ledger.share(record, callId);
     const write = (args: unknown) => {
       const position = store.calls.start(opening, args);
+      call.row = position;
       if (call.isDurable) store.durable.keep(call, record);
       shareWithAudit?.(call.unstorable ? undefined : args, position);
       store.writer.afterCommit(() => {
@@ -174,7 +175,7 @@ export class CallJournal implements Journal {
     return this.lane.request(() => {
       if (call.unstorable) throw call.unstorable;
       if (!call.record.origin) this.context.store.room.checkReserve();
-      this.context.store.calls.admit(summary, call.record.target?.connection.holder);
+      this.context.store.calls.admit(call.row, summary, call.record.target?.connection.holder);
     });
   }
 
@@ -214,7 +215,7 @@ export class CallJournal implements Journal {
       : undefined;
     const write = (result?: unknown) => {
       const { summary, record } = call;
-      store.calls.end({ ...summary, endedAt }, result);
+      store.calls.end({ ...summary, position: call.row, endedAt }, result);
       store.audit.settle(record.invocationId, outcomeOfCall(summary, endedAt));
       if (!call.isDurable) return;
       store.durable.forget(call);

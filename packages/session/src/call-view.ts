@@ -22,6 +22,8 @@ const isPersons = ({ phase }: Pick<Phase, 'phase'>) =>
 export class CallView {
   /** Its place in the store, or 0 until it has one. */
   position: number;
+  /** The same, for writes alone: it is set before the commit. No other call is ever given it, even if that fails. */
+  row: number;
   /** Settles once its start is on disk, or has been refused. */
   stored: Promise<unknown> = Promise.resolve();
   /** Resolves once its end is on disk. */
@@ -50,6 +52,7 @@ export class CallView {
     earlier?: { readonly summary: CallSummary; readonly secretPlaces: string | undefined },
   ) {
     this.position = earlier?.summary.position ?? 0;
+    this.row = this.position;
     this.#phases = earlier ? phasesAfterRestart(earlier.summary) : [];
     this.secretPlaces = earlier?.secretPlaces ?? (record.isFrozen ? secretPlacesOf(record) : undefined);
     this.done = new Promise((resolve) => {

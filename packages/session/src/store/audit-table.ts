@@ -95,7 +95,7 @@ export class AuditTable {
       row: (invocationId) => [invocationId],
     });
     this.#settled = db.batch({
-      sql: (rows) => `UPDATE audit SET record = json_patch(record, column2), is_open = 0,
+      sql: (rows) => `UPDATE OR FAIL audit SET record = json_patch(record, column2), is_open = 0,
         bytes = coalesce((SELECT bytes FROM payloads WHERE id = args_payload), 0)
         FROM (${rows}) WHERE invocation_id = column1 AND is_open`,
       row: ({ invocationId, outcome }) => [invocationId, encode({ outcome })],
@@ -145,7 +145,7 @@ export class AuditTable {
     this.#unexpected.add(invocationId);
   }
 
-  /** `expect` and then `attach`, for a call that a session has just stored. */
+  /** `expect` and then `attach`, for a call that a session has just stored, and that was not yet expected. */
   open(entry: NewEntry, args: unknown, position: number): void {
     if (this.#opened.add({ entry, attached: this.#attached(args, position) })) return;
     this.expect(entry);

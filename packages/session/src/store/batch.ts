@@ -7,7 +7,10 @@ export interface Applied {
 
 /** A write that every call makes, as one statement for any number of items. */
 export interface BatchSpec<Item> {
-  /** `rows` is a `VALUES` clause. SQLite names its columns `column1`, `column2` and so on. */
+  /**
+   * `rows` is a `VALUES` clause. SQLite names its columns `column1`, `column2` and so on. The writer undoes a statement
+   * that fails, so `OR FAIL` may spare SQLite the copies that it would keep to do that itself.
+   */
   sql(rows: string): string;
   row(item: Item): Parameter[];
   /** Set if the writer of an item acts on whether it changed a row. */

@@ -66,9 +66,8 @@ export const RETAINED_BYTES = `${sizeOf('args')} + ${sizeOf('result')}`;
 type Row = Parameter[];
 
 const asGiven = (row: Row) => row;
-const OF_ROW = 'session_id = column1 AND call_id = column2';
 
-/** The writes that every call makes, in its order. Each row begins with the ids of the session and the call. */
+/** The writes that every call makes, in its order. After the first, a row begins with the call's position. */
 const batchesOf = (db: Database) => ({
   start: db.batch({
     sql: (rows) => `INSERT INTO calls
@@ -77,22 +76,21 @@ const batchesOf = (db: Database) => ({
     row: asGiven,
   }),
   admit: db.batch({
-    sql: (rows) =>
-      `UPDATE calls SET admitted = 1, record = column3, holder = column4 FROM (${rows}) WHERE ${OF_ROW}`,
+    sql: (rows) => `UPDATE OR FAIL calls SET admitted = 1, record = column2, holder = column3
+      FROM (${rows}) WHERE position = column1`,
     row: asGiven,
     isCounted: true,
   }),
   end: db.batch({
-    sql: (
-      rows,
-    ) => `UPDATE calls SET ended = 1, in_doubt = column3, record = column4, result = column5, result_payload = column6
-      FROM (${rows}) WHERE ${OF_ROW} AND NOT ended`,
+    sql: (rows) => `UPDATE OR FAIL calls
+      SET ended = 1, in_doubt = column2, record = column3, result = column4, result_payload = column5
+      FROM (${rows}) WHERE position = column1 AND NOT ended`,
     row: asGiven,
     isCounted: true,
   }),
   retain: db.batch({
-    sql: (rows) => `INSERT INTO retained SELECT NULL, position, column3, column4, ${RETAINED_BYTES}
-      FROM (${rows}) CROSS JOIN calls ON ${OF_ROW}`,
+    sql: (rows) => `INSERT INTO retained SELECT NULL, position, column2, column3, ${RETAINED_BYTES}
+      FROM (${rows}) CROSS JOIN calls ON position = column1`,
     row: asGiven,
   }),
 });
@@ -193,8 +191,8 @@ export class CallTable {
     return position;
   }
 
-  admit(call: CallSummary, holder: string | undefined): void {
-    if (!this.#batches.admit.add([call.sessionId, call.callId, encode(call), holder ?? null]))
+  admit(position: number, call: CallSummary, holder: string | undefined): void {
+    if (!this.#batches.admit.add([position, encode(call), holder ?? null]))
       throw new Error('the call is not in the store');
   }
 
@@ -212,12 +210,12 @@ export class CallTable {
 
   /** `result` is small, a payload, or undefined for a call that failed. */
   end(call: CallSummary & { readonly endedAt: number }, result?: unknown): void {
-    const { sessionId, callId, turnId, error, endedAt } = call;
+    const { sessionId, callId, turnId, position, error, endedAt } = call;
     const stored = result === undefined ? [null, null] : this.payloads.columnsOf(result);
     const inDoubt = Number(error?.code === 'outcome_unknown');
-    if (!this.#batches.end.add([sessionId, callId, inDoubt, encode(call), ...stored])) return;
+    if (!this.#batches.end.add([position, inDoubt, encode(call), ...stored])) return;
     const event = this.log.append(sessionId, { type: 'call_ended', callId, turnId, result, error });
-    this.#retain(call, endedAt, event.id);
+    this.#batches.retain.add([position, endedAt, event.id]);
   }
 
   /** The call of this id whose outcome is unknown. With `holder`, only if that instance was given it. */
@@ -237,12 +235,8 @@ export class CallTable {
     const { at, ran, error } = reconciled;
     const event = this.log.append(sessionId, { type: 'call_reconciled', callId, turnId, ran, result, error });
     this.db.run('DELETE FROM retained WHERE position = ?', position);
-    this.#retain(call, at, event.id);
+    this.#batches.retain.add([position, at, event.id]);
     return call;
-  }
-
-  #retain({ sessionId, callId }: CallSummary, at: number, eventId: number): void {
-    this.#batches.retain.add([sessionId, callId, at, eventId]);
   }
 
   /** Forgets the arguments and result of a call that has ended. */

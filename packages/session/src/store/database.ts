@@ -1,9 +1,19 @@
 import * as z from 'zod';
-import { ANY_DEPTH, fromJson, toJson } from '#protocol';
+import { ANY_DEPTH, fromJson, isRecord, toJson } from '#protocol';
 import { type Applied, Batch, type BatchSpec } from './batch.js';
 import type { Connection, Parameter, Statement } from './driver.js';
 
-export const encode = (value: unknown): string => JSON.stringify(toJson(value) ?? null);
+/** Whether `toJson` would only copy it. */
+function isPlain(value: unknown): boolean {
+  if (typeof value !== 'object' || value === null) return true;
+  if (Array.isArray(value)) return value.every(isPlain);
+  if (!isRecord(value)) return false;
+  for (const key in value) if (key[0] === '$' || !isPlain(value[key])) return false;
+  return true;
+}
+
+export const encode = (value: unknown): string =>
+  JSON.stringify((isPlain(value) ? value : toJson(value)) ?? null);
 
 /** Only bytes, and what could be taken for them, are spelt otherwise than in plain JSON. */
 export const decode = (text: string): unknown =>
@@ -97,6 +107,12 @@ export class Database {
     return this.all(row, sql, ...parameters)[0];
   }
 
+  /** As `get`, for a row that no gathered write changes. Those go on waiting. */
+  peek<Row>(row: z.ZodType<Row>, sql: string, ...parameters: Parameter[]): Row | undefined {
+    const [found]: unknown[] = this.#compiled(sql).all(...parameters);
+    return found === undefined ? undefined : row.parse(found);
+  }
+
   /** The first column of the first row, as a number. It is 0 if there is none. */
   number(sql: string, ...parameters: Parameter[]): number {
     const [row]: unknown[] = this.#prepare(sql).all(...parameters);
@@ -132,6 +148,10 @@ export class Database {
 
   #prepare(sql: string): Statement {
     this.#flush();
+    return this.#compiled(sql);
+  }
+
+  #compiled(sql: string): Statement {
     const known = this.#statements.get(sql);
     if (known) return known;
     const statement = this.#connection.prepare(sql);

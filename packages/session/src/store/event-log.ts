@@ -97,7 +97,10 @@ export class EventLog {
   /** For use within a write. The id is given here, so one that is rolled back leaves no hole. */
   append(sessionId: string, event: NewEvent): StoredEvent {
     const { type } = event;
-    const before = this.#appended.find((one) => one.sessionId === sessionId)?.head ?? this.head(sessionId);
+    const before =
+      this.#appended.find((one) => one.sessionId === sessionId)?.head ??
+      this.db.peek(headRow, HEAD, sessionId) ??
+      notFound('session', sessionId);
     const id = before.last + 1;
     const stamped = Object.assign({ type, id, at: this.clock.now() }, event);
     const { data, payload } = this.payloads.pack(stamped, bulkOf(type));

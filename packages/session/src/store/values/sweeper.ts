@@ -40,7 +40,8 @@ export class Sweeper {
   }
 
   #unused(): number[] {
-    const sql = 'SELECT id FROM payloads WHERE uses = 0 LIMIT ?';
+    // With a bare parameter as its limit, SQLite would compile this again after every commit.
+    const sql = 'SELECT id FROM payloads WHERE uses = 0 LIMIT ? + 0';
     return this.db.all(idRow, sql, this.#holds.size + PIECES_PER_STEP).filter((id) => !this.#holds.has(id));
   }
 
