@@ -6,7 +6,7 @@ import type { Ending } from './trial.js';
 /** The fuzzer makes one run for each seed. */
 export type Trial = (finder: Finder, seeds: readonly number[], mutant?: string) => Promise<Ending>;
 /** For each finder and each mutant that it comes to, the seeds of the runs that do. */
-export type Reach = ReadonlyMap<Finder, ReadonlyMap<string, readonly number[]>>;
+type Reach = ReadonlyMap<Finder, ReadonlyMap<string, readonly number[]>>;
 
 const findersOf = ({ area }: Mutant): readonly Finder[] => (area === 'broker' ? FINDERS : ['fuzzer']);
 

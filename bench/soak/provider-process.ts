@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { type Memory, memorySchema } from './memory.js';
 
-export interface ProviderSettings {
+interface ProviderSettings {
   readonly url: string;
   readonly token: string;
   readonly instance: string;

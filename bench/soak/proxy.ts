@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { connect, createServer, type Socket } from 'node:net';
 
-export type Side = 'host' | 'provider';
+type Side = 'host' | 'provider';
 export const SIDES: readonly Side[] = ['host', 'provider'];
 
 /** One TCP connection through the proxy, and the things that can go wrong with it. */

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 
 /** JSON in which each `many(count, item)` has become that many items. An item's `#` is its index. */
-export const expand = (value) =>
+const expand = (value) =>
   JSON.stringify(value).replace(/"many (\d+) ([^"]*)"/g, (_, count, encoded) => {
     const item = decodeURIComponent(encoded);
     if (!item.includes('#')) return `${`${item},`.repeat(count - 1)}${item}`;

@@ -1,5 +1,5 @@
 /** Each person's token is their id. `operator` is the only one whom `RULES` names. */
-export const ROLES = {
+const ROLES = {
   requester: ['call'],
   developer: ['call', 'approve'],
   operator: ['call', 'approve', 'ops'],
@@ -17,7 +17,7 @@ export const RULES = [
   { tool: 'release', decision: 'ask', approvers: ['ops'] },
 ];
 
-export const SECRET_FORM = {
+const SECRET_FORM = {
   message: 'Sign in',
   fields: [{ kind: 'string', name: 'password', label: 'Password', secret: true, required: true }],
 };

@@ -5,7 +5,7 @@ import { buffer } from 'node:stream/consumers';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { imageTypeOf, isModelImageType } from '#protocol';
 
-export type Attachment =
+type Attachment =
   | { readonly kind: 'folder' }
   | { readonly kind: 'text'; readonly text: string }
   | { readonly kind: 'image'; readonly mimeType: string; readonly data: string };

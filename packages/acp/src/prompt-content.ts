@@ -12,7 +12,7 @@ type Link = Extract<PromptInput, { type: 'resource_link' }>;
 /** For all the attachments of a prompt. It leaves room for words within a server's default `maxBodyBytes`. */
 const ROOM_BYTES = 7 * 1024 * 1024;
 
-export interface Prompt {
+interface Prompt {
   readonly content: PromptInput[];
   /** For the person: a sentence for each attachment whose contents were left out. */
   readonly notices: string[];

@@ -25,7 +25,7 @@ export interface Cursor {
   createdAt?: number;
 }
 
-export interface Followed {
+interface Followed {
   readonly http: Http;
   readonly id: string;
   /** Of its events. */

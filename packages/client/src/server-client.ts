@@ -14,7 +14,7 @@ import { type ClientOptions, Http, pathOf, type RequestOptions } from './http.js
 import { SessionClient } from './session-client.js';
 import { connect, reconnecting, type StreamOptions, stoppable } from './stream.js';
 
-export interface PageOptions extends RequestOptions {
+interface PageOptions extends RequestOptions {
   /** The `id` or `position` at which the last page ended. */
   readonly before?: number;
   /** Default: 100. */

@@ -25,9 +25,9 @@ import { readWork, type WaitOptions } from './read-work.js';
 import { runCall } from './run.js';
 import { type StreamOptions, stoppable } from './stream.js';
 
-export type AttachOptions = ClientOptions & RequestOptions & OpenRequest;
+type AttachOptions = ClientOptions & RequestOptions & OpenRequest;
 
-export interface EventsOptions extends StreamOptions {
+interface EventsOptions extends StreamOptions {
   /** Start after this event. Default: the client's own `lastEventId`. */
   readonly lastEventId?: number;
   /** `false` skips all that has happened so far. */

@@ -29,7 +29,7 @@ export interface Entrant extends Identity {
   readonly ward?: Ward;
 }
 
-export interface ConnectionOptions extends Entrant {
+interface ConnectionOptions extends Entrant {
   readonly id: string;
   readonly instance: string;
   readonly encoding: Encoding;

@@ -20,7 +20,7 @@ import { Reclaimer } from './reclaimer.js';
 import type { Runtime } from './runtime.js';
 
 /** How the channels of one source are let in. */
-export interface Door {
+interface Door {
   /** Undefined turns the provider away. */
   identify(hello: Hello): Entrant | undefined | Promise<Entrant | undefined>;
   /** Whether a provider that loses this channel could come back on another. */

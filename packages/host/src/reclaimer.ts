@@ -4,7 +4,7 @@ import { HostCall } from './host-call.js';
 import type { Runtime } from './runtime.js';
 
 /** Has the broker take up a stored call whose outcome was unknown, if there is one of this id. */
-export type Recall = (invocationId: string, holder: Connection) => void;
+type Recall = (invocationId: string, holder: Connection) => void;
 
 /** A settled call keeps the connection that it was lost with, so those are bounded as well as the calls. */
 const MOST_LOST = 64;

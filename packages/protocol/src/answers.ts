@@ -25,7 +25,7 @@ export type Answer<Values = Record<string, FieldValue>> = { action: 'accept'; va
 export type AnswerInput =
   { action: 'accept'; values?: Readonly<Record<string, FieldValue | null | undefined>> } | Refusal;
 
-export type CheckedAnswer = { readonly answer: Answer } | { readonly issues: readonly Issue[] };
+type CheckedAnswer = { readonly answer: Answer } | { readonly issues: readonly Issue[] };
 
 const isFieldValue = (value: unknown): value is FieldValue =>
   typeof value !== 'object' || Array.isArray(value);

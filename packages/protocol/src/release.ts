@@ -2,7 +2,7 @@
 type Step = () => unknown;
 
 /** What one end does to let go of a connection, in the order it is done. */
-export interface ReleaseSteps {
+interface ReleaseSteps {
   stopCalls: Step;
   withdrawForms: Step;
   settleCalls: Step;
@@ -25,10 +25,6 @@ export class ReleaseCoordinator {
     this.released = new Promise((resolve) => {
       this.#complete = resolve;
     });
-  }
-
-  get started(): boolean {
-    return this.#started;
   }
 
   /** Runs the steps up to the first that waits before it returns, so no new call can slip in. */

@@ -18,7 +18,7 @@ import { HeldCalls } from './held-calls.js';
 import { HostConnection, type HostConnectionOptions } from './host-connection.js';
 import type { HostChannel, Route } from './route.js';
 
-export interface ConnectorOptions {
+interface ConnectorOptions {
   readonly route: Route;
   readonly identity: Pick<Hello, 'name' | 'instance' | 'token'>;
   readonly clock: Clock;

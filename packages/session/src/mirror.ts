@@ -2,7 +2,7 @@ import { onAbort } from '#protocol';
 import { Refusal } from './refusal.js';
 
 /** One request, in a session and on the host's own handler. */
-export interface Mirrored<Reply> {
+interface Mirrored<Reply> {
   /** Aborts when the request must close unanswered. */
   readonly signal: AbortSignal;
   /** Raises it in the session, and calls back once it can be answered there. */

@@ -21,7 +21,7 @@ import { expand, fromHome, type Variables } from './variables.js';
 export type { Config } from './types.js';
 
 /** What a config is read against. Default: this process's own. */
-export type Surroundings = Partial<Around>;
+type Surroundings = Partial<Around>;
 
 /** The config of a command that was given none. */
 export const NO_CONFIG: Config = {

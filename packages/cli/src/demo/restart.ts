@@ -5,7 +5,7 @@ import { type AnswerInput, type Form, inert } from '#protocol';
 import { HostLives } from './host-lives.js';
 
 /** What the act saw. */
-export interface Restart {
+interface Restart {
   readonly hostPids: readonly (number | undefined)[];
   readonly killedBy: string | undefined;
   readonly formBefore: string;

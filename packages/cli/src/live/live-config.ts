@@ -18,13 +18,13 @@ import { vetoOf } from './veto.js';
 /** How often the files are looked at. An edit is read once two looks agree, so that a save in two writes is whole. */
 const LOOK_MS = 250;
 
-export interface LiveOptions extends Omit<StartHostOptions, 'config'> {
+interface LiveOptions extends Omit<StartHostOptions, 'config'> {
   /** The server's own tokens, which no user may have. */
   readonly ownTokens?: readonly (string | undefined)[];
 }
 
 /** A config as it was read, and what from. */
-export interface ReadConfig {
+interface ReadConfig {
   readonly path: string | undefined;
   readonly config: Config;
   readonly sources: Sources;

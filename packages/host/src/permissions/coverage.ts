@@ -3,10 +3,10 @@ import { type Grant, SERVER_TOKEN, toJson } from '#protocol';
 import type { RecordedCall } from '../record/recorded-call.js';
 import { digestOf, digestOfJson } from './digest.js';
 
-export type Coverage = Pick<Grant, 'digest' | 'providerId' | 'caller' | 'sameArgs'>;
+type Coverage = Pick<Grant, 'digest' | 'providerId' | 'caller' | 'sameArgs'>;
 
 /** How much narrower than its tool a grant is. */
-export interface Narrowing {
+interface Narrowing {
   readonly caller: string | undefined;
   /** From `digestOfArgs`. */
   readonly args: string | undefined;

@@ -7,7 +7,7 @@ import type { Decision } from './decision.js';
 import type { Permissions } from './permissions.js';
 import { denial, type Verdict, verdictOf } from './verdict.js';
 
-export interface Prompt {
+interface Prompt {
   readonly call: RecordedCall;
   readonly asked: Decision;
   readonly handler: PermissionHandler | undefined;

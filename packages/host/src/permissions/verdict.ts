@@ -11,7 +11,7 @@ export type Verdict = Decision<'allow' | 'deny'>;
 export type GivenPermission = Permission & { readonly args?: unknown };
 
 /** Why a yes does not count. */
-export interface Objection {
+interface Objection {
   readonly to: 'args' | 'approver';
   readonly why: string;
 }

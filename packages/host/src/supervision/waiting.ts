@@ -4,7 +4,7 @@ import type { Runtime } from '../runtime.js';
 import type { Wards } from './wards.js';
 
 /** A call that waits for its provider's next life. */
-export interface Waiter<Route> extends Lapse<Route> {
+interface Waiter<Route> extends Lapse<Route> {
   /** The call's own bound on its provider's time. */
   readonly timeoutMs: number | undefined;
   reroute(): Routed<Route>;

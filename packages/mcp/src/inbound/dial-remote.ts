@@ -14,7 +14,7 @@ import { SignInRequired } from './sign-in-required.js';
 const FAREWELL_MS = 500;
 
 /** A server, and what adds credentials to the requests for it. */
-export type Destination = Remote & { readonly authorize?: (fetch: PatientFetch) => PatientFetch };
+type Destination = Remote & { readonly authorize?: (fetch: PatientFetch) => PatientFetch };
 
 export async function dialRemote(
   destination: Destination,

@@ -4,7 +4,7 @@ import type { Lane } from './pool/lane.js';
 import type { RelayedCall } from './relayed-call.js';
 import { rootsOf } from './roots.js';
 
-export type Wanted = readonly (readonly [key: string, request: { method: string; params?: unknown }])[];
+type Wanted = readonly (readonly [key: string, request: { method: string; params?: unknown }])[];
 
 /** Answers what a 2026 server wants to know before it goes on. */
 export async function answerInputs(lane: Lane, call: RelayedCall, wanted: Wanted): Promise<InputResponses> {

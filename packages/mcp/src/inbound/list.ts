@@ -15,7 +15,7 @@ const pageSchema = z.object({
 
 export type { Listed };
 
-export interface Listing {
+interface Listing {
   readonly tools: Listed[];
   readonly pages: number;
   /** How long the server says that the list keeps, if it gives a time. */

@@ -5,7 +5,7 @@ import type { Limits } from '../limits.js';
 import type { ToolResult } from '../results.js';
 import { toWireValue } from '../values.js';
 
-export interface SplitResult {
+interface SplitResult {
   readonly start: FrameOf<'result_start'>;
   /** The bytes to send, in order. Binary blocks are the tool's own buffers, not copies. */
   readonly parts: readonly Uint8Array[];

@@ -5,7 +5,7 @@ import { malformed, tooDeep } from './codec.js';
 import { COUNTS } from './value-count.js';
 
 /** What a scan found that needs attention after decoding. */
-export interface CborScan {
+interface CborScan {
   readonly hasBytes: boolean;
   /** An integer below -2^53, which cbor-x would round twice. */
   readonly hasVastNegative: boolean;

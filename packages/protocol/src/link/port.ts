@@ -13,7 +13,7 @@ export type PortLike = {
 /** One end of a `MessageChannel`: Node's, a browser's, or Electron's `MessagePortMain`. */
 export type Port = PortLike & { start(): void; close(): void };
 
-export interface PortListener {
+interface PortListener {
   message(data: unknown): void;
   /** The other end has gone. It may be said more than once. */
   closed(): void;

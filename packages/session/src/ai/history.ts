@@ -24,7 +24,7 @@ export interface Round {
   readonly steps: readonly Step[];
 }
 
-export interface HistoryTerms {
+interface HistoryTerms {
   readonly model: string;
   readonly maxTextChars: number;
   readonly maxHistoryChars: number;

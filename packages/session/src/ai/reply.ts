@@ -5,20 +5,20 @@ import type { Turn } from '../options.js';
 import { installedSdk } from './sdk.js';
 import { optionsOf, type Request, type Words } from './steps.js';
 
-export interface Question {
+interface Question {
   readonly model: LanguageModel;
   readonly system: string | undefined;
   readonly tools: ToolSet;
   readonly messages: ModelMessage[];
 }
 
-export interface Reply {
+interface Reply {
   readonly parts: readonly (Words | Request)[];
   readonly finishReason: FinishReason;
 }
 
 /** The request failed before the model had said anything, so another may take its place. */
-export interface Unanswered {
+interface Unanswered {
   readonly error: unknown;
 }
 

@@ -28,8 +28,8 @@ const columns = {
 };
 export const auditRow = z.object({ ...columns, id: z.number(), is_open: z.number() });
 export const undecidedRow = z.object(columns);
-export type AuditRow = z.output<typeof auditRow>;
-export type UndecidedRow = z.output<typeof undecidedRow>;
+type AuditRow = z.output<typeof auditRow>;
+type UndecidedRow = z.output<typeof undecidedRow>;
 
 const callRow = z.object({ record: json(callSummarySchema), admitted: z.number() });
 const answerRow = z.object({

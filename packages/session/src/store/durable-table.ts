@@ -26,7 +26,7 @@ const notesSchema = z.object({
   /** Its last form. */
   form: z.object({ interactionId: text, count: z.number(), askedAs: text.nullish() }).optional(),
 });
-export type Notes = z.output<typeof notesSchema>;
+type Notes = z.output<typeof notesSchema>;
 
 const parkedRow = z.object({
   position: z.number(),

@@ -6,8 +6,8 @@ import type { EventLog, NewEvent } from './event-log.js';
 import { kept, loaded } from './values/deferred.js';
 import { type Packed, type Payloads, packedRow } from './values/payloads.js';
 
-export type Raising = Extract<NewEvent, { type: 'interaction_request' | 'permission_request' }>;
-export type Resolution = Extract<NewEvent, { type: 'interaction_resolved' | 'permission_resolved' }>;
+type Raising = Extract<NewEvent, { type: 'interaction_request' | 'permission_request' }>;
+type Resolution = Extract<NewEvent, { type: 'interaction_resolved' | 'permission_resolved' }>;
 
 const storedFormSchema = interactionSchema.extend({ form: kept(interactionSchema.shape.form) });
 const text = z.string().optional();

@@ -14,7 +14,7 @@ const recordSchema = turnSchema.extend({ content: kept(turnSchema.shape.content)
 const chunkSchema = z.object({ type: z.enum(CHUNK_TYPES), text: kept(z.string()) });
 
 /** A turn, whose prompt and words may still be in the store. */
-export type StoredTurn = Omit<z.output<typeof recordSchema>, 'text' | 'thought'> &
+type StoredTurn = Omit<z.output<typeof recordSchema>, 'text' | 'thought'> &
   Record<'text' | 'thought', Kept<string>>;
 
 const RUNNING = 'INDEXED BY running_turns WHERE session_id = ? AND NOT ended';

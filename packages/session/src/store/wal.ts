@@ -12,7 +12,7 @@ const MOST_ROUNDS = 2 ** 16;
 
 type Checksum = readonly [number, number];
 
-export interface Wal {
+interface Wal {
   readonly isDamaged: boolean;
   /**
    * Whether it ends in a write that is not whole and that may have been committed: a crash leaves that, but so does

@@ -21,7 +21,7 @@ import { torn } from './stray-lines.js';
 /** Small, so that a provider which assumes the defaults is found out. */
 export const tightLimits = resolveLimits({ maxMessageBytes: 8192, chunkBytes: 1024, streamWindowChunks: 1 });
 
-export interface RawLinkHooks {
+interface RawLinkHooks {
   onFrame(frame: RawFrame): void;
   onBreach(breach: Breach): void;
   onChange(): void;

@@ -11,7 +11,7 @@ export interface Counterexample extends Violation {
 }
 
 /** All that one kind of call can reach. */
-export interface Graph {
+interface Graph {
   readonly states: number;
   readonly transitions: number;
   readonly counterexample: Counterexample | undefined;

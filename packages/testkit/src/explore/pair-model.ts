@@ -19,7 +19,7 @@ interface Call {
   readonly outcome?: string;
 }
 
-export interface Pair {
+interface Pair {
   readonly calls: readonly Call[];
   /** The connection has been released, and some call has yet to let go of it. */
   readonly releasing: boolean;

@@ -12,7 +12,7 @@ import {
 } from './pair-model.js';
 import { PairRig } from './pair-rig.js';
 
-export interface PairCount {
+interface PairCount {
   readonly states: number;
   readonly transitions: number;
   readonly counterexample: Counterexample | undefined;

@@ -4,7 +4,7 @@ import { tightLimits } from '../conform/raw-link.js';
 import type { Launched } from './launch.js';
 import type { Write } from './transcript.js';
 
-export interface Letter {
+interface Letter {
   readonly frame: RawFrame;
   /** The call whose record is to hear of it. A frame that the provider must ignore has none. */
   readonly call?: CallRecord;

@@ -23,7 +23,7 @@ const FLAWS = { text: '1', fraction: 1.5, boolean: true };
 export const keyOf = (label: number) => `counter-${label}`;
 
 /** Makes text of one character, as long as a `Fill` asks. */
-export type Filling = (character: string, spare: number) => string;
+type Filling = (character: string, spare: number) => string;
 
 /** The arguments of a call. Most hold its label, so that a result which reaches another call is seen to. */
 export function argumentsOf(order: Order, filling: Filling): Record<string, unknown> | undefined {

@@ -2,7 +2,7 @@ import type { Limits, RawFrame } from '#protocol';
 import type { Model } from './model-state.js';
 
 /** What a forger knows of the call it aims at, so that some of what it sends is in order. */
-export type Knowledge = Pick<Model, 'open' | 'forms' | 'result'>;
+type Knowledge = Pick<Model, 'open' | 'forms' | 'result'>;
 
 const PAYLOAD = new TextEncoder().encode('{"content":[] }');
 const THIRD = PAYLOAD.length / 3;

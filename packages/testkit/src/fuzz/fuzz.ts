@@ -34,7 +34,7 @@ export interface FuzzReport {
   readonly reached: Readonly<Record<string, readonly string[]>>;
 }
 
-export interface ScheduleRun {
+interface ScheduleRun {
   readonly transcript: HostTranscript;
   readonly violation: Violation | undefined;
   readonly steps: number;

@@ -3,7 +3,7 @@ import type { Invariant, Violation } from './invariants.js';
 import { answerToken, type Model, type ModelTerms } from './model-state.js';
 
 /** What could be seen of a call, from outside, once a step had run its course. */
-export interface Sighting {
+interface Sighting {
   /** In order: `open N` and `abort N` (0 is the permission prompt), `progress`, `settle OUTCOME` and `reconciled RAN`. */
   readonly effects: readonly string[];
   /** `fresh`: started in this step. `kept`: the same timer as before it. */

@@ -8,7 +8,7 @@ import type { Recording, Subject } from './subject.js';
 import { hostTranscriptSchema } from './transcript.js';
 
 /** A subject, and the shape of its transcripts. */
-export interface Loaded {
+interface Loaded {
   readonly subject: Subject<Recording>;
   readonly schema: z.ZodType<Recording>;
 }

@@ -18,7 +18,7 @@ export const TRAITS = [
   'stubborn',
   'immediate',
 ] as const;
-export const TOOL_ACTS = [
+const TOOL_ACTS = [
   'ask',
   'withdraw',
   'progress',

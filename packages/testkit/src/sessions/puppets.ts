@@ -9,7 +9,7 @@ import { flawOfHistory, groundsOf, hasConsent, POLICY } from './rules.js';
 import { type Size, TOOLS } from './transcript.js';
 
 /** A `runTurn` that waits to be told what to do. */
-export interface RunningTurn {
+interface RunningTurn {
   readonly facts: TurnFacts;
   readonly turn: Turn;
   end(how: 'end_turn' | 'error'): void;

@@ -6,14 +6,14 @@ import { Puppets } from './puppets.js';
 import type { Remote } from './remote.js';
 import { LOG, RETAIN, TIMEOUTS } from './rules.js';
 
-export const TURN_STOP_MS = 500;
+const TURN_STOP_MS = 500;
 
 export type Server = Awaited<ReturnType<typeof startServer>>;
 
 /** Small enough that a result is often cut off between two of its chunks. */
 const CHUNKED = { chunkBytes: 2_048, bulkWindowBytes: 16_384 };
 
-export interface Start {
+interface Start {
   /** The provider, if it is not in this process. */
   readonly remote?: Remote;
   /** Whether that joins before the store opens. */

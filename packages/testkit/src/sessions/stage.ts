@@ -19,7 +19,7 @@ const QUIET_TICKS = 8;
 const SLICE_MS = 500;
 const MOST_CLOSING_MS = 60_000;
 
-export interface Sending {
+interface Sending {
   readonly from: string;
   readonly what: string;
   readonly life?: Life;

@@ -11,7 +11,7 @@ import { drainStderr } from './stderr-tail.js';
 export type Refusal = string | undefined;
 
 /** A Windows job object: whatever a process in it starts is in it too, even after that process has died. */
-export interface Job {
+interface Job {
   /** Resolves when `hold` would be acted on at once. */
   readonly ready: Promise<Refusal>;
   hold(pid: number): Promise<Refusal>;

@@ -5,7 +5,7 @@ import { randomId } from '#protocol';
 const BEAT_MS = 1_000;
 const FIRST_BEAT_MS = 150;
 
-export interface Listener {
+interface Listener {
   /** After `up`, anything may have been missed. */
   onLink(link: 'up' | 'down' | 'refused'): void;
   onChange(change: Change): void;

@@ -13,7 +13,7 @@ export interface Thread {
 /** A message of this bot's, as Slack gives it back. */
 export type Posted = NonNullable<webApi.ConversationsRepliesResponse['messages']>[number];
 
-export interface Posting {
+interface Posting {
   /** Tells this message from the others in its thread. */
   isIt(posted: Posted): boolean;
   /** Set if an earlier connector may have posted it. */

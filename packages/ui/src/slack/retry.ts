@@ -4,7 +4,7 @@ import { backoffMs, type Clock, isRecord, messageOf, pause } from '#protocol';
 const REFUSED_FOR_NOW = new Set<unknown>(['ratelimited', 'rate_limited', 'team_added_to_org']);
 const BROKE = new Set<unknown>(['internal_error', 'fatal_error', 'service_unavailable', 'request_timeout']);
 
-export interface Setback {
+interface Setback {
   /** The least that Slack asks us to wait. */
   readonly waitMs: number;
   /** Whether the request may have been carried out all the same. */

@@ -3,7 +3,7 @@ import { Recent } from './recent.js';
 
 const DOUBLE_CLICK_SECONDS = 0.6;
 
-export interface Click {
+interface Click {
   /** Who clicked, and in which thread. */
   readonly place: string;
   readonly requestId: string;

@@ -10,7 +10,7 @@ const FORGOTTEN =
   'The server no longer has this turn, as after a restart with no store. Its tools may have run.';
 
 /** A message for the bot. */
-export interface Heard {
+interface Heard {
   readonly thread: Thread;
   /** It names the message, and so its turn. */
   readonly ts: string;

@@ -14,7 +14,7 @@ export interface TerminalPermissionOptions extends TerminalOptions {
 }
 
 /** The answer to a permission prompt, as the host takes it. */
-export interface TerminalPermission {
+interface TerminalPermission {
   readonly decision: 'allow' | 'deny';
   readonly scope?: GrantScope;
   readonly approver?: string;

@@ -13,9 +13,9 @@ export interface TerminalOptions {
 }
 
 /** Why a request got no answer. */
-export type Unanswered = 'cancelled' | 'withdrawn' | 'unattended';
+type Unanswered = 'cancelled' | 'withdrawn' | 'unattended';
 
-export interface Request<Reply> {
+interface Request<Reply> {
   readonly signal: AbortSignal;
   /** Whether keys pressed before it was shown must not count. */
   readonly deliberate: boolean;

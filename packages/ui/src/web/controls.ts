@@ -3,7 +3,7 @@ import { checkValue, type Field, type FieldValue, inert } from '#protocol';
 import { readChoices, readTyped } from '../field-text.js';
 import { h } from './dom.js';
 
-export interface Control {
+interface Control {
   /** What carries the field's description and its invalid state. */
   readonly input: HTMLElement;
   read(): FieldValue | undefined;

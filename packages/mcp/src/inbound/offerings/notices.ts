@@ -20,7 +20,7 @@ import { LaneWatches } from './lane-watches.js';
 const TUNE_MS = 1_000;
 const MOST_LOGS_A_SECOND = 1_000;
 
-export interface NoticeSink {
+interface NoticeSink {
   changed(list: Change['list'], lane: Lane): void;
   readonly logs: Logs;
 }

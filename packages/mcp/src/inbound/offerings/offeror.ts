@@ -17,7 +17,7 @@ import { Watches } from './watches.js';
 /** A client's list waits for every server, so one that is stuck must not have long. */
 const LIST_MS = 10_000;
 
-export interface Parts {
+interface Parts {
   readonly pool: Pool;
   readonly carrier: Carrier;
   readonly service: ErrandService;

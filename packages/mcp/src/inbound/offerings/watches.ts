@@ -9,7 +9,7 @@ import type { LaneWatches, SessionWatcher, Watcher } from './lane-watches.js';
 const MOST_SUBSCRIPTIONS = 10_000;
 
 /** A subscription, across the connections that it is made on. */
-export interface Watch extends SessionWatcher {
+interface Watch extends SessionWatcher {
   end(): void;
 }
 

@@ -2,7 +2,7 @@
 import { endOfString, isNotFinite, quoteInexact, respell, search } from '#protocol';
 
 /** What one line, event or body holds. */
-export interface Findings {
+interface Findings {
   readonly values: readonly unknown[];
   /** There is other text beside them, so they may be only quotations in a log. */
   readonly isAmidText: boolean;

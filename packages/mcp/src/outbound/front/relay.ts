@@ -12,7 +12,7 @@ const ACKNOWLEDGED = 'notifications/subscriptions/acknowledged';
 const listsChanged = (lists: readonly string[], params?: object) =>
   lists.map((list) => textOf({ method: `notifications/${list}/list_changed`, params }));
 
-export interface RelaySurroundings {
+interface RelaySurroundings {
   /** Gives the app one message, and resolves when it has room for more. */
   write(text: string): Promise<void>;
   readonly clock: Clock;

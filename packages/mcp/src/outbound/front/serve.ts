@@ -7,7 +7,7 @@ import { parse, textOf } from './message.js';
 import { Relay } from './relay.js';
 import { ROOM, Wire } from './wire.js';
 
-export interface FrontOptions {
+interface FrontOptions {
   /** The server's address, with or without `/mcp`. */
   readonly url: string;
   readonly token: string;

@@ -8,7 +8,7 @@ export const beforeRetry = (clock: Clock, failures: number, signal: AbortSignal)
   pause(clock, backoffMs(failures, 100, 2_000, Math.random()), 'restart', signal);
 
 /** Who hears what belongs to no request. */
-export interface Listener {
+interface Listener {
   onMessage(message: Message): unknown;
   /** The server was away, so anything may have changed unannounced. */
   onReturn(): void;

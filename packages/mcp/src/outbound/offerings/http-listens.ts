@@ -6,7 +6,7 @@ import type { Gateway } from '../gateway.js';
 import { clientNameIn, type ListenRequest } from './listening.js';
 import { MOST_LISTENS } from './stdio-listens.js';
 
-export const eventOf = ({ list }: Change): ServerEvent => ({ kind: `${list}_list_changed` });
+const eventOf = ({ list }: Change): ServerEvent => ({ kind: `${list}_list_changed` });
 
 /** The 2026 clients that listen to resources over HTTP. Each has a bus of its own, so that none hears another's updates. */
 export class HttpListens {

@@ -57,7 +57,7 @@ export async function listOf<Entry>(
   return [...new Map(entries.map((entry) => [kind.keyOf(entry), entry])).values()];
 }
 
-export interface Listed<Entry> {
+interface Listed<Entry> {
   readonly offeror: Offeror;
   readonly entry: Entry;
 }

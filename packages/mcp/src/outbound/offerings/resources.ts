@@ -9,7 +9,7 @@ import { checked, checkNoCursor } from './results.js';
 import type { Visit, Visits } from './visit.js';
 
 /** Asks each in turn until one does not refuse. If all do, the first refusal stands. */
-export async function firstToAnswer<Result>(
+async function firstToAnswer<Result>(
   [first, ...others]: readonly [Address, ...Address[]],
   ask: (address: Address) => Promise<Result>,
 ): Promise<Result> {

@@ -10,7 +10,7 @@ export interface Disk {
 }
 
 /** Every path is absolute. */
-export interface View extends Required<Omit<Sandbox, 'network'>> {
+interface View extends Required<Omit<Sandbox, 'network'>> {
   /** What it is started with, which its own `/tmp` must not cover. */
   readonly needs: readonly string[];
 }
