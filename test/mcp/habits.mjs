@@ -1,5 +1,5 @@
-// An MCP server written against the wire. Its tool `say` writes whatever text it is given, with `$ID` for the id
-// and `$META` for the request's `_meta`.
+// An MCP server written against the wire. Its tool `say` writes whatever text it is given, with `$ID` for the id,
+// `$TOKEN` for the progress token and `$META` for the request's `_meta`.
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createInterface } from 'node:readline';
@@ -29,7 +29,10 @@ function textsFor(message, { modern, listChanged, says = {} }) {
   }[method];
   const texts = typeof given === 'function' ? given(message) : (given ?? NOT_FOUND);
   const filled = (one) =>
-    one.replaceAll('$ID', JSON.stringify(id)).replaceAll('$META', () => JSON.stringify(params._meta));
+    one
+      .replaceAll('$ID', JSON.stringify(id))
+      .replaceAll('$TOKEN', () => JSON.stringify(params._meta.progressToken))
+      .replaceAll('$META', () => JSON.stringify(params._meta));
   return [texts].flat().map(filled);
 }
 

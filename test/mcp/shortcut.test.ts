@@ -58,13 +58,13 @@ test('what is taken for plain, the schemas of the SDK pass unchanged', () => {
 });
 
 /** A 2025 client written against the wire. `send` writes its messages at once, and `next` reads one. */
-async function wired(t, runs) {
-  const { host } = hostFor(t);
+async function wired(t, runs, options) {
+  const { host } = hostFor(t, options);
   const tools = Object.entries(runs).map(([name, run]) => ({ name, run }));
   const provider = await connectProvider({ ...(await host.listen({ port: 0 })), name: 'p', tools });
   t.after(() => provider.close());
   const [input, output] = [new PassThrough(), new PassThrough()];
-  await serveMcpStdio({ host, input, output });
+  const served = await serveMcpStdio({ host, input, output });
   const lines = on(createInterface(output), 'line');
   const next = async () => JSON.parse((await lines.next()).value[0]);
   const send = async (...messages) => {
@@ -76,7 +76,7 @@ async function wired(t, runs) {
   const params = { protocolVersion: '2025-11-25', capabilities: { elicitation: {} }, clientInfo };
   await send({ id: 0, method: 'initialize', params });
   await next();
-  return { host, input, send, next };
+  return { host, provider, served, input, send, next };
 }
 
 const callOf = (name, more = {}, id = 1) => ({ id, method: 'tools/call', params: { name, ...more } });
@@ -143,6 +143,109 @@ for (const [name, way] of Object.entries(WAYS))
     await aborted(last);
   });
 
+const CANCEL = { method: 'notifications/cancelled', params: { requestId: 1 } };
+const answer = (reply) => async (rig) => rig.send({ id: (await rig.next()).id, ...reply });
+/** Each names a tool, and says what is done once the call is sent. `behind` goes in the call's own write. */
+const STORIES = {
+  'permission is given': {
+    tool: 'guarded',
+    act: answer({ result: { action: 'accept', content: { allow: true } } }),
+    ends: 'ok',
+  },
+  'permission is refused': {
+    tool: 'guarded',
+    act: answer({ result: { action: 'decline' } }),
+    ends: 'denied no',
+  },
+  'a permission request fails': {
+    tool: 'guarded',
+    act: answer({ error: { code: -32603, message: 'no screen' } }),
+    ends: 'denied no',
+  },
+  'the answer to a permission request is malformed': {
+    tool: 'guarded',
+    act: answer({ result: { action: 'yes' } }),
+    ends: 'denied no',
+  },
+  'a call is cancelled under a permission request': {
+    tool: 'guarded',
+    act: ({ next, send }) => next().then(() => send(CANCEL)),
+    ends: 'cancelled no',
+  },
+  'a form is filled in': {
+    tool: 'ask',
+    act: answer({ result: { action: 'accept', content: {} } }),
+    ends: 'ok',
+  },
+  'a call is cancelled under a form': {
+    tool: 'ask',
+    act: ({ next, send }) => next().then(() => send(CANCEL)),
+    ends: 'outcome_unknown maybe',
+  },
+  'a cancel comes right behind its call': { tool: 'wait', behind: [CANCEL], ends: 'cancelled no' },
+  'the provider leaves in mid-call': {
+    tool: 'wait',
+    act: ({ begun, provider }) => begun.then(() => provider.close()),
+    ends: 'outcome_unknown maybe',
+  },
+  'the gateway is closed in mid-call': {
+    tool: 'wait',
+    act: ({ begun, served }) => begun.then(() => served.close()),
+    ends: 'outcome_unknown maybe',
+    isLast: true,
+  },
+};
+
+/** All that the client hears of a story, and all that the host records. */
+async function play(t, way, { tool, act, behind = [], isLast }) {
+  const [begun, ended] = [deferred(), deferred()];
+  const runs = {
+    guarded: () => 'done',
+    ask: (_args, { ask }) => ask({ message: 'Sure?' }),
+    wait(_args, { signal }) {
+      begun.resolve();
+      return aborted(signal).then(() => Promise.reject(signal.reason));
+    },
+  };
+  const rig = await wired(t, runs, { rules: [{ tool: 'guarded', decision: 'ask' }] });
+  rig.host.on('call_ended', ({ error }) => ended.resolve(error ? `${error.code} ${error.ran}` : 'ok'));
+  const heard = [];
+  const next = async () => {
+    heard.push(await rig.next());
+    return heard.at(-1);
+  };
+  await rig.send(...way, callOf(tool), ...behind);
+  await act?.({ ...rig, next, begun: begun.promise });
+  const ends = await ended.promise;
+  if (!isLast) {
+    await rig.send({ id: 'last', method: 'ping' });
+    while ((await next()).id !== 'last');
+  }
+  const audit = (await rig.host.audit()).map(({ decision, reason }) => ({ decision, reason }));
+  return { ends, heard, audit };
+}
+
+for (const [title, story] of Object.entries(STORIES))
+  test(`the shortcut and the SDK agree when ${title}`, async (t) => {
+    const told = await play(t, WAYS.shortcut, story);
+    assert.equal(told.ends, story.ends);
+    assert.deepEqual(told, await play(t, WAYS.SDK, story));
+  });
+
+test('a malformed call runs nothing, and spoils no call after it', async (t) => {
+  const ran = [];
+  const { input, send, next } = await wired(t, { note: ({ n }) => ran.push(n) });
+  const args = { arguments: { n: 1 } };
+  input.write(`${JSON.stringify({ jsonrpc: '2.0', ...callOf('note', args) }).slice(0, -1)}\n`);
+  await send({ ...callOf('note', args), jsonrpc: '1.0' });
+  await send(callOf('note', args, null));
+  await send(callOf('note', { arguments: [1] }, 2));
+  const refusal = await next();
+  assert.deepEqual([refusal.id, refusal.error.code], [2, -32602]);
+  await send(callOf('note', { arguments: { n: 3 } }, 3));
+  assert.deepEqual([(await next()).id, ran], [3, [3]]);
+});
+
 test('a plain call does not overtake one that went to the SDK', async (t) => {
   const order = [];
   const { send, next } = await wired(t, { note: ({ n }) => order.push(n) });
@@ -171,4 +274,27 @@ test("a child's reply means the same as a remote server's, which the SDK reads",
         .catch(({ code, ran, message, meta }) => ({ code, ran, meta, message: message.replace(name, '') }));
     assert.deepEqual(await from('child'), await from('remote'), text);
   }
+});
+
+test("a child's progress and a cancel go as a remote server's do", async (t) => {
+  const { host } = hostFor(t);
+  await connectMcp(host, { name: 'child', ...habitsChild() });
+  await connectMcp(host, { name: 'remote', ...(await habitsRemote(t, 'old')) });
+  const texts = [
+    '{"jsonrpc":"2.0","method":"notifications/progress","params":{"progress":1,"progressToken":$TOKEN}}',
+  ];
+  const from = async (name) => {
+    const [stop, heard] = [new AbortController(), []];
+    const onProgress = (progress) => {
+      heard.push(progress);
+      stop.abort();
+    };
+    const { code, ran } = await host
+      .call(`${name}/say`, { texts }, { signal: stop.signal, onProgress })
+      .catch((error) => error);
+    return { code, ran, heard };
+  };
+  const told = await from('child');
+  assert.deepEqual([told.code, told.ran, told.heard.length], ['outcome_unknown', 'maybe', 1]);
+  assert.deepEqual(told, await from('remote'));
 });
