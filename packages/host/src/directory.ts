@@ -153,7 +153,8 @@ export class Directory {
 
   /** The `provider/name` of the tool that has this `modelSafeName`. */
   findByModelName(name: string, sessionId: string | undefined): string | undefined {
-    return this.#visible(sessionId).flatMap(({ modelNames }) => modelNames.find(name) ?? [])[0];
+    const [first, second] = this.#visible(sessionId);
+    return first?.modelNames.find(name) ?? second?.modelNames.find(name);
   }
 
   findService(key: string, sessionId: string | undefined): Instances<Registration>[] {

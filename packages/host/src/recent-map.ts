@@ -16,6 +16,10 @@ export class RecentMap<Value> {
 
   constructor(private readonly capacity: number) {}
 
+  get(key: string): Value | undefined {
+    return this.#entries.get(key)?.value;
+  }
+
   /** Removes an entry, and gives its value. */
   take(key: string): Value | undefined {
     const entry = this.#entries.get(key);
@@ -31,6 +35,7 @@ export class RecentMap<Value> {
 
   /** Adds an entry as the newest. */
   set(key: string, value: Value): void {
+    if (this.#newest?.key === key && this.#newest.value === value) return;
     this.take(key);
     const entry = { key, value, older: this.#newest, newer: undefined };
     if (this.#newest) this.#newest.newer = entry;

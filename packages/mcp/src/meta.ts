@@ -42,8 +42,8 @@ export function canTravel(member: [key: string, value: unknown]): boolean {
 
 /** What goes on to the next hop, or undefined if nothing does. */
 export function passedOn(meta: unknown): Meta | undefined {
-  const members = Object.entries(isRecord(meta) ? meta : {});
-  const kept = members.filter((member) => !OF_ONE_HOP.has(member[0]) && canTravel(member));
+  if (!isRecord(meta)) return undefined;
+  const kept = Object.entries(meta).filter((member) => !OF_ONE_HOP.has(member[0]) && canTravel(member));
   return kept.length > 0 ? Object.fromEntries(kept) : undefined;
 }
 
@@ -68,7 +68,8 @@ const NOT_OWN = new Set([
 ]);
 
 /** The fields of a tool's result that MCP does not define, or undefined if it has none. */
-export function ownFieldsOf(result: Meta = {}): Meta | undefined {
+export function ownFieldsOf(result: Meta | undefined): Meta | undefined {
+  if (!result) return undefined;
   const own = Object.entries(result).filter((member) => !NOT_OWN.has(member[0]) && canTravel(member));
   return own.length > 0 ? Object.fromEntries(own) : undefined;
 }

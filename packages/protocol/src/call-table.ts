@@ -2,27 +2,27 @@
  * Calls by id. It is a `Map` that now and then moves into a fresh one: V8 chains each table that a busy `Map`
  * outgrows to the next, so one that has been promoted keeps every later call alive until a full collection.
  */
-export class CallTable<Call> {
-  #calls = new Map<string, Call>();
+export class CallTable<Call, Id = string> {
+  #calls = new Map<Id, Call>();
   #deletions = 0;
 
   get size(): number {
     return this.#calls.size;
   }
 
-  get(id: string): Call | undefined {
+  get(id: Id): Call | undefined {
     return this.#calls.get(id);
   }
 
-  has(id: string): boolean {
+  has(id: Id): boolean {
     return this.#calls.has(id);
   }
 
-  set(id: string, call: Call): void {
+  set(id: Id, call: Call): void {
     this.#calls.set(id, call);
   }
 
-  delete(id: string): boolean {
+  delete(id: Id): boolean {
     if (!this.#calls.delete(id)) return false;
     // Spaced by its size, so that the copying costs each call the same however many there are.
     if (++this.#deletions > 64 + 4 * this.#calls.size) {

@@ -1,18 +1,18 @@
 import type { Call, Host } from 'capbroker/host';
-import { systemClock, waitAtMost } from '#protocol';
+import { CallTable, systemClock, waitAtMost } from '#protocol';
 
 /** A call of a service waits for no person, and may be one that never ends. */
 const SERVICE_MS = 5_000;
 
 interface Flight {
   readonly call: Call;
-  readonly ended: Promise<void>;
-  end(): void;
+  /** Those who wait for its end. */
+  readonly waiters: (() => void)[];
 }
 
 /** The calls that are in flight on a host. */
 export class Traffic {
-  readonly #flights = new Map<string, Flight>();
+  readonly #flights = new CallTable<Flight>();
 
   constructor(host: Host) {
     // A call from an earlier life of the host is not started again.
@@ -20,7 +20,7 @@ export class Traffic {
       host.on(event, ({ call }) => this.#add(call));
     for (const event of ['call_ended', 'call_parked'] as const)
       host.on(event, ({ call: { invocationId } }) => {
-        this.#flights.get(invocationId)?.end();
+        for (const wake of this.#flights.get(invocationId)?.waiters ?? []) wake();
         this.#flights.delete(invocationId);
       });
   }
@@ -37,17 +37,13 @@ export class Traffic {
   }
 
   #endsOf(provider: string, ofServices: boolean): Promise<void>[] {
-    return [...this.#flights.values()]
+    return this.#flights
+      .all()
       .filter(({ call }) => call.provider === provider && (call.service !== undefined) === ofServices)
-      .map(({ ended }) => ended);
+      .map(({ waiters }) => new Promise((resolve) => waiters.push(resolve)));
   }
 
   #add(call: Call): void {
-    if (this.#flights.has(call.invocationId)) return;
-    let end = () => {};
-    const ended = new Promise<void>((resolve) => {
-      end = resolve;
-    });
-    this.#flights.set(call.invocationId, { call, ended, end });
+    if (!this.#flights.has(call.invocationId)) this.#flights.set(call.invocationId, { call, waiters: [] });
   }
 }

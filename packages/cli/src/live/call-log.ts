@@ -67,6 +67,7 @@ export function logCalls(host: Host, log: StderrLog, clock: Pick<Clock, 'now'>):
     if (service) return;
     const start = began.get(invocationId);
     began.delete(invocationId);
+    const { outcome, ran } = endingOf(ended);
     const durationMs = start === undefined ? undefined : Math.max(0, clock.now() - start);
     write(log, {
       provider,
@@ -74,7 +75,8 @@ export function logCalls(host: Host, log: StderrLog, clock: Pick<Clock, 'now'>):
       caller: caller?.id,
       sessionId,
       invocationId,
-      ...endingOf(ended),
+      outcome,
+      ran,
       durationMs,
     });
   });

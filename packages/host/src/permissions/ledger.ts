@@ -83,7 +83,7 @@ export function memoryLedger(): Ledger {
     },
     amend(invocationId, fields) {
       const slot = byCall.get(invocationId);
-      if (slot) slot.entry = Object.freeze({ ...slot.entry, ...fields });
+      if (slot) slot.entry = Object.freeze(Object.assign({}, slot.entry, fields));
     },
     audit({ sessionId, before = Infinity, limit }) {
       const found: AuditEntry[] = [];

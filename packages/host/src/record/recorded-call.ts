@@ -116,7 +116,8 @@ export class RecordedCall {
 
   /** The call as the app sees it. Made on first use, since a host with no policy or listener never looks. */
   get view(): Call {
-    this.#view ??= { ...this.subject, args: this.#argsForApp() };
+    // Not a spread: V8 gives each copy that then gains a key a shape of its own, which slows all who read it.
+    this.#view ??= Object.assign(this.subject, { args: this.#argsForApp() });
     return this.#view;
   }
 

@@ -126,7 +126,7 @@ export async function relay(
     const params = {
       name: tool.name,
       arguments: isPlainRecord(json) ? json : argumentsSchema.parse(json),
-      _meta: { ...passedOn(call.ctx.meta && toJson(call.ctx.meta)), progressToken },
+      _meta: { progressToken, ...passedOn(call.ctx.meta && toJson(call.ctx.meta)) },
     };
     return await (lane.isModern ? converse : callOnce)(lane, call, tool, params);
   } catch (error) {

@@ -9,7 +9,7 @@ import {
   SdkErrorCode,
   type Transport,
 } from '@modelcontextprotocol/client';
-import { Abortable } from '#protocol';
+import { Abortable, CallTable } from '#protocol';
 import { isPlainResult } from '../plain.js';
 
 /** The SDK counts its own requests from 0. These stay clear of them, and within 32 bits. */
@@ -30,6 +30,7 @@ export class CheckingClient extends Client {
 }
 
 interface Waiter {
+  readonly id: number;
   resolve(result: CallToolResult): void;
   reject(error: unknown): void;
   unwatch(): void;
@@ -37,7 +38,7 @@ interface Waiter {
 
 /** Calls the tools of a 2025 server on a child's pipes, beside its client. A call ends as `client.callTool` would. */
 export class Shortcut {
-  readonly #waiting = new Map<unknown, Waiter>();
+  readonly #waiting = new CallTable<Waiter, unknown>();
   #nextId = FIRST_ID;
 
   /** The client must have connected. */
@@ -49,7 +50,7 @@ export class Shortcut {
     transport.onmessage = (message, extra) => this.#takes(message) || onmessage?.(message, extra);
     transport.onclose = () => {
       onclose?.();
-      for (const id of this.#waiting.keys())
+      for (const { id } of this.#waiting.all())
         this.#take(id)?.reject(new SdkError(SdkErrorCode.ConnectionClosed, 'Connection closed'));
     };
   }
@@ -58,7 +59,12 @@ export class Shortcut {
   call(params: CallToolRequestParams, context: { readonly signal: AbortSignal }): Promise<CallToolResult> {
     const id = this.#nextId++;
     return new Promise((resolve, reject) => {
-      this.#waiting.set(id, { resolve, reject, unwatch: Abortable.watch(context, () => this.#cancel(id)) });
+      this.#waiting.set(id, {
+        id,
+        resolve,
+        reject,
+        unwatch: Abortable.watch(context, () => this.#cancel(id)),
+      });
       this.transport
         .send({ method: 'tools/call', params, jsonrpc: '2.0', id })
         .catch((error) => this.#take(id)?.reject(error));

@@ -5,7 +5,7 @@ import {
   RELATED_TASK_META_KEY,
 } from '@modelcontextprotocol/client';
 import * as z from 'zod';
-import { Abortable } from '#protocol';
+import { Abortable, CallTable } from '#protocol';
 import { requestOwner } from './delivery.js';
 import { elicit } from './elicitation.js';
 import type { RelayedCall } from './relayed-call.js';
@@ -20,7 +20,7 @@ const ofTaskSchema = z.object({
 /** Gives what a server sends on one connection to the call that it belongs to. A 2025 server may not say which. */
 export class Switchboard {
   /** By progress token. */
-  readonly #calls = new Map<number, RelayedCall>();
+  readonly #calls = new CallTable<RelayedCall, number>();
   readonly #askers = new Set<string>();
   /** The latest two sessions to cancel or lose a call. The server may be working on that still, and may yet ask. */
   #cancelled: { sessionId: string | undefined; until: number }[] = [];
@@ -79,7 +79,7 @@ export class Switchboard {
       taskId === undefined ? call.ctx === carrier : call.taskId === taskId;
     const tried = new Set<RelayedCall>();
     for (;;) {
-      const open = [...this.#calls.values()].filter((call) => !tried.has(call) && !call.ctx.signal.aborted);
+      const open = this.#calls.all().filter((call) => !tried.has(call) && !call.ctx.signal.aborted);
       const call = open.find(isOwner) ?? (carrier ? undefined : this.#guess(open, tried, taskId));
       if (!call && tried.size > 0) return { action: 'cancel' };
       if (!call)
@@ -91,7 +91,7 @@ export class Switchboard {
       tried.add(call);
       const result = await elicit(call, params, signal);
       // If the call ended under its form, the form may have been another call's.
-      if ([...this.#calls.values()].includes(call) || signal.aborted) return result;
+      if (this.#calls.all().includes(call) || signal.aborted) return result;
     }
   }
 

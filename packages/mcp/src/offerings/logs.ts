@@ -43,9 +43,9 @@ export class Logs {
 
   /** Undefined if nobody listens. */
   wantedBy(sessionId: string | undefined): Wanted | undefined {
-    const ears = this.#ears.get(sessionId);
-    const wanted = ears && new Set([...ears].map((ear) => ear.level()));
-    return wanted && LEVELS.find((level) => wanted.has(level));
+    let lowest = LEVELS.length;
+    for (const ear of this.#ears.get(sessionId) ?? []) lowest = Math.min(lowest, LEVELS.indexOf(ear.level()));
+    return LEVELS[lowest];
   }
 
   /** Each client hears it once, by its newest ear, so that a call's logs come before its result. */

@@ -6,7 +6,7 @@ const error = {
   code: ProtocolErrorCode.InvalidRequest,
   message: 'A JSON-RPC batch is not taken here, and none of it ran. Send each message on a line of its own.',
 };
-const BLANKS = Buffer.from(' \t\r\n');
+const BLANKS = [...Buffer.from(' \t\r\n')];
 const OPENING = 0x5b;
 
 function requestIdsIn(json: Buffer): unknown[] {

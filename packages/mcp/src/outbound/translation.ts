@@ -10,7 +10,7 @@ import type { RequestContext, Serving } from './serving.js';
 
 /** The `meta` of a call, from its request's `_meta`. */
 export function metaOf(ctx: RequestContext): Record<string, unknown> | undefined {
-  return { ...passedOn(ctx.mcpReq._meta), [VIA]: 'mcp' };
+  return { [VIA]: 'mcp', ...passedOn(ctx.mcpReq._meta) };
 }
 
 /** Whether a block is this value's JSON, or the text that is its only member. */
@@ -32,15 +32,16 @@ function repeats(block: ContentBlock, value: unknown): boolean {
  * MCP server. For a client that knows of no `structuredContent`, text takes its place.
  */
 export function resultIn(revision: Revision, result: ToolResult, isAsGiven: boolean): CallToolResult {
-  const { structuredContent, ...rest } = resultToMcp(result);
-  const content = rest.content.map((block) => blockFor(revision, block));
-  if (structuredContent === undefined) return { ...rest, content };
+  const shaped = resultToMcp(result);
+  shaped.content = shaped.content.map((block) => blockFor(revision, block));
+  if (shaped.structuredContent === undefined) return shaped;
+  const { structuredContent, content, ...rest } = shaped;
   const isKnown = revision >= SINCE.structuredContent;
   const needsText = isKnown
     ? content.length === 0 && !isAsGiven
     : !content.some((block) => repeats(block, structuredContent));
   if (needsText) content.push({ type: 'text', text: JSON.stringify(structuredContent) });
-  return { ...rest, content, ...(isKnown && { structuredContent }) };
+  return { content, ...rest, ...(isKnown && { structuredContent }) };
 }
 
 /** A result, as the client of this request can read it. */

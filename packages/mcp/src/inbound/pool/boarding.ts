@@ -1,6 +1,6 @@
 import type { ToolContext } from 'capbroker/provider';
 import { type Gate, type Pass, RecentMap } from '#host';
-import { messageOf, NotBegunError, Refused } from '#protocol';
+import { CallTable, messageOf, NotBegunError, Refused } from '#protocol';
 import { SignInRequired } from '../sign-in-required.js';
 import type { Lane } from './lane.js';
 import type { Pool } from './pool.js';
@@ -15,7 +15,7 @@ const keyOf = (name: string | undefined) => (name === undefined ? '' : `=${name}
 
 /** Gets each call a lane before it is admitted, and hands that lane to its tool afterwards. */
 export class Boarding implements Gate {
-  readonly #tickets = new Map<string, Ticket>();
+  readonly #tickets = new CallTable<Ticket>();
   readonly #lastLanes = new RecentMap<RecentMap<number>>(MOST_REMEMBERED);
 
   constructor(
@@ -62,21 +62,22 @@ export class Boarding implements Gate {
   noteUse(sessionId: string | undefined, lane: Lane): void {
     if (!this.pool.keepsState) return;
     const [lanes, folder] = [this.#lanesOf(sessionId), keyOf(lane.cwd)];
-    lanes.set(folder, lanes.take(folder) ?? lane.id);
+    lanes.set(folder, lanes.get(folder) ?? lane.id);
   }
 
   /** Whether this result, from this lane, is the session's first since it lost its server's state. */
   isFirstSinceRestart(sessionId: string | undefined, lane: Lane): boolean {
     if (!this.pool.keepsState) return false;
     const [lanes, folder] = [this.#lanesOf(sessionId), keyOf(lane.cwd)];
-    const last = lanes.take(folder);
+    const last = lanes.get(folder);
     lanes.set(folder, lane.id);
     return last !== undefined && last !== lane.id;
   }
 
   #lanesOf(sessionId: string | undefined): RecentMap<number> {
-    const lanes = this.#lastLanes.take(keyOf(sessionId)) ?? new RecentMap(MOST_FOLDERS);
-    this.#lastLanes.set(keyOf(sessionId), lanes);
+    const key = keyOf(sessionId);
+    const lanes = this.#lastLanes.get(key) ?? new RecentMap(MOST_FOLDERS);
+    this.#lastLanes.set(key, lanes);
     return lanes;
   }
 }
