@@ -96,8 +96,8 @@ test('a server that is starting holds up lists for a moment, and only the calls 
   await clock.advance(4_000);
   await listing;
   assert.equal(beforeListing(setting), undefined);
-  assert.equal(hostNameOf(setting, 'other__x', 's', stop.signal), 'other__x');
-  const waiting = hostNameOf(setting, 'slow__x', 's', stop.signal);
+  assert.equal(hostNameOf(setting, 'other__x', 's', stop), 'other__x');
+  const waiting = hostNameOf(setting, 'slow__x', 's', stop);
   assert.ok(waiting instanceof Promise);
   stop.abort();
   assert.equal(await waiting, 'slow__x');

@@ -1,5 +1,6 @@
 import type { CallToolResult, ServerContext } from '@modelcontextprotocol/server';
 import { declaresTasksExtension } from '@modelcontextprotocol/server/ext/tasks';
+import { Abortable } from '#protocol';
 import { NO_TIMEOUT } from '../sdk.js';
 import { consentVia, formsVia, replySchema } from './asking.js';
 import type { Clients } from './clients.js';
@@ -58,23 +59,29 @@ export class ToolCalls {
     this.#tasks.close?.();
   }
 
-  call(
-    request: ToolRequest<RequestContext>,
-    { signal, elicit, onProgress }: Exchange,
-  ): Promise<CallToolResult> {
+  call(request: ToolRequest<RequestContext>, exchange: Exchange): Promise<CallToolResult> {
     const { core, owner } = request.serving;
     const { modes, whyNotAsked, approver } = request.asking;
-    return request.run(signal, ({ name, args, options, onStart, replyTo }) => {
+    const { elicit, onProgress } = exchange;
+    return request.run(exchange, ({ name, args, options, onStart, replyTo }) => {
       const started = core.start(name, args, {
-        ...options,
+        // A signal costs much to build and to watch, so a call that is still wanted is cancelled by its id.
+        signal: Abortable.isAborted(exchange) ? exchange.signal : undefined,
         onProgress,
-        ...(modes.form && { onInteraction: formsVia(elicit, request.asking) }),
-        ...(!whyNotAsked && { onConsent: consentVia(elicit, approver, this.#consentTimeoutMs, owner.clock) }),
+        onInteraction: modes.form ? formsVia(elicit, request.asking) : undefined,
+        onConsent: whyNotAsked
+          ? undefined
+          : consentVia(elicit, approver, this.#consentTimeoutMs, owner.clock),
+        ...options,
       });
+      const { record } = started;
+      const cancel = () => record.outcome || core.workings.calls.cancel(record.invocationId);
+      if (Abortable.isAborted(exchange)) cancel();
+      else Abortable.watch(exchange, cancel);
       onStart(started);
       if (request.ctx.mcpReq._meta?.progressToken !== undefined) {
         const pulse = new Pulse(owner.clock, onProgress);
-        follow(core, started.record, () => pulse.set(awaitedIn(started.record)));
+        follow(core, record, () => pulse.set(awaitedIn(record)));
       }
       return replyTo(started);
     });

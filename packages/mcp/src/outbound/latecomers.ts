@@ -35,12 +35,12 @@ export function hostNameOf(
   setting: Setting,
   name: string,
   sessionId: string,
-  signal: AbortSignal,
+  stop: { readonly signal: AbortSignal },
 ): string | Promise<string> {
   const { core, options } = setting;
   const known = core.findByModelName(name, sessionId);
   const awaited = options.latecomers?.().filter((one) => mayOwn(one.name, known ?? name)) ?? [];
   const isThere = () => core.workings.directory.findTool(known ?? name, sessionId).length > 0;
-  if (awaited.length === 0 || signal.aborted || isThere()) return known ?? name;
-  return firstArrival(awaited, signal).then(() => hostNameOf(setting, name, sessionId, signal));
+  if (awaited.length === 0 || stop.signal.aborted || isThere()) return known ?? name;
+  return firstArrival(awaited, stop.signal).then(() => hostNameOf(setting, name, sessionId, stop));
 }

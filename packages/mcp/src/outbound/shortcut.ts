@@ -5,7 +5,7 @@ import {
   isSpecType,
   type RequestId,
 } from '@modelcontextprotocol/server';
-import { isRecord, messageOf } from '#protocol';
+import { Abortable, CallTable, isRecord, messageOf } from '#protocol';
 import { isPlainCall, isPlainResult, type PlainCall } from '../plain.js';
 import { replySchema } from './asking.js';
 import type { ToolCalls } from './call-tool.js';
@@ -30,9 +30,22 @@ function cancelledBy(message: unknown): RequestId | undefined {
     : undefined;
 }
 
+class OpenCall extends Abortable implements Exchange {
+  constructor(
+    readonly elicit: Exchange['elicit'],
+    readonly onProgress: Exchange['onProgress'],
+  ) {
+    super();
+  }
+
+  abandon(): void {
+    Abortable.abort(this, undefined);
+  }
+}
+
 /** Serves the plain calls of a 2025 client on a pair of streams, beside its server. The replies are that server's. */
 export class Shortcut {
-  readonly #open = new Map<RequestId | undefined, AbortController>();
+  readonly #open = new CallTable<OpenCall, RequestId | undefined>();
   /** The server takes up a message some time after it is given one, and no call may overtake that. */
   #isServerBusy = false;
 
@@ -52,7 +65,7 @@ export class Shortcut {
       this.#serve(message).catch((error) => this.serving.owner.log('debug', `mcp: ${messageOf(error)}`));
       return true;
     }
-    this.#open.get(cancelledBy(message))?.abort();
+    this.#open.get(cancelledBy(message))?.abandon();
     if (!this.#isServerBusy)
       setImmediate(() => {
         this.#isServerBusy = false;
@@ -62,19 +75,18 @@ export class Shortcut {
   }
 
   close(): void {
-    for (const stop of this.#open.values()) stop.abort();
+    for (const open of this.#open.all()) open.abandon();
   }
 
   async #serve({ id, params }: PlainCall): Promise<void> {
     const { serving, calls, peer } = this;
     const { server } = serving;
-    const stop = new AbortController();
-    const { signal } = stop;
     const ctx: RequestContext = { mcpReq: { _meta: params._meta, notify: this.#notify } };
     const request = new ToolRequest(serving, ctx, params);
-    const run = () => calls.call(request, { signal, onProgress: progressTo(ctx), elicit: this.#elicit });
+    const open = new OpenCall(this.#elicit, progressTo(ctx));
+    const run = () => calls.call(request, open);
     let outcome: { result: CallToolResult } | { error: object };
-    this.#open.set(id, stop);
+    this.#open.set(id, open);
     try {
       // All goes down one stream, so once the connection hears its session's logs, a call needs no ear of its own.
       const result = await (peer.isTunedTo(request.client.session) ? run() : peer.hearing(ctx, run));
@@ -83,7 +95,7 @@ export class Shortcut {
       outcome = { error: server.errorOf(error) };
     }
     this.#open.delete(id);
-    if (!signal.aborted) this.write(`${JSON.stringify({ jsonrpc: '2.0', id, ...outcome })}\n`);
+    if (!Abortable.isAborted(open)) this.write(`${JSON.stringify({ jsonrpc: '2.0', id, ...outcome })}\n`);
   }
 
   readonly #notify: RequestContext['mcpReq']['notify'] = (notice) => this.serving.server.notification(notice);

@@ -2,6 +2,7 @@ import type { CallToolRequestParams, CallToolResult, ServerContext } from '@mode
 import type { AdapterCallOptions, StartedCall } from '#host';
 import { isSecret } from '#protocol';
 import { type Asking, askingOf } from './asking.js';
+import type { Exchange } from './exchange.js';
 import { failureOf } from './failure.js';
 import { hostNameOf } from './latecomers.js';
 import { keepHintsInSight, nameInSight, type Wish } from './naming.js';
@@ -13,7 +14,9 @@ import { metaOf, resultFor } from './translation.js';
 export interface Prepared {
   readonly name: string;
   readonly args: unknown;
-  readonly options: AdapterCallOptions & { readonly sessionId: string };
+  readonly options: Pick<AdapterCallOptions, 'sharesSession' | 'caller' | 'meta' | 'takesForm'> & {
+    readonly sessionId: string;
+  };
   /** To be called once the host has it. */
   onStart(started: StartedCall): void;
   /** What the client is told when it ends. */
@@ -35,14 +38,17 @@ export class ToolRequest<Context extends RequestContext = ServerContext> {
   }
 
   /** Within the client's session. `work` is called in the same turn as the check of what the client may see. */
-  run(signal: AbortSignal, work: (call: Prepared) => Promise<CallToolResult>): Promise<CallToolResult> {
+  run(
+    stop: Pick<Exchange, 'signal'>,
+    work: (call: Prepared) => Promise<CallToolResult>,
+  ): Promise<CallToolResult> {
     const { serving, ctx, params } = this;
     const { clientName, caller, session } = this.client;
     return session.use(caller, async (sessionId) => {
       const wish: Wish = { name: params.name, clientName, caller, sessionId };
       const tell = (code: string) =>
         serving.options.onUnrouted?.({ name: params.name, caller, sessionId, code });
-      const name = nameInSight(serving, wish, await hostNameOf(serving, params.name, sessionId, signal));
+      const name = nameInSight(serving, wish, await hostNameOf(serving, params.name, sessionId, stop));
       if (typeof name !== 'string') {
         tell('unknown_tool');
         throw name;
@@ -55,7 +61,6 @@ export class ToolRequest<Context extends RequestContext = ServerContext> {
           sharesSession: serving.sharesSession,
           caller,
           meta: metaOf(ctx),
-          signal,
           // MCP forbids asking for a secret in a form, which would pass through the client.
           takesForm: ({ fields }) => !fields.some(isSecret),
         },

@@ -14,10 +14,14 @@ function begin(
   { asking, client }: ToolRequest,
   { name, args, options, onStart }: Prepared,
   records: TaskRecords,
-  { isListed, onProgress }: { isListed: boolean; onProgress(progress: Progress): void },
+  {
+    isListed,
+    signal,
+    onProgress,
+  }: { isListed: boolean; signal: AbortSignal; onProgress(progress: Progress): void },
 ): BegunTask {
   const asks = { forms: asking.modes.form, consent: asking.whyNotAsked === undefined };
-  const begun = records.begin({ name, args, options: { ...options, onProgress }, asks, isListed });
+  const begun = records.begin({ name, args, options: { signal, onProgress, ...options }, asks, isListed });
   onStart(begun);
   client.session.keepFor(begun.over);
   return begun;
@@ -47,7 +51,7 @@ export function callAsTask(request: ToolRequest, records: TaskRecords): Promise<
   const progressToken = ctx.mcpReq._meta?.progressToken;
   const meter = new Meter();
   return untilAbandoned(ctx, (signal) =>
-    request.run(signal, async (call) => {
+    request.run({ signal }, async (call) => {
       // The token lasts as long as the task, and so outlasts the request.
       const onProgress = (progress: Progress) => {
         const figures = progressToken === undefined ? undefined : meter.read(progress);
@@ -55,7 +59,7 @@ export function callAsTask(request: ToolRequest, records: TaskRecords): Promise<
         const params = { progressToken, ...figures, _meta: relatedTo(begun.taskId) };
         serving.server.notification({ method: 'notifications/progress', params }).catch(() => {});
       };
-      const begun = begin(request, call, records, { isListed: true, onProgress });
+      const begun = begin(request, call, records, { isListed: true, signal, onProgress });
       const { outcome } = begun.record;
       const isUnknown = outcome && 'error' in outcome && outcome.error.code === 'unknown_tool';
       if (isUnknown || !(await isAnnounced(begun))) return call.replyTo(begun);
@@ -72,9 +76,10 @@ export function callOrTask(request: ToolRequest, records: TaskRecords): Promise<
   const { serving, ctx } = request;
   let report: ((progress: Progress) => void) | undefined = progressTo(ctx);
   return untilAbandoned(ctx, (signal) =>
-    request.run(signal, async (call) => {
+    request.run({ signal }, async (call) => {
       const begun = begin(request, call, records, {
         isListed: false,
+        signal,
         onProgress: (progress) => report?.(progress),
       });
       const { record } = begun;
