@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { setImmediate } from 'node:timers/promises';
 import { systemClock } from '#protocol';
 import { resolveSessionLimits } from '../../packages/session/src/limits.js';
 import { decode, encode } from '../../packages/session/src/store/database.js';
@@ -59,6 +60,31 @@ test('an admission that finds no call is refused, though it shares its statement
     ['fulfilled', 'rejected'],
   );
   assert.equal(store.db.number('SELECT admitted FROM calls'), 1);
+});
+
+test('an admission in the same transaction as its start is kept, with its holder and record', async (t) => {
+  const store = await storeWith(t, 'one');
+  let position = 0;
+  await Promise.all([
+    store.writer.request(() => (position = start(store, 'one', 'a'))),
+    store.writer.request(() => start(store, 'one', 'b')),
+    store.writer.request(() => store.calls.admit(position, { tool: 'later' }, 'instance')),
+  ]);
+  const admitted = 'SELECT count(*) FROM calls WHERE admitted';
+  assert.equal(store.db.number(admitted), 1);
+  const whole = "call_id = 'a' AND holder = 'instance' AND record ->> 'tool' = 'later'";
+  assert.equal(store.db.number(`${admitted} AND ${whole}`), 1);
+});
+
+test('a burst of changes over two turns shares one commit', async (t) => {
+  const store = await storeWith(t, 'one');
+  const before = store.writer.transactions;
+  const burst = (name) =>
+    Array.from({ length: 20 }, (_, n) => store.writer.request(() => start(store, 'one', name + n)));
+  const first = burst('a');
+  await setImmediate();
+  await Promise.all([...first, ...burst('b')]);
+  assert.equal(store.writer.transactions - before, 1);
 });
 
 test('a change reads what earlier ones in its transaction wrote', async (t) => {

@@ -15,6 +15,8 @@ const RETRY_MS = 1_000;
 /** A transaction takes no more changes once it has written this much, so that none holds the event loop for long. */
 export const STEP_BYTES = 1024 * 1024;
 const STEP_CHANGES = 500;
+/** This many changes in one turn are likely to be part of a burst, whose rest is about to be read from a provider. */
+const BURST = 8;
 
 function refusable<Result>(
   write: () => Result,
@@ -29,8 +31,8 @@ function refusable<Result>(
 }
 
 /**
- * The only way to write. The changes of one turn of the event loop share a transaction and a sync to disk,
- * and no transaction is open between turns, so whatever is read elsewhere is already safe.
+ * The only way to write. The changes of one turn of the event loop, or of one burst, share a transaction and a sync to
+ * disk. No transaction is open between turns, so whatever is read elsewhere is already safe.
  */
 export class Writer {
   /** Set while the store cannot be written. */
@@ -130,9 +132,15 @@ export class Writer {
     this.#cancelRetry = this.#clock.scheduleTimeout(retry, RETRY_MS, { purpose: 'flush' });
   }
 
-  #flushSoon(): void {
+  /** Waits for as long as each turn adds a burst and one transaction can take it, since a turn costs far less than a sync. */
+  #flushSoon(seen = 0): void {
     this.#soon ??= setImmediate(() => {
       this.#soon = undefined;
+      const { length } = this.#queue;
+      if (length - seen >= BURST && length < STEP_CHANGES) {
+        this.#flushSoon(length);
+        return;
+      }
       this.#writeBatch();
       this.#writeSolitary();
       if (this.#solitary.length > 0 || (this.#queue.length > 0 && !this.outage)) this.#flushSoon();
