@@ -16,7 +16,8 @@ async function arrived(host, options) {
     call.isDone = true;
   });
   let held = 0;
-  while (!call.isDone && (held < 6e6 || held !== host.stats().bufferedBytes)) {
+  // The pings' own frames are counted too, so the total never quite stands still.
+  while (!call.isDone && (held < 6e6 || host.stats().bufferedBytes > held + 1024)) {
     held = host.stats().bufferedBytes;
     await host.call('ping');
     await nextTurn();

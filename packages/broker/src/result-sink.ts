@@ -7,6 +7,7 @@ import {
   messageOf,
   Queue,
   type Steps,
+  spent,
   type ToolResult,
 } from '#protocol';
 import type { Chores } from './chores.js';
@@ -50,6 +51,7 @@ export class Gatherer extends Sink {
   add(chunk: Uint8Array): void {
     this.charge(chunk.length);
     this.#assembly.add(chunk);
+    spent(chunk);
   }
 
   /** Returns a promise, which never rejects, only if there is too much to decode in one go. */

@@ -7,6 +7,7 @@ export type { Budget } from './budget.js';
 export { CallTable } from './call-table.js';
 export { check, isLight, listOf, STOP_EARLY } from './check.js';
 export { Assembly } from './chunks/assembly.js';
+export { fillsLargeBuffer, free, handedOver, joinedMessage, spent } from './chunks/spent.js';
 export { chunkSize, slices, splitResult } from './chunks/split.js';
 export { addChunk, checkEnd, startTransfer, type Transfer } from './chunks/transfer.js';
 export { backoffMs, pause, schedulePeerTimeout, systemClock, waitAtMost } from './clock.js';

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { free, joinedMessage, spent } from '#protocol';
 import { Deframer, frameMessage } from '../src/byte-stream/framing.js';
 
 const RUNS = { seed: 20_250, numRuns: 500 };
@@ -82,4 +83,43 @@ test('noise is reported by line, the last without its line break', () => {
     '{"kind":"log"}',
     'three',
   ]);
+});
+
+test('buffers that are freed or used again never spoil a message that is kept', () => {
+  const length = fc.constantFrom(1, 200, 32_760, 40_000, 65_536, 65_540, 65_600, 300_000);
+  const sizes = fc.array(fc.constantFrom(5, 8_000, 32_768, 40_008, 65_536, 65_544), { minLength: 1 });
+  let freed = 0;
+  const property = fc.property(fc.array(fc.tuple(length, fc.boolean())), sizes, (plans, cuts) => {
+    const sent = plans.map(([size], at) => Buffer.alloc(size, at + 1));
+    const stream = Buffer.concat(sent.flatMap((message) => frameMessage('cbor', message)));
+    const got = [];
+    const deframer = new Deframer(Infinity, {
+      message(message) {
+        const [, isKept] = plans[got.length];
+        got.push(isKept ? message : Buffer.from(message));
+        if (!isKept) spent(message);
+      },
+      copied(chunk) {
+        free(chunk);
+        if (chunk.length === 0) freed++;
+      },
+    });
+    for (let at = 0, turn = 0; at < stream.length; turn++) {
+      const end = at + (turn < 50 ? cuts[turn % cuts.length] : 65_536);
+      deframer.push(Buffer.from(new Uint8Array(stream.subarray(at, end)).buffer));
+      at = end;
+    }
+    assert.ok(got.length === sent.length && sent.every((message, at) => message.equals(got[at])));
+  });
+  fc.assert(property, { ...RUNS, numRuns: 150 });
+  assert.ok(freed > 100);
+});
+
+test('a buffer that is used again holds nothing of the message before', () => {
+  const join = (length, byte) => joinedMessage([new Uint8Array(length).fill(byte)], length);
+  const first = join(50_020, 1);
+  spent(first);
+  const second = join(50_000, 2);
+  assert.equal(second.buffer, first.buffer);
+  assert.equal(new Uint8Array(second.buffer).includes(1), false);
 });

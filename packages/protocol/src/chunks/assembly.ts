@@ -10,6 +10,7 @@ import { describeIssues } from '../issues.js';
 import type { Limits } from '../limits.js';
 import { resultSchema, type ToolResult } from '../results.js';
 import { isRecord } from '../values.js';
+import { fillsLargeBuffer, free } from './spent.js';
 
 /** The buffer is never more than this many times what has arrived, whatever length was declared. */
 const GROWTH = 8;
@@ -52,6 +53,7 @@ export class Assembly {
       // A buffer of the declared length will be filled to its end, so it need not be cleared first.
       const grown = capacity === declared ? allocateOwn(capacity) : new Uint8Array(capacity);
       grown.set(this.#buffer.subarray(0, this.#length));
+      if (fillsLargeBuffer(this.#buffer)) free(this.#buffer);
       this.#buffer = grown;
     }
     this.#buffer.set(data, this.#length);

@@ -1,3 +1,4 @@
+import { HEAD_ROOM } from '../chunks/spent.js';
 import { allocateOwn } from '../codec/bytes.js';
 import { type Encoding, isTooManyValues } from '../codec/codec.js';
 import { codecs, encodeCompactFrame, encodeFrame } from '../codec/messages.js';
@@ -14,8 +15,6 @@ export interface EncodingTerms {
 
 /** Smaller chunks are not worth a buffer of their own. */
 export const SMALLEST_RECYCLED = 32 * 1024;
-/** Slack, so that a buffer also fits later chunks, whose ids and indexes may be longer. */
-const HEAD_ROOM = 64;
 const NO_BYTES = new Uint8Array(0);
 /** CBOR's head for a byte string with a four-byte length. */
 const LONG_BYTES = 0x5a;

@@ -257,6 +257,8 @@ export class Link {
       return;
     }
     const before = this.#received;
+    // Taken first, since a chunk's buffer may be freed as it is delivered.
+    const { length } = bytes;
     for (const frame of frames) {
       if (frame.kind.startsWith('link.')) this.#control(channel, frame);
       else this.#deliver(frame);
@@ -264,7 +266,7 @@ export class Link {
     }
     if (!resumable || this.#received === before) return;
     this.#unackedFrames += this.#received - before;
-    this.#unackedBytes += bytes.length;
+    this.#unackedBytes += length;
     if (this.#ackIsUrgent()) this.#flushSoon();
     else this.#flushLazily();
   }

@@ -1,7 +1,8 @@
 import type { Readable, Writable } from 'node:stream';
-import { type Channel, type ChannelListener, ConnectionError, type Encoding } from '#protocol';
+import { type Channel, type ChannelListener, ConnectionError, type Encoding, free } from '#protocol';
 import { Inbox } from '../inbox.js';
 import { Deframer, frameMessage } from './framing.js';
+import type { Lookout } from './lookout.js';
 
 export interface ByteStream {
   readonly input: Readable;
@@ -13,6 +14,10 @@ export interface ByteStream {
   readonly socket?: { readonly bytesRead: number };
   /** Whether the program may print other things to `output`. */
   readonly sharesOutput?: boolean;
+  /** Whether nothing else reads `input`, so that what is read may be freed once it is copied. */
+  readonly ownsInput?: boolean;
+  /** Is told of each read, and of each small message that is written. */
+  readonly lookout?: Lookout;
   /** Takes output that is not a message. Without it, such output ends the link. */
   onNoise?(text: string): void;
   /** Says why the input ended, if there is more to say than that it did. */
@@ -31,7 +36,10 @@ export class ByteStreamChannel implements Channel {
   readonly #stream: ByteStream;
   readonly #deframer: Deframer;
   readonly #inbox = new Inbox();
-  readonly #read = (chunk: Buffer) => this.#deframer.push(chunk);
+  readonly #read = (chunk: Buffer) => {
+    this.#stream.lookout?.heard();
+    this.#deframer.push(chunk);
+  };
 
   constructor(stream: ByteStream) {
     const { input, output, maxMessageBytes, encoding } = stream;
@@ -46,6 +54,7 @@ export class ByteStreamChannel implements Channel {
         message: (bytes) => inbox.message(bytes),
         noise: stream.onNoise ?? notAMessage,
         fault: (error) => inbox.closed(error),
+        copied: stream.ownsInput ? free : undefined,
       },
       encoding,
     );
@@ -72,12 +81,13 @@ export class ByteStreamChannel implements Channel {
   }
 
   send(message: Uint8Array, written?: () => void): void {
-    const { output, sharesOutput } = this.#stream;
+    const { output, sharesOutput, lookout } = this.#stream;
     if (!output.writable) return;
     const pieces = frameMessage(this.encoding, message, sharesOutput);
     const done = written && (() => setImmediate(written));
     if (message.length < SMALL_MESSAGE) {
       output.write(Buffer.concat(pieces), done);
+      lookout?.wrote();
       return;
     }
     output.cork();

@@ -2,8 +2,10 @@ import {
   type ConnectionError,
   defaultLimits,
   type Encoding,
+  fillsLargeBuffer,
   hasTooManyValues,
   isRecord,
+  joinedMessage,
   oversized,
 } from '#protocol';
 
@@ -61,6 +63,8 @@ export interface DeframerOutput {
   noise(text: string): void;
   /** The stream cannot be read further. */
   fault(error: ConnectionError): void;
+  /** Nothing refers any longer to this large piece of input. */
+  copied?(chunk: Buffer): void;
 }
 
 /** Finds the messages in a byte stream that may also carry other output. The first one fixes the encoding. */
@@ -78,6 +82,10 @@ export class Deframer {
   #length = 0;
   /** The end of what has been searched of a long line. */
   #tail = '';
+  /** Large pieces of input to which only `#pieces` refer. */
+  #held: Buffer[] = [];
+  /** Whether a part of the input now being read was passed on without a copy. */
+  #isShared = false;
 
   constructor(maxMessageBytes: number, output: DeframerOutput, encoding?: Encoding) {
     this.#maxMessageBytes = maxMessageBytes;
@@ -91,11 +99,13 @@ export class Deframer {
 
   push(chunk: Buffer): void {
     let at = 0;
+    this.#isShared = false;
     while (at < chunk.length && this.#reading !== 'nothing') {
       if (this.#reading === 'record') at = this.#readRecord(chunk, at);
       else if (this.#reading === 'header') at = this.#readHeader(chunk, at);
       else at = this.#readLine(chunk, at);
     }
+    if (this.#reading === 'record' && !this.#isShared && fillsLargeBuffer(chunk)) this.#held.push(chunk);
   }
 
   /** The stream has ended. Whatever is left with no line break is noise, even half a message. */
@@ -113,10 +123,16 @@ export class Deframer {
   }
 
   #take(): Buffer {
-    const [only] = this.#pieces;
-    const bytes = only && this.#pieces.length === 1 ? only : Buffer.concat(this.#pieces, this.#length);
+    return this.#takeWith(Buffer.concat);
+  }
+
+  #takeWith<Joined>(join: (pieces: Buffer[], length: number) => Joined): Joined | Buffer {
+    const only = this.#pieces.length === 1 ? this.#pieces[0] : undefined;
+    const bytes = only ?? join(this.#pieces, this.#length);
+    if (only) this.#isShared = true;
+    else for (const chunk of this.#held) this.#output.copied?.(chunk);
     this.#pieces = [];
-    this.#joined = this.#length = 0;
+    this.#held.length = this.#joined = this.#length = 0;
     return bytes;
   }
 
@@ -128,6 +144,7 @@ export class Deframer {
   #fail(): void {
     this.#reading = 'nothing';
     this.#pieces = [];
+    this.#held = [];
     this.#output.fault(oversized(this.#maxMessageBytes));
   }
 
@@ -217,7 +234,7 @@ export class Deframer {
     this.#keep(chunk.subarray(start, end));
     if (this.#length === this.#recordLength) {
       this.#reading = 'line';
-      this.#output.message(this.#take());
+      this.#output.message(this.#takeWith(joinedMessage));
     }
     return end;
   }

@@ -28,6 +28,7 @@ function channelOf(socket: Socket, maxMessageBytes: number, encoding?: Encoding)
   return new ByteStreamChannel({
     input: socket,
     output: socket,
+    ownsInput: true,
     socket,
     encoding,
     maxMessageBytes,

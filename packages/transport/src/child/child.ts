@@ -123,6 +123,7 @@ export function childChannel(
   return new ByteStreamChannel({
     input: child.stdout,
     output: child.stdin,
+    ownsInput: true,
     maxMessageBytes,
     onNoise,
     explainEnd: async () => new ChildEnded('connection_lost', await child.stop()),

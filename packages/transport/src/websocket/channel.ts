@@ -1,5 +1,12 @@
 import type { WebSocket } from 'ws';
-import { type Channel, type ChannelListener, ConnectionError, type Encoding, oversized } from '#protocol';
+import {
+  type Channel,
+  type ChannelListener,
+  ConnectionError,
+  type Encoding,
+  handedOver,
+  oversized,
+} from '#protocol';
 import { Inbox, LINGER_MS } from '../inbox.js';
 import { closeFrameFor, faultOfClose } from './conventions.js';
 
@@ -25,7 +32,7 @@ export class WebSocketChannel implements Channel {
     this.#socket = socket;
     this.#sendOptions = { binary: encoding === 'cbor' };
     socket.on('message', (data) => {
-      if (data instanceof Uint8Array) this.#inbox.message(data);
+      if (data instanceof Uint8Array) this.#inbox.message(handedOver(data));
     });
     socket.on('close', (code) => this.#inbox.closed(faultOfClose(code)));
     socket.on('error', (error) => {
