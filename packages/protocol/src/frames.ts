@@ -4,6 +4,7 @@ import { check, listOf } from './check.js';
 import { formRequestSchema } from './forms.js';
 import { metaSchema, optionalText, recordOf, text } from './lean-schemas.js';
 import { idSchema, offerSchema, refusedToolSchema, serviceDescriptorSchema } from './offers.js';
+import { plainHostFrame, plainProviderFrame } from './plain-frames.js';
 import { bytesSchema, resultSchema } from './results.js';
 
 const count = z.int().nonnegative();
@@ -106,8 +107,15 @@ export const registerFrameSchema = z.object({
   refused: z.array(refusedToolSchema).default([]),
 });
 
-export const parseHostFrame = (value: unknown) => check(hostFrameSchema, value);
-export const parseProviderFrame = (value: unknown) => check(providerFrameSchema, value);
+export function parseHostFrame(value: unknown): z.ZodSafeParseResult<HostFrame> {
+  const data = plainHostFrame(value);
+  return data ? { success: true, data } : check(hostFrameSchema, value);
+}
+
+export function parseProviderFrame(value: unknown): z.ZodSafeParseResult<ProviderFrame> {
+  const data = plainProviderFrame(value);
+  return data ? { success: true, data } : check(providerFrameSchema, value);
+}
 
 /** A frame from a host about a call. */
 export type HostFrame = z.output<typeof hostFrameSchema>;

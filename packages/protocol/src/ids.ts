@@ -1,3 +1,5 @@
+export const LONGEST_ID = 256;
+
 /** Unguessable hex. */
 export function randomId(bytes: number): string {
   const random = crypto.getRandomValues(new Uint8Array(bytes));

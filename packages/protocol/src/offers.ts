@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { check } from './check.js';
+import { LONGEST_ID } from './ids.js';
 import { describeIssues } from './issues.js';
 import { metaSchema, optionalText, recordOf, text } from './lean-schemas.js';
 import { flawOfSchema } from './schema-check.js';
 import { isRecord } from './values.js';
 
-export const idSchema = text.check(z.minLength(1), z.maxLength(256));
+export const idSchema = text.check(z.minLength(1), z.maxLength(LONGEST_ID));
 
 /** No slash, since `provider/tool` is split at the first one. */
 export const providerNameSchema = text.check(

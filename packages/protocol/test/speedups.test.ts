@@ -4,7 +4,9 @@ import fc from 'fast-check';
 import { CallTable, decodeMessage, defaultLimits } from '#protocol';
 import { COMPACT_LAYOUTS } from '../src/codec/compact.js';
 import { codecs, encodeCompactFrame, encodeFrame } from '../src/codec/messages.js';
+import { hostFrameSchema, providerFrameSchema } from '../src/frames.js';
 import { FrameEncoder } from '../src/link/frame-encoder.js';
+import { plainHostFrame, plainProviderFrame } from '../src/plain-frames.js';
 
 const decode = (bytes) => decodeMessage('cbor', bytes, 64);
 
@@ -70,4 +72,45 @@ test('a call table keeps its calls as it renews itself', () => {
     if (id % 100) assert.ok(table.delete(String(id)));
   }
   assert.deepEqual(table.all(), [0, 100, 200, 300, 400, 500, 600, 700, 800, 900]);
+});
+
+test('a frame that is read by hand comes out as its schema would give it', () => {
+  const odd = [undefined, null, '', 'x'.repeat(257), -1, 0.5, 2 ** 53, false, true, [], {}, Uint8Array.of(1)];
+  const mostly = (usual) => fc.oneof({ arbitrary: usual, weight: 12 }, fc.constantFrom(...odd));
+  const object = (shape, ...rare) =>
+    fc
+      .tuple(
+        fc.record(Object.fromEntries(Object.entries(shape).map(([key, one]) => [key, mostly(one)]))),
+        fc.dictionary(fc.constantFrom('novelty', ...rare), fc.constantFrom('text', ...odd), { maxKeys: 1 }),
+        fc.option(fc.constantFrom(...Object.keys(shape)), { freq: 2 }).map((key) => [key]),
+        fc.nat(3),
+      )
+      .map(([usual, more, [key], drops]) => {
+        if (drops === 0) delete usual[key];
+        return { ...usual, ...more };
+      });
+  const id = fc.constantFrom('id', 'x'.repeat(256));
+  const frame = (name, shape, ...rare) =>
+    object({ kind: fc.constant(`client.capability.${name}`), invocationId: id, ...shape }, ...rare);
+  const block = mostly(object({ type: fc.constantFrom('text', 'text', 'blob'), text: id }));
+  const result = object({ content: fc.array(block, { maxLength: 2 }) }, 'isError', 'meta');
+  const frames = fc.oneof(
+    ...['accepted', 'admitted', 'release'].map((name) => frame(name, {})),
+    frame('call', { registrationId: id, offerId: id, tool: id, args: id }, 'admitted', 'sessionId'),
+    frame('result', { result }),
+    frame('result_chunk', { index: fc.nat(), data: fc.uint8Array() }),
+  );
+  const readers = [
+    [plainHostFrame, hostFrameSchema],
+    [plainProviderFrame, providerFrameSchema],
+  ];
+  const kindsRead = new Set();
+  for (const one of fc.sample(frames, { seed: 1, numRuns: 6_000 })) {
+    for (const [read, schema] of readers) {
+      if (!read(one)) continue;
+      kindsRead.add(one.kind);
+      assert.deepEqual(read(one), schema.parse(one));
+    }
+  }
+  assert.equal(kindsRead.size, 6);
 });
