@@ -336,7 +336,9 @@ test('a store that the release left in a crash reads the same after its migratio
     // The release gave no entry to the request that was waiting.
     assert.equal(found.audit.shift().invocationId, requestId);
     // Nor did it mark where the record of a call that was under way breaks off.
-    const cut = [...found.calls, ...found.summaries].filter(({ phases }) => phases.at(-1)?.phase === 'interrupted');
+    const cut = [...found.calls, ...found.summaries].filter(
+      ({ phases }) => phases.at(-1)?.phase === 'interrupted',
+    );
     assert.ok(cut.length > 0 && cut.every(({ state }) => state === 'failed'));
     for (const { phases } of cut) phases.pop();
     assert.deepEqual(withoutAdditions(found, expected), expected, `killed after ${ms} ms`);
