@@ -76,6 +76,36 @@ test('an admission in the same transaction as its start is kept, with its holder
   assert.equal(store.db.number(`${admitted} AND ${whole}`), 1);
 });
 
+/** A call that the app makes is not held for its session's write, which may wait behind a large value. */
+const auditOrders = [
+  [['open'], ['expect'], ['record']],
+  [['open', 'record']],
+  [['expect'], ['open'], ['record']],
+  [['expect'], ['open', 'record']],
+  [['expect', 'open', 'record']],
+  [['expect'], ['record', 'open']],
+  [['record'], ['open']],
+];
+
+for (const order of auditOrders)
+  test(`a call has one audit entry, written once, after ${order.join(' and then ')}`, async (t) => {
+    const { audit, writer } = await storeWith(t);
+    const call = { at: 1, invocationId: 'a', tool: 'echo', provider: 'p', digest: 'd' };
+    const entry = { ...call, decision: 'allow', by: 'person' };
+    const ifCutOff = { ...call, decision: 'deny', by: 'nobody' };
+    const writes = {
+      open: () => audit.open(ifCutOff, { n: 1 }, 1),
+      expect: () => audit.expect(ifCutOff),
+      record: () => audit.record(entry),
+    };
+    const ran = [];
+    const write = (name) => writer.request(() => ran.push(name) && writes[name]());
+    for (const transaction of order) await Promise.all(transaction.map(write));
+    await writer.request(() => audit.settle('a', { state: 'completed', ran: 'yes', at: 2 }));
+    const entries = audit.search({ limit: 9 }).map(({ decision, args }) => [decision, args]);
+    assert.deepEqual([entries, audit.unsettled(), ran], [[['allow', { n: 1 }]], [], order.flat()]);
+  });
+
 test('a burst of changes over two turns shares one commit', async (t) => {
   const store = await storeWith(t, 'one');
   const before = store.writer.transactions;

@@ -55,7 +55,7 @@ export class AuditTable {
   /** Called after each commit that has changed the trail. */
   onChange = () => {};
   readonly #opened: Batch<{ readonly entry: NewEntry; readonly attached: Attached }>;
-  /** One that was never undecided on disk brings what is attached to it. */
+  /** One whose opening was withdrawn brings what is attached to it. */
   readonly #recorded: Batch<{ readonly entry: NewEntry; readonly attached: Attached | undefined }>;
   readonly #unexpected: Batch<string>;
   readonly #settled: Batch<{ readonly invocationId: string; readonly outcome: AuditEntry['outcome'] }>;
@@ -68,9 +68,14 @@ export class AuditTable {
   ) {
     this.#opened = db.batch({
       sql: (rows) => `INSERT INTO undecided (invocation_id, record, args, args_payload, position)
-        SELECT * FROM (${rows}) WHERE NOT EXISTS (SELECT 1 FROM audit WHERE invocation_id = column1) ON CONFLICT DO NOTHING`,
+        SELECT * FROM (${rows}) WHERE NOT EXISTS (SELECT 1 FROM audit WHERE invocation_id = column1)
+        ON CONFLICT DO UPDATE SET args = excluded.args, args_payload = excluded.args_payload, position = excluded.position`,
       row: ({ entry, attached }) => [entry.invocationId, withoutArgs(entry), ...attached],
-      isCounted: true,
+      after: (calls, { changes }) => {
+        if (changes === calls.length) return;
+        for (const { entry, attached } of calls) this.#attachTo('audit', entry.invocationId, attached);
+        this.#changed();
+      },
     });
     this.#recorded = db.batch({
       sql: (
@@ -145,30 +150,24 @@ export class AuditTable {
     this.#unexpected.add(invocationId);
   }
 
-  /** `expect` and then `attach`, for a call that a session has just stored, and that was not yet expected. */
+  /** `expect` and then `attach`, for a call that a session has just stored. It may already be expected, or decided. */
   open(entry: NewEntry, args: unknown, position: number): void {
-    if (this.#opened.add({ entry, attached: this.#attached(args, position) })) return;
-    this.expect(entry);
-    this.attach(entry.invocationId, args, position);
+    this.#opened.add({ entry, attached: this.#attached(args, position) });
   }
 
   /** `args` is small, a payload, or undefined if they could not be stored. `position` is its call's, in a session. */
   attach(invocationId: string, args: unknown, position: number | null): void {
     const attached = this.#attached(args, position);
-    const set = (table: string) =>
-      this.db.run(
-        `UPDATE ${table} SET args = ?, args_payload = ?, position = ? ${ONE}`,
-        ...attached,
-        invocationId,
-      ).changes > 0;
-    if (!set('undecided') && set('audit')) this.#changed();
+    if (this.#attachTo('undecided', invocationId, attached)) return;
+    if (this.#attachTo('audit', invocationId, attached)) this.#changed();
   }
 
   record(entry: NewEntry): void {
     const invocationId = callOf(entry);
     const opened = this.#opened.withdraw((one) => one.entry.invocationId === invocationId);
     this.#recorded.add({ entry, attached: opened?.attached });
-    if (invocationId !== null && !opened) this.stopExpecting(invocationId);
+    // Even one whose opening was withdrawn may have been expected, since that does not wait behind a large value.
+    if (invocationId !== null) this.stopExpecting(invocationId);
   }
 
   /** For a call that was judged again after a restart. It has one entry, which changes only for what is news. */
@@ -229,6 +228,11 @@ export class AuditTable {
 
   #attached(args: unknown, position: number | null): Attached {
     return args === undefined ? [null, null, position] : [...this.payloads.columnsOf(args), position];
+  }
+
+  #attachTo(table: 'undecided' | 'audit', invocationId: string, attached: Attached): boolean {
+    const sql = `UPDATE ${table} SET args = ?, args_payload = ?, position = ? ${ONE}`;
+    return this.db.run(sql, ...attached, invocationId).changes > 0;
   }
 
   #changed(): void {

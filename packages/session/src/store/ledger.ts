@@ -111,10 +111,9 @@ export class StoredLedger implements Ledger, Journal {
     // A session that takes up a call midway may find it past being judged.
     const entry = call.decision || call.admitted ? undefined : this.#ifCutOff(call);
     const isLate = call.decision !== undefined;
-    const isExpected = this.#outside.has(invocationId);
     return (args, position) => {
       if (isLate) audit.amend(invocationId, { callId });
-      if (entry && !isExpected) audit.open(entry, args, position);
+      if (entry) audit.open(entry, args, position);
       else audit.attach(invocationId, args, position);
     };
   }
