@@ -21,19 +21,19 @@ interface Consumer {
 /** Holds the bytes of one call's result, and answers for them in the host's budget until they are handed on. */
 abstract class Sink {
   readonly #budget: Budget;
-  #held = 0;
+  protected held = 0;
 
   constructor(budget: Budget) {
     this.#budget = budget;
   }
 
   protected charge(bytes: number): void {
-    this.#held += bytes;
+    this.held += bytes;
     this.#budget.bufferedBytes += bytes;
   }
 
   discard(): void {
-    this.charge(-this.#held);
+    this.charge(-this.held);
   }
 }
 
@@ -57,7 +57,7 @@ export class Gatherer extends Sink {
   /** Returns a promise, which never rejects, only if there is too much to decode in one go. */
   finish(limits: Limits, chores: Chores): Promise<void> | undefined {
     const steps = this.#finishing(limits);
-    return this.gathered || steps.next().done ? undefined : chores.run(steps);
+    return this.gathered || steps.next().done ? undefined : chores.run(steps, this.held);
   }
 
   *#finishing(limits: Limits): Steps<void> {

@@ -27,6 +27,24 @@ test('each chunk restarts the timer, and the result arrives whole', async () => 
   assert.equal(budget.bufferedBytes, 0);
 });
 
+test('a modest result is not kept waiting while far larger ones are decoded', async () => {
+  const { running } = rig();
+  const order = [];
+  const ends = [40_000, 40_000, 4_000].map((length) => {
+    const result = { content: [], structuredContent: Array(length).fill('x'.repeat(100)) };
+    const { start, parts } = splitResult('', result, 'cbor', 64);
+    const { invocationId: _, ...fields } = start;
+    return new Promise((resolve) => {
+      const call = running({ onEnd: ({ result }) => resolve(order.push(result.structuredContent.length)) });
+      call.say('result_start', fields);
+      call.chunk(0, parts[0]);
+      call.say('result_end', { chunkCount: 1, byteLength: start.byteLength });
+    });
+  });
+  await Promise.all(ends);
+  assert.deepEqual(order, [4_000, 40_000, 40_000]);
+});
+
 test('a slow consumer withholds credit, stops the timer, and is waited for at the end', async () => {
   const world = rig({ limits });
   const taken = [];
