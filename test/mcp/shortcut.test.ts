@@ -9,8 +9,9 @@ import { isJSONRPCRequest, specTypeSchemas } from '@modelcontextprotocol/server'
 import { connectProvider, toolResult } from 'capbroker';
 import { connectMcp, serveMcpStdio } from 'capbroker/mcp';
 import fc from 'fast-check';
+import { Shortcut } from '../../packages/mcp/src/outbound/shortcut.js';
 import { isPlainCall, isPlainResult } from '../../packages/mcp/src/plain.js';
-import { aborted, deferred } from '../rig.js';
+import { aborted, deferred, textOf } from '../rig.js';
 import { habitsChild, habitsRemote, resultOf } from './habits.mjs';
 import { hostFor } from './rig.js';
 
@@ -82,6 +83,19 @@ async function wired(t, runs, options) {
 const callOf = (name, more = {}, id = 1) => ({ id, method: 'tools/call', params: { name, ...more } });
 /** A call that comes right behind another message is left to the SDK. */
 const WAYS = { shortcut: [], SDK: [{ method: 'notifications/initialized' }] };
+
+test('each way is the one that it is named for, and an id that is still in use is left to the SDK', async (t) => {
+  const { mock } = t.mock.method(Shortcut.prototype, 'takes');
+  const { send, next } = await wired(t, { hi: () => 'hi' });
+  const call = callOf('hi');
+  const taken = [];
+  for (const messages of [[...WAYS.SDK, call], [call], [call], [call, call]]) {
+    await send(...messages);
+    for (const one of messages) if (one === call) await next();
+    taken.push(mock.calls.at(-1).result);
+  }
+  assert.deepEqual(taken, [false, true, true, false]);
+});
 
 test('a client is told the same by the shortcut as by the SDK', async (t) => {
   const { send, next } = await wired(t, {
@@ -271,9 +285,17 @@ test("a child's reply means the same as a remote server's, which the SDK reads",
     const from = (name) =>
       host
         .call(`${name}/say`, { texts: [text] })
-        .catch(({ code, ran, message, meta }) => ({ code, ran, meta, message: message.replace(name, '') }));
+        .catch(({ code, ran, message, cause }) => [code, ran, cause?.meta, message.replace(name, '')]);
     assert.deepEqual(await from('child'), await from('remote'), text);
   }
+});
+
+test("a child's call goes round the SDK, and a request of the child's with the same id is no reply", async (t) => {
+  const { host } = hostFor(t);
+  await connectMcp(host, { name: 'child', ...habitsChild() });
+  const ping = '{"jsonrpc":"2.0","id":$ID,"method":"ping"}';
+  const texts = [ping, resultOf({ content: [{ type: 'text', text: '$ID' }] })];
+  assert.equal(textOf(await host.call('say', { texts })), String(2 ** 30));
 });
 
 test("a child's progress and a cancel go as a remote server's do", async (t) => {
