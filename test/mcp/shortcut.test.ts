@@ -246,6 +246,18 @@ for (const [title, story] of Object.entries(STORIES))
     assert.deepEqual(told, await play(t, WAYS.SDK, story));
   });
 
+test("a client hears a server's log from its very first call, before the result", async (t) => {
+  const { host, send, next } = await wired(t, {});
+  await connectMcp(host, { name: 'child', ...habitsChild() });
+  const log = { jsonrpc: '2.0', method: 'notifications/message', params: { level: 'error', data: 'oh' } };
+  await send(
+    callOf('child__say', { arguments: { texts: [JSON.stringify(log), resultOf({ content: [] })] } }),
+  );
+  const heard = [await next()];
+  while (heard.at(-1).method) heard.push(await next());
+  assert.ok(heard.some(({ params }) => params?.data === 'oh'));
+});
+
 test('a malformed call runs nothing, and spoils no call after it', async (t) => {
   const ran = [];
   const { input, send, next } = await wired(t, { note: ({ n }) => ran.push(n) });
