@@ -22,6 +22,25 @@ function reply(name: string, child: ChildProcess): Promise<number> {
   });
 }
 
+function sample(name: string, child: ChildProcess, workload: string, ms: number): Promise<number> {
+  child.send({ workload, ms });
+  return reply(name, child);
+}
+
+const WARM_MS = 1_200;
+/** V8 compiles a path only after thousands of calls, and a slow system takes longer to make as many. */
+const WARM_CALLS = 10_000;
+const MOST_WARM_TURNS = 6;
+
+async function warmUp(workload: string, turn: () => Promise<number>): Promise<void> {
+  const { unit } = workloads[workload] ?? {};
+  for (let turns = 0, calls = 0; turns < MOST_WARM_TURNS && calls < WARM_CALLS; turns++) {
+    const found = await turn();
+    if (unit !== '/s') return;
+    calls += (found * WARM_MS) / 1000;
+  }
+}
+
 /** Every system takes its turn within each round, so that a busy moment on the machine falls on all alike. */
 export async function compare(plan: Plan, onProgress: (text: string) => void): Promise<Samples> {
   const callers = new Map<string, ChildProcess>();
@@ -38,13 +57,11 @@ export async function compare(plan: Plan, onProgress: (text: string) => void): P
       const entrants = [...callers].filter(([name]) => takesPart(name, workload));
       const bySystem = new Map(entrants.map(([name]): [string, number[]] => [name, []]));
       onProgress(workloads[workload]?.title ?? workload);
-      // Round 0 warms each system up, and is not counted.
-      for (let round = 0; round <= plan.rounds; round++) {
-        for (const [name, child] of round % 2 ? entrants.toReversed() : entrants) {
-          child.send({ workload, ms: round === 0 ? 3 * plan.ms : plan.ms });
-          const sample = await reply(name, child);
-          if (round > 0) bySystem.get(name)?.push(sample);
-        }
+      for (const [name, child] of entrants)
+        await warmUp(workload, () => sample(name, child, workload, WARM_MS));
+      for (let round = 0; round < plan.rounds; round++) {
+        for (const [name, child] of round % 2 ? entrants : entrants.toReversed())
+          bySystem.get(name)?.push(await sample(name, child, workload, plan.ms));
       }
       samples.set(workload, bySystem);
     }
