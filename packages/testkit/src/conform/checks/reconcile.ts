@@ -73,7 +73,8 @@ export const reconcileChecks: Check[] = [
     if (!host.takesNotBegun) return;
     const call = await start(host, 'refuse', { message, forms: 0 });
     await outcomeOf(host, call);
-    expectEqual('ran, of a tool that had not begun', (await cancelAndInquire(host, call)).ran, 'no');
+    // With no cancel, since to forget a call that has ended at one is a breach of REC-4.
+    expectEqual('ran, of a tool that had not begun', (await inquire(host, call)).ran, 'no');
   }),
   check('REC-4', ['CALL-6'], async (host) => {
     const call = await start(host, 'count', { key: host.newId(), add: 1 });
