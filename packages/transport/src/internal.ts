@@ -1,6 +1,7 @@
 // What the other packages may use, as `#transport`. Only what index.ts exports is public.
 
 export { listenOnSocket, type SocketOptions } from './byte-stream/local-socket.js';
+export { postLookout } from './byte-stream/lookout.js';
 export { parentChannel } from './byte-stream/parent.js';
 export { type Child, ChildEnded, childChannel, startChild } from './child/child.js';
 export { checkCommand } from './child/command.js';

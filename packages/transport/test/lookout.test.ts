@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { Lookout } from '../src/byte-stream/lookout.js';
 
-/** Writes once for each delay, and gives the turns, of 0.1 ms each, spent awake before its answer came. */
+/** Writes once for each delay, and gives the turns, of 0.2 ms each, spent awake before its answer came. */
 function turnsAwake(...delays) {
   let now = 0;
   const due = [];
@@ -14,8 +14,8 @@ function turnsAwake(...delays) {
     const answered = now + delay;
     let turns = 0;
     lookout.wrote();
-    for (; due.length > 0 && now + 0.1 <= answered; turns++) {
-      now += 0.1;
+    for (; due.length > 0 && now + 0.2 <= answered; turns++) {
+      now += 0.2;
       due.shift()();
     }
     now = answered;
@@ -30,6 +30,6 @@ test('a provider never stays awake for a host that takes its time', () => {
   assert.deepEqual(turnsAwake(5, 1, 100), [0, 0, 0]);
 });
 
-test('it stays awake once the host has answered at once, and gives up for good at the first slow answer', () => {
-  assert.deepEqual(turnsAwake(0.15, 0.15, 60_000, 60_000, 0.15, 0.15), [0, 1, 3, 0, 0, 1]);
+test('it stays awake once the host has answered at once, and gives up at the first slow answer', () => {
+  assert.deepEqual(turnsAwake(0.3, 0.3, 60_000, 60_000, 0.3, 0.3), [0, 1, 3, 0, 0, 1]);
 });

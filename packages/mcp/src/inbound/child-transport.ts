@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { type JSONRPCMessage, serializeMessage, type Transport } from '@modelcontextprotocol/client';
 import type { OwnerContext } from 'capbroker/host';
 import { type CancelTimer, clip, describeLimit, messageOf, NotBegunError, systemClock } from '#protocol';
-import type { Child } from '#transport';
+import { type Child, postLookout } from '#transport';
 import { screeningOf } from '../screen.js';
 import { Backlog } from './backlog.js';
 import { pacer } from './reading/flood.js';
@@ -25,6 +25,7 @@ export class ChildTransport implements Transport {
   readonly #backlog: Backlog;
   readonly #doubts = new Map<Asked, { readonly reading: Reading; readonly cancel: CancelTimer }>();
   readonly #isTimeToYield = pacer();
+  readonly #lookout = postLookout();
 
   constructor(
     private readonly child: Child,
@@ -65,6 +66,7 @@ export class ChildTransport implements Transport {
       process.nextTick(() => stdin.uncork());
     }
     stdin.write(line, release);
+    this.#lookout?.wrote();
   }
 
   async close(): Promise<void> {
@@ -74,6 +76,7 @@ export class ChildTransport implements Transport {
   async #read(): Promise<void> {
     const lines = new Lines(this.context.limits);
     for await (const chunk of this.child.stdout) {
+      this.#lookout?.heard();
       for (const line of lines.push(chunk)) {
         if (line) await this.#readLine(line);
         if (this.#isTimeToYield()) await setImmediate();

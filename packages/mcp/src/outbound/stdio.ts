@@ -2,6 +2,7 @@ import { type Readable, Transform, type Writable } from 'node:stream';
 import type { Server } from '@modelcontextprotocol/server';
 import { StdioServerTransport, serveStdio } from '@modelcontextprotocol/server/stdio';
 import { describeLimit, messageOf, type Room, Splitter } from '#protocol';
+import { postLookout } from '#transport';
 import { type Screening, screen, screeningOf } from '../screen.js';
 import { refusalOfBatch } from './batch.js';
 import { Gateway } from './gateway.js';
@@ -46,12 +47,14 @@ function lineFilter(
 const GATHERED = 32 * 1024;
 
 /** Writes the lines of one turn together, since a write costs more than a reply does. */
-function gathering(output: Writable): (line: string) => void {
+function gathering(output: Writable, onWritten: () => void): (line: string) => void {
   let text = '';
   const flush = () => {
     const all = text;
     text = '';
-    if (all) output.write(all);
+    if (!all) return;
+    output.write(all);
+    onWritten();
   };
   return (line) => {
     if (!text) process.nextTick(flush);
@@ -74,7 +77,11 @@ export function serveMcpStdio(
     };
     const screening = screeningOf(owner, (reply) => transport.send(reply));
     let shortcut: Shortcut | undefined;
-    const lines = lineFilter(room, screening, output, (line) => shortcut?.takes(line) ?? false);
+    const lookout = postLookout();
+    const lines = lineFilter(room, screening, output, (line) => {
+      lookout?.heard();
+      return shortcut?.takes(line) ?? false;
+    });
     const transport: StdioServerTransport = new StdioServerTransport(lines, output, {
       maxBufferSize: room.bytes,
     });
@@ -94,7 +101,10 @@ export function serveMcpStdio(
         if (server) session = newSession();
         isLegacy = era === 'legacy';
         server = gateway.connection(era, session, () => shortcut?.close());
-        shortcut = gateway.shortcutBeside(server, gathering(output));
+        shortcut = gateway.shortcutBeside(
+          server,
+          gathering(output, () => lookout?.wrote()),
+        );
         return server;
       },
       {

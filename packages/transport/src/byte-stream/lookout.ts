@@ -1,5 +1,7 @@
+import { availableParallelism } from 'node:os';
+
 /** The longest that it stays awake for an answer, in milliseconds. */
-const PATIENCE_MS = 0.25;
+const PATIENCE_MS = 0.5;
 
 /**
  * Keeps the event loop from sleeping while a peer answers at once: waking a process costs more than a call does.
@@ -40,3 +42,7 @@ export class Lookout {
     if (this.#wroteAt !== undefined && this.#isPeerPrompt) this.#stayAwake();
   };
 }
+
+/** None on one core, where staying awake would keep the peer from answering. */
+export const postLookout = (): Lookout | undefined =>
+  availableParallelism() > 1 ? new Lookout(() => performance.now(), setImmediate) : undefined;

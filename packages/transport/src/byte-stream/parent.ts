@@ -1,7 +1,7 @@
 import type { Channel, Encoding } from '#protocol';
 import { DEFAULT_STOP_MS, isStopMs, STOP_MS_VARIABLE, TERMINATE_MS } from '../child/stop-times.js';
 import { ByteStreamChannel } from './channel.js';
-import { Lookout } from './lookout.js';
+import { postLookout } from './lookout.js';
 
 /** Lets the host's signals come first, though its timers run late. */
 const SLACK_MS = 500;
@@ -33,7 +33,6 @@ export async function parentChannel(
   if (taken)
     throw new TypeError('Standard input and output carry one provider, once. Put all the tools in that one.');
   taken = true;
-  const { availableParallelism } = await import('node:os');
   const { stdin: input, stdout: output } = process;
   // Output stays open, since the program may still print to it. Input is read on, to see it end, but no longer
   // keeps the process alive. A file has no `unref`, and ends by itself.
@@ -45,8 +44,7 @@ export async function parentChannel(
     input,
     output,
     sharesOutput: true,
-    // With one core, staying awake would keep the host from answering.
-    lookout: availableParallelism() > 1 ? new Lookout(() => performance.now(), setImmediate) : undefined,
+    lookout: postLookout(),
     encoding,
     maxMessageBytes: Infinity,
     close,
