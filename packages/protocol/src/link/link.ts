@@ -24,7 +24,7 @@ export interface LinkOptions extends EncodingTerms {
   onEnd(reason: ConnectionError): void;
 }
 
-/** Frames are gathered into one message up to this size. */
+/** Frames are gathered into one message up to this size. A larger one has nothing to wait for. */
 const BATCH_BYTES = 32 * 1024;
 /** With this many waiting they go at once, so that the peer works on them while we make more. */
 const BATCH_FRAMES = 16;
@@ -135,7 +135,7 @@ export class Link {
     if (this.#ended) return Promise.reject(this.#ended);
     const added = this.#outbox.add(bytes);
     if (urgency === 'lazy') this.#flushLazily();
-    else if (++this.#promptFrames < BATCH_FRAMES) this.#flushSoon();
+    else if (++this.#promptFrames < BATCH_FRAMES && bytes.length < BATCH_BYTES) this.#flushSoon();
     else this.#flush();
     return added;
   }
