@@ -13,7 +13,7 @@ const FORMS_PER_SECOND = 200;
 const [WARM_UP_SECONDS, SECONDS] = [5, 30];
 
 const folder = mkdtempSync(join(tmpdir(), 'capbroker-bench-'));
-const server = await startCommand(['serve', '--store', join(folder, 'sessions.db')]);
+const server = await startCommand(['serve', '--log', 'quiet', '--store', join(folder, 'sessions.db')]);
 const ask = defineTool({
   name: 'ask',
   run: (_args, ctx) =>

@@ -58,10 +58,11 @@ async function withParkedCalls(rounds: number, ms: number): Promise<string> {
     });
   const child = await startProviders(host, 'p', PARKING_PROVIDERS);
   const rows: string[][] = [];
-  const empty = await heapAfterCollecting();
   for (const parked of [1_000, 10_000, 100_000]) {
+    // Only what is added counts, since the host remembers the released calls of the row before in case they reconcile.
+    const [heapBefore, added] = [await heapAfterCollecting(), parked - host.stats().interactions];
     while (host.stats().interactions < parked) await park(1_000, (at) => `p${at % PARKING_PROVIDERS}/ask`);
-    const heap = ((await heapAfterCollecting()) - empty) / parked;
+    const heap = ((await heapAfterCollecting()) - heapBefore) / added;
     const cost = await costPerCall(host, 1, rounds, ms);
     const releases: number[] = [];
     for (let round = 0; round < rounds; round++) {
@@ -119,7 +120,7 @@ function importTime(rounds: number): string {
     return performance.now() - started;
   };
   const extra = Array.from({ length: 3 * rounds }, () => time("import 'capbroker'") - time(''));
-  return `\`import 'capbroker'\` adds ${figure(median(extra))} ms to a bare Node (target: 150 ms).\n`;
+  return `\`import 'capbroker'\` adds ${figure(median(extra))} ms to a bare Node.\n`;
 }
 
 export async function scaleTables(rounds: number, ms: number): Promise<string> {
