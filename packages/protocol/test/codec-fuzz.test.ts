@@ -108,3 +108,13 @@ for (const [encoding, codec] of Object.entries(codecs)) {
     });
   }
 }
+
+test('a long JSON text is decoded in pieces, wherever they cut its escapes and characters', () => {
+  const spelt = String.raw`a\"\\\né漢😀\ud83d\ude00\u0041`.repeat(40);
+  const bytes = Buffer.from(`{"${spelt}": ["${spelt}"]}`);
+  for (let pieceBytes = 1; pieceBytes < 40; pieceBytes++) {
+    const decode = () => jsonInPieces(bytes, { maxDepth: DEPTH, maxValues: 1e6 }, pieceBytes);
+    assert.deepEqual(runToEnd(decode()), JSON.parse(bytes));
+    assert.ok([...decode()].length > bytes.length / (pieceBytes + 8));
+  }
+});

@@ -6,6 +6,9 @@ import { isSurelyWithin, JsonCounter } from './value-count.js';
 const [QUOTE, COMMA, COLON, BACKSLASH] = [0x22, 0x2c, 0x3a, 0x5c];
 const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [0x5b, 0x5d, 0x7b, 0x7d];
 
+const LETTER_U = 0x75;
+
+const isMidCharacter = (byte = 0) => byte >> 6 === 2;
 const isSpace = (byte?: number) => byte === 0x20 || byte === 0x0a || byte === 0x0d || byte === 0x09;
 const isCloser = (byte?: number) => byte === CLOSE_LIST || byte === CLOSE_OBJECT;
 const notJson = () => malformed('it is not JSON');
@@ -27,6 +30,7 @@ class Cutter {
 
   *value(room: number): Steps<unknown> {
     const opener = this.peek();
+    if (opener === QUOTE) return yield* this.#text();
     if (opener !== OPEN_LIST && opener !== OPEN_OBJECT) return fromJson(this.#scalar(), room);
     // At the last level an object may yet prove to be bytes.
     if (room < 0 || (room === 0 && opener === OPEN_LIST)) throw tooDeep();
@@ -56,7 +60,7 @@ class Cutter {
         this.at = end;
       } else if (opener === OPEN_LIST) list.push(yield* this.value(room - 1));
       else {
-        const key = this.#scalar();
+        const key = this.peek() === QUOTE ? yield* this.#text() : undefined;
         if (this.peek() !== COLON) throw notJson();
         this.at++;
         put(key, yield* this.value(room - 1));
@@ -72,20 +76,30 @@ class Cutter {
 
   #scalar(): unknown {
     const { bytes, at: start } = this;
-    if (bytes[start] === QUOTE) this.at = this.#endOfText(start) + 1;
-    else while (this.at < bytes.length && bytes[this.at] !== COMMA && !isCloser(bytes[this.at])) this.at++;
+    while (this.at < bytes.length && bytes[this.at] !== COMMA && !isCloser(bytes[this.at])) this.at++;
     return parseJson(bytes.subarray(start, this.at), ' ');
   }
 
-  /** Where the quote is that closes the one at `start`. */
-  #endOfText(start: number): number {
-    const { bytes } = this;
-    for (let at = bytes.indexOf(QUOTE, start + 1); at >= 0; at = bytes.indexOf(QUOTE, at + 1)) {
-      let escapes = 0;
-      while (bytes[at - escapes - 1] === BACKSLASH) escapes++;
-      if (escapes % 2 === 0) return at;
+  *#text(): Steps<string> {
+    let text = '';
+    for (let start = this.at + 1; ; start = this.at) {
+      this.at = this.#endOfText(start, start + this.pieceBytes);
+      text += parseJson(this.bytes.subarray(start, this.at), '"', '"');
+      if (this.bytes[this.at] === QUOTE) break;
+      yield;
     }
-    throw notJson();
+    this.at++;
+    return text;
+  }
+
+  /** Where the closing quote is, or else the first place from `limit` on that is within no character or escape. */
+  #endOfText(start: number, limit: number): number {
+    const { bytes } = this;
+    let at = start;
+    while (at < bytes.length && bytes[at] !== QUOTE && (at < limit || isMidCharacter(bytes[at])))
+      at += bytes[at] !== BACKSLASH ? 1 : bytes[at + 1] === LETTER_U ? 6 : 2;
+    if (at >= bytes.length) throw notJson();
+    return at;
   }
 
   /** The comma or bracket after the last member that fits in a piece. Undefined if the first is too long. */
@@ -95,7 +109,7 @@ class Cutter {
     let end: number | undefined;
     for (let at = this.at, depth = 0; at < limit; at++) {
       const byte = bytes[at];
-      if (byte === QUOTE) at = this.#endOfText(at);
+      if (byte === QUOTE) at = this.#endOfText(at + 1, limit);
       else if (byte === OPEN_LIST || byte === OPEN_OBJECT) depth++;
       else if (isCloser(byte) && depth-- === 0) return at;
       else if (byte === COMMA && depth === 0) end = at;
