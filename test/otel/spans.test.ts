@@ -161,7 +161,7 @@ test("a person's time, the provider's and the host's are told apart", async (t) 
     events.map(({ name, attributes }) => [name, ...Object.values(attributes)]),
     [
       ['capbroker.permission.asked'],
-      ['capbroker.permission.closed', 'allow'],
+      ['capbroker.permission.closed', 'allow', 'answered'],
       ['capbroker.form.opened'],
       ['capbroker.form.closed', 'accept'],
     ],

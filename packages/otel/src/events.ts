@@ -8,7 +8,8 @@ export function eventOf(change: CallChange): [name: string, attributes?: Attribu
       return ['capbroker.permission.asked'];
     case 'decided': {
       const { decision, ending } = change.decision;
-      return ending && ['capbroker.permission.closed', { 'capbroker.permission.decision': decision }];
+      const attributes = { 'capbroker.permission.decision': decision, 'capbroker.permission.ending': ending };
+      return ending && ['capbroker.permission.closed', attributes];
     }
     case 'form_opened':
       return ['capbroker.form.opened'];
