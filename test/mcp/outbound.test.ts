@@ -65,7 +65,9 @@ for (const [way, open] of Object.entries(WAYS)) {
       assert.equal(allText(await call(client, names.at(-1))), '["a list"]');
       assert.equal((await call(client, 'p__bytes')).content[0].resource.blob, 'AQI=');
       assert.match(allText(await call(client, 'p__lost')), /outcome_unknown[\s\S]*Do not retry blindly/);
-      assert.equal((await failureOf(call(client, 'nope'))).code, -32602);
+      const unknown = await failureOf(call(client, 'nope'));
+      assert.equal(unknown.code, -32602);
+      assert.match(unknown.message, /the tools are \w+__\w+/);
 
       const asked = await call(client, 'p__twice');
       assert.deepEqual(asked.structuredContent, {

@@ -53,7 +53,7 @@ export function nameInSight(setting: Setting, wish: Wish, hostName: string): str
   return refusal(wish.name, `more than one provider has this tool; call one of ${names}`);
 }
 
-/** The host's refusal of an unknown name lists its tools. Throws another in its place, if any of those is not offered. */
+/** The host's refusal of an unknown name lists all its tools, by its own names. Throws one that lists the client's. */
 export function keepHintsInSight(setting: Setting, wish: Wish, hostName: string, error: unknown): void {
   if (!(error instanceof CapabilityError && error.code === 'unknown_tool')) return;
   const { host } = setting.options;
@@ -64,6 +64,7 @@ export function keepHintsInSight(setting: Setting, wish: Wish, hostName: string,
     .some(
       ({ name, state }) => hostName.startsWith(`${name}/`) && (state === 'starting' || state === 'failed'),
     );
-  if (!isAway && toolsInSight(setting, wish, sessionId).length < host.tools({ sessionId }).length)
-    throw noSuchTool(setting, wish);
+  if (isAway) return;
+  const hidesSome = toolsInSight(setting, wish, sessionId).length < host.tools({ sessionId }).length;
+  if (hidesSome || error.message.includes('no such tool; the tools are')) throw noSuchTool(setting, wish);
 }
