@@ -2,7 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { takesPart } from './pairings.js';
 import { workloads } from './workloads.js';
 
-export interface Plan {
+interface Plan {
   readonly systems: readonly string[];
   readonly workloads: readonly string[];
   readonly rounds: number;

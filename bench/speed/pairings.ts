@@ -2,7 +2,7 @@ import { BASELINE, peers } from './systems.js';
 import { workloads } from './workloads.js';
 
 /** One workload on two systems, which take turns. */
-export interface Pairing {
+interface Pairing {
   readonly title: string;
   readonly workload: string;
   readonly system: string;

@@ -4,13 +4,13 @@ import { heapAfterCollecting, percentile } from './measure.js';
 import { BLOB_BYTES, type Caller, makeBlob, ROWS, type Surroundings, summary, VALUES } from './system.js';
 
 /** What a workload may use. It may replace the person, and puts them back. */
-export interface Bench {
+interface Bench {
   readonly caller: Caller;
   readonly person: Pick<Surroundings, 'answer'>;
   readonly ms: number;
 }
 
-export interface Workload {
+interface Workload {
   readonly title: string;
   readonly unit: string;
   readonly lowerIsBetter?: boolean;

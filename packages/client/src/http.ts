@@ -44,7 +44,7 @@ interface Request<Body, Query> extends RequestOptions {
   readonly until?: { readonly signal: AbortSignal };
 }
 
-export type Params<Path extends string> = Readonly<Record<ParamOf<Path>, string>>;
+type Params<Path extends string> = Readonly<Record<ParamOf<Path>, string>>;
 
 export const parseJson = (text: string): unknown => fromJson(JSON.parse(text), ANY_DEPTH);
 

@@ -26,7 +26,7 @@ export type Ending<Fate> =
   | { readonly how: 'lost'; readonly cause: unknown }
   | { readonly how: 'session_deleted' };
 
-export interface Patience {
+interface Patience {
   readonly clock: Clock;
   /** How long the server may take to confirm a start, or to catch us up after a gap. It may be `Infinity`. */
   readonly replyMs: number;

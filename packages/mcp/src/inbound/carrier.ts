@@ -19,7 +19,7 @@ const RESTARTED =
 /** One for the server, and one for a tool that needs a wider scope. */
 const MOST_SIGN_INS = 2;
 
-export type Work<Reply = CallToolResult> = (lane: Lane, call: RelayedCall) => Promise<Reply>;
+type Work<Reply = CallToolResult> = (lane: Lane, call: RelayedCall) => Promise<Reply>;
 
 /** Takes an admitted call to its server, past whatever turns it away before the tool is reached and can be mended. */
 export class Carrier {

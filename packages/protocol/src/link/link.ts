@@ -11,7 +11,7 @@ import { Heartbeat } from './heartbeat.js';
 import type { ControlFrame } from './link-frames.js';
 import { Outbox } from './outbox.js';
 
-export interface LinkOptions extends EncodingTerms {
+interface LinkOptions extends EncodingTerms {
   readonly clock: Clock;
   readonly budget?: Budget;
   /** Whether both ends keep frames for replay. Otherwise the link ends with its first channel. */

@@ -21,7 +21,7 @@ type Reconciled = NonNullable<CallSummary['reconciled']>;
 export type Identity = { readonly summary: CallSummary; readonly secretPlaces?: string } & KnownArgs;
 
 /** What is known of a call when it is first stored. */
-export interface Opening {
+interface Opening {
   readonly summary: CallSummary;
   /** The tool, as its `call_started` event names it. */
   readonly name: string;

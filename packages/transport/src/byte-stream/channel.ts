@@ -4,7 +4,7 @@ import { Inbox } from '../inbox.js';
 import { Deframer, frameMessage } from './framing.js';
 import type { Lookout } from './lookout.js';
 
-export interface ByteStream {
+interface ByteStream {
   readonly input: Readable;
   readonly output: Writable;
   /** Leave it out on the host's side, where the provider's first message decides. */

@@ -58,7 +58,7 @@ function isMessage(line: Buffer): boolean {
   }
 }
 
-export interface DeframerOutput {
+interface DeframerOutput {
   message(bytes: Uint8Array): void;
   noise(text: string): void;
   /** The stream cannot be read further. */

@@ -8,7 +8,7 @@ import { gone, within } from './process-group.js';
 import { drainStderr } from './stderr-tail.js';
 
 /** Why a request was not met, or undefined if it was. */
-export type Refusal = string | undefined;
+type Refusal = string | undefined;
 
 /** A Windows job object: whatever a process in it starts is in it too, even after that process has died. */
 interface Job {

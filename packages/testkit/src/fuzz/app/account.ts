@@ -7,7 +7,7 @@ import type { StepOf, TRAITS } from './transcript.js';
 import type { Verdict } from './verdict.js';
 
 /** Code of the app's or the provider's that has yet to return. */
-export interface Gate {
+interface Gate {
   readonly kind: 'policy' | 'check' | 'journal' | 'consumer';
   release(ok: boolean): void;
 }
