@@ -1,8 +1,11 @@
 import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { connectMcp } from 'capbroker/mcp';
-import { CLI, capbroker, scratchFile, serving } from '../command.js';
+import { CLI, scratchFile, serving } from '../command.js';
 import { textOf } from '../rig.js';
 import { allText, clientOver, ERAS, EVERYTHING, hostFor, isAlive, quirky } from './rig.js';
 
@@ -48,7 +51,9 @@ test('connectMcp speaks 2026 over stdio, where sessions share one process', asyn
   assert.equal(isAlive(pid), false);
 });
 
-test('capbroker mcp writes nothing but protocol, and leaves at the end of its input', async () => {
+test('capbroker mcp writes nothing but protocol, and leaves at the end of its input', {
+  timeout: 60_000,
+}, async (t) => {
   const config = scratchFile({ mcpServers: { q: quirky(), broken: { command: 'no-such-program' } } });
   const params = {
     protocolVersion: '2025-06-18',
@@ -56,10 +61,17 @@ test('capbroker mcp writes nothing but protocol, and leaves at the end of its in
     clientInfo: { name: 'pipe', version: '1' },
   };
   const input = `${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'initialize', params })}\n`;
-  const { code, stdout, stderr } = await capbroker(['mcp', '--config', config, '--verbose'], { input });
-  assert.deepEqual([code, JSON.parse(stdout).result.serverInfo.name], [0, 'capbroker']);
-  assert.match(stderr, /Starting up!/);
-  assert.match(stderr, /mcpServers\.broken.*not found/);
+  const child = spawn(process.execPath, [CLI, 'mcp', '--config', config, '--verbose']);
+  t.after(() => child.kill());
+  const [stdout, closed] = [text(child.stdout), once(child, 'close')];
+  child.stdin.write(input);
+  // A slow server is not waited for, so the client stays until each has been heard of.
+  let stderr = '';
+  child.stderr.on('data', (chunk) => {
+    stderr += chunk;
+    if (/Starting up!/.test(stderr) && /mcpServers\.broken.*not found/.test(stderr)) child.stdin.end();
+  });
+  assert.deepEqual([await closed, JSON.parse(await stdout).result.serverInfo.name], [[0, null], 'capbroker']);
 });
 
 test('capbroker mcp --http serves behind a token', async (t) => {
