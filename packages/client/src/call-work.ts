@@ -1,8 +1,7 @@
 import { type CallRecord, routes, type SessionEvent, type Snapshot } from '#contract';
-import { contain, type Progress, Refused } from '#protocol';
+import { Abortable, contain, type Progress, Refused } from '#protocol';
 import { ServerError } from './errors.js';
 import type { Feed } from './feed.js';
-import { LazyAbort } from './lazy-abort.js';
 import { OpenRequests, type PendingRequest } from './open-requests.js';
 import type { Work } from './pursuit.js';
 import { type Reading, readWork } from './read-work.js';
@@ -39,7 +38,7 @@ export class CallWork implements Work<Fate> {
   readonly #requests: OpenRequests;
   readonly #params: { readonly id: string; readonly callId: string };
   /** A cancel does not abort a start, whose reply says whether there is a call to cancel. */
-  readonly #closed = new LazyAbort();
+  readonly #closed = new Abortable();
   #posting: Promise<unknown> | undefined;
   /** Of the session that the first request went to. */
   #createdAt: number | undefined;
@@ -123,7 +122,7 @@ export class CallWork implements Work<Fate> {
   }
 
   close(): void {
-    this.#closed.abort();
+    Abortable.abort(this.#closed);
     this.#requests.reset();
   }
 

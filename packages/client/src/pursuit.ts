@@ -1,9 +1,8 @@
 import type { SessionEvent, Snapshot } from '#contract';
-import { type CancelTimer, type Clock, onAbort, pause, waitAtMost } from '#protocol';
+import { Abortable, type Clock, onAbort, pause, waitAtMost } from '#protocol';
 import { ServerError } from './errors.js';
 import type { SequenceGap } from './follow.js';
-import { LazyAbort } from './lazy-abort.js';
-import { persist, persistAfter } from './persist.js';
+import { persist, persistUntil } from './persist.js';
 
 /** A call or a turn. It has an id that the client chose, so every request here is safe to repeat. */
 export interface Work<Fate> {
@@ -43,10 +42,9 @@ export class Pursuit<Fate> {
   readonly ending: Promise<Ending<Fate>>;
   /** Whether the server has been heard to have the work. */
   started = false;
-  readonly #over = new LazyAbort();
+  readonly #over = new Abortable();
   /** Aborts once no further start may be sent. */
-  readonly #noMore = new LazyAbort();
-  readonly #timers = new Set<CancelTimer>();
+  readonly #noMore = new Abortable();
   #resolve = (_ending: Ending<Fate>) => {};
 
   constructor(
@@ -70,7 +68,7 @@ export class Pursuit<Fate> {
     const unwatch = cancelled && onAbort(cancelled, () => this.cancel());
     if (unwatch) void this.ending.then(unwatch);
     if (cancelled?.aborted) this.cancel();
-    if (noMore.aborted) return;
+    if (Abortable.isAborted(noMore)) return;
 
     let tries = 0;
     const send = async () => {
@@ -78,25 +76,23 @@ export class Pursuit<Fate> {
       if (!this.started) await this.work.start(noMore);
       this.started = true;
     };
-    const starting = send()
-      .catch((error) => persistAfter(error, send, noMore.signal, clock))
-      .catch((cause) => {
-        if (this.started || (noMore.aborted && cause === noMore.signal.reason)) return;
-        // A refusal speaks for its own request, and not for an earlier one whose reply was lost.
-        this.#end({ how: tries === 1 ? 'refused' : 'lost', cause });
-      });
+    const starting = persistUntil(send, noMore, clock).catch((cause) => {
+      if (this.started || (Abortable.isAborted(noMore) && cause === noMore.signal.reason)) return;
+      // A refusal speaks for its own request, and not for an earlier one whose reply was lost.
+      this.#end({ how: tries === 1 ? 'refused' : 'lost', cause });
+    });
     await this.#guard(starting, replyMs, () => this.started);
   }
 
   cancel(): void {
-    if (this.#noMore.aborted) return;
-    this.#noMore.abort();
+    if (Abortable.isAborted(this.#noMore)) return;
+    Abortable.abort(this.#noMore);
     void this.#guard(this.#stop(), this.patience.cancelMs);
   }
 
   /** Takes one of the work's own events, or a gap. */
   async take(event: SessionEvent | SequenceGap): Promise<void> {
-    if (this.#over.aborted) return;
+    if (Abortable.isAborted(this.#over)) return;
     if (event.type === 'sequence_gap')
       return this.#guard(this.#resync(event.snapshot), this.patience.replyMs);
     this.started = true;
@@ -115,7 +111,7 @@ export class Pursuit<Fate> {
 
   /** The stream is lost for good, but the server may still be able to say that the work has ended. */
   async onStreamLost(cause: unknown): Promise<void> {
-    if (this.#over.aborted) return;
+    if (Abortable.isAborted(this.#over)) return;
     const asking = this.work.look(this.over, 'last').then((fate) => this.#settle(fate));
     await waitAtMost(this.patience.clock, asking, LAST_WORD_MS, 'request');
     this.giveUp(cause);
@@ -127,9 +123,8 @@ export class Pursuit<Fate> {
 
   #end(ending: Ending<Fate>): void {
     this.#resolve(ending);
-    this.#over.abort();
-    this.#noMore.abort();
-    for (const cancelTimer of this.#timers) cancelTimer();
+    Abortable.abort(this.#over);
+    Abortable.abort(this.#noMore);
   }
 
   #settle(fate: Fate | undefined): void {
@@ -141,10 +136,10 @@ export class Pursuit<Fate> {
     const expire = () => excused() || this.giveUp();
     const cancelTimer =
       ms === Infinity ? () => {} : this.patience.clock.scheduleTimeout(expire, ms, { purpose: 'request' });
-    this.#timers.add(cancelTimer);
+    const unwatch = Abortable.watch(this.#over, cancelTimer);
     await step.catch((cause) => this.giveUp(cause));
     cancelTimer();
-    this.#timers.delete(cancelTimer);
+    unwatch();
   }
 
   async #look(how: 'now' | 'wait'): Promise<void> {

@@ -24,7 +24,7 @@ export class Abortable {
   }
 
   /** Static, so that the code which is handed the context cannot abort it by accident. */
-  static abort(context: Abortable, reason: unknown): void {
+  static abort(context: Abortable, reason?: unknown): void {
     if (context.#aborted) return;
     context.#aborted = { reason };
     context.#controller?.abort(reason);

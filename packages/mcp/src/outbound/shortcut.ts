@@ -39,7 +39,7 @@ class OpenCall extends Abortable implements Exchange {
   }
 
   abandon(): void {
-    Abortable.abort(this, undefined);
+    Abortable.abort(this);
   }
 }
 
