@@ -3,7 +3,7 @@ import { getRequestListener } from '@hono/node-server';
 import type { Caller } from '#protocol';
 import { checkAuthenticate, httpAccess, type IncomingRequest, serveHttp } from '#transport';
 import { Guests } from './guests.js';
-import { withApi } from './http/app.js';
+import { endpointsOf, withApi } from './http/app.js';
 import { guardedApp } from './http/guard.js';
 import type { Visitor } from './http/visitor.js';
 import type { ServeOptions, SessionServer } from './options.js';
@@ -52,7 +52,8 @@ export async function serveSessionsWith(
         });
       if (ready) guarded.use((_http, next) => ready.then(next));
       // The app that links this owns `Request` and `Response`, and `serveHttp` sees to bodies that are left unread.
-      const listener = getRequestListener(withApi(guarded, sessions, context).fetch, {
+      const app = withApi(guarded, endpointsOf(sessions, context), context);
+      const listener = getRequestListener(app.fetch, {
         overrideGlobalObjects: false,
         autoCleanupIncoming: false,
       });

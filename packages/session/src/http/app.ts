@@ -26,10 +26,10 @@ export function refusalFor(error: unknown, request: string, { log }: Context): R
 /** Adds the API's routes to `app`, behind whatever it already has, which must say who the visitor is. */
 export function withApi<Bindings extends Exchange>(
   app: Hono<ApiEnv<Bindings>>,
-  sessions: Sessions,
+  endpoints: readonly Endpoint[],
   context: Context,
 ) {
-  for (const { route, respond } of endpointsOf(sessions, context))
+  for (const { route, respond } of endpoints)
     app.on(route.method, `/api/${route.path}`, (http) => respond(http, http.get('visitor'), context));
   app.get('/api/openapi.json', (http) => http.json(openApiDocument()));
   app.notFound((http) =>

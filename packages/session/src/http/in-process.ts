@@ -88,7 +88,8 @@ export function inProcess(sessions: Sessions, context: Context): Front {
     http.set('visitor', THE_APP);
     return next();
   });
-  const app = withApi(door, sessions, context);
+  const endpoints = endpointsOf(sessions, context);
+  const app = withApi(door, endpoints, context);
   const open = new Map<LocalResponse, Promise<undefined>>();
   let isClosed = false;
   const front: Front = {
@@ -117,7 +118,7 @@ export function inProcess(sessions: Sessions, context: Context): Front {
       return Promise.all([...open].map((exchange) => letFinish(...exchange)));
     },
   };
-  const answerers = new Map(endpointsOf(sessions, context).map(({ route, answer }) => [route, answer]));
+  const answerers = new Map(endpoints.map(({ route, answer }) => [route, answer]));
   shortcuts.set(front.fetch, (route, request) => {
     if (isClosed) return undefined;
     return answerers
