@@ -1,4 +1,4 @@
-// The frames of an ordinary call, read by hand in a tenth of the time that their schemas take. Each function gives
+// The frames of an ordinary call, read by hand, which costs much less than their schemas do. Each function gives
 // what the schema would, or undefined to leave the frame to it. Only the schemas ever refuse one.
 import { LONGEST_ID } from './ids.js';
 import type { ContentBlock, ToolResult } from './results.js';
